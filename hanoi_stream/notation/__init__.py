@@ -1,0 +1,1 @@
+"""Moves as text, written and read. Pure: no I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Positions, rules and the solver. Pure: no I/O and no clock."""

@@ -1,0 +1,72 @@
+"""Pegs, moves, and the rules that connect them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+PEGS = ("A", "B", "C")
+MAX_DISKS = 64
+MAX_STEP = 2**MAX_DISKS - 1
+
+Pegs = dict[str, list[int]]
+"""All three pegs, each bottom to top. Disk 1 is the smallest."""
+
+
+class Action(NamedTuple):
+    """What a hand does: a move without its surroundings."""
+
+    disk: int
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"disk {self.disk} from {self.source} to {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """The move that leads from step `step - 1` to step `step`, `delay` seconds after the one before.
+
+    In a move list, the first move that does not bring the goal nearer is `wasteful`, and `better`
+    is one that would have (None if the goal had been reached).
+    """
+
+    step: int
+    disk: int
+    source: str
+    target: str
+    before: Pegs
+    after: Pegs
+    delay: float = 0.0
+    wasteful: bool = False
+    better: Action | None = None
+
+
+def copy(pegs: Pegs) -> Pegs:
+    return {"A": pegs["A"][:], "B": pegs["B"][:], "C": pegs["C"][:]}
+
+
+def spare(one: str, other: str) -> str:
+    """The third peg."""
+    return PEGS[3 - PEGS.index(one) - PEGS.index(other)]
+
+
+def moved(pegs: Pegs, source: str, target: str) -> Pegs:
+    after = copy(pegs)
+    after[target].append(after[source].pop())
+    return after
+
+
+def broken_rule(pegs: Pegs, disk: int | None, source: str, target: str) -> str | None:
+    """Why a move is illegal, or None if it is legal. A `disk` of None means the top one."""
+    if source == target:
+        return f"a disk cannot move from peg {source} to the same peg"
+    if not pegs[source]:
+        return f"peg {source} is empty"
+    top = pegs[source][-1]
+    if disk is not None and disk != top:
+        if disk in pegs[source]:
+            return f"disk {disk} is not on top of peg {source}; disk {top} is"
+        return f"disk {disk} is not on peg {source}"
+    if pegs[target] and pegs[target][-1] < top:
+        return f"disk {top} cannot go on the smaller disk {pegs[target][-1]} on peg {target}"
+    return None

@@ -1,0 +1,1 @@
+"""Events and their bytes. Pure: no I/O and no clock."""

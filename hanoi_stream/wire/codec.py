@@ -1,0 +1,59 @@
+"""Maps to and from msgpack and JSON."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgpack
+
+from hanoi_stream.errors import Damaged
+
+Fields = dict[str, Any]
+
+_MAX_EXACT = 2**53 - 1  # JavaScript rounds larger numbers in silence
+_dump_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def pack(fields: Mapping[str, object]) -> bytes:
+    return msgpack.packb(fields)
+
+
+def to_json(fields: Mapping[str, object]) -> str:
+    return _dump_json(_exact(fields))
+
+
+def unpack_all(data: bytes) -> Iterator[Fields]:
+    """The msgpack maps that lie back to back in `data`. Raises Damaged."""
+    unpacker = msgpack.Unpacker(max_buffer_size=max(len(data), 1), strict_map_key=False)
+    unpacker.feed(data)
+    while unpacker.tell() < len(data):
+        try:
+            value = unpacker.unpack()
+        except (ValueError, TypeError, msgpack.UnpackException):
+            raise Damaged("the bytes are not whole msgpack") from None
+        yield _map(value)
+
+
+def decode(message: str | bytes) -> Fields:
+    """The one map in a JSON (text) or msgpack (binary) message. Raises Damaged."""
+    try:
+        return _map(json.loads(message) if isinstance(message, str) else msgpack.unpackb(message))
+    except (ValueError, TypeError, RecursionError):
+        raise Damaged(f"the message is not {'JSON' if isinstance(message, str) else 'msgpack'}") from None
+
+
+def _map(value: object) -> Fields:
+    if not isinstance(value, dict):
+        raise Damaged("a message must be a map")
+    return value
+
+
+def _exact(value: object) -> object:
+    if isinstance(value, int):
+        return str(value) if value > _MAX_EXACT else value
+    if isinstance(value, dict):
+        return {key: _exact(item) for key, item in value.items()}
+    # Lists of numbers are pegs, which are small and many.
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return list(map(_exact, value))
+    return value
