@@ -1,0 +1,3 @@
+from hanoi_stream.cli.main import main
+
+main()

@@ -1,0 +1,77 @@
+"""The entry point: picks the command, and turns every failure into one line and an exit code."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from hanoi_stream.errors import BadRequest, HanoiError, Unreadable, printable
+
+# Listed here so that --help needs to import none of them.
+COMMANDS = {
+    "demo": "Serve, record and watch a solve, all at once.",
+    "serve": "Run the server, with one live session.",
+    "view": "Watch a solve, a server's stream or a file.",
+    "record": "Write a stream to a recording.",
+    "replay": "Play a recording at its recorded timing.",
+    "solve": "Print a solve, with no waiting.",
+    "info": "Say what a recording holds, and whether it is whole.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="hanoi-stream")
+def cli() -> None:
+    """Stream, record and replay Tower of Hanoi solves."""
+
+
+def main() -> NoReturn:
+    logging.basicConfig(format="%(message)s")
+    try:
+        # Not cli.main(), which answers a closed pipe and Ctrl-C in ways of its own.
+        with cli.make_context("hanoi-stream", sys.argv[1:]) as context:
+            code = cli.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as finished:
+        code = finished.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        code = 2
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "hanoi-stream"
+        code = _fail(f"{error.format_message().rstrip('.')}; see `{command} --help`", 2)
+    except HanoiError as error:
+        code = _fail(str(error), 2 if isinstance(error, BadRequest | Unreadable) else 1)
+    except KeyboardInterrupt:
+        code = 130
+    except OSError as error:
+        # Python would try the unwritten output again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        closed_pipe = isinstance(error, BrokenPipeError)
+        code = 0 if closed_pipe else _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
+    sys.exit(code)
+
+
+def _fail(message: str, code: int) -> int:
+    click.echo(f"error: {printable(message)}", err=True)
+    return code

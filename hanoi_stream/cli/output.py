@@ -1,0 +1,93 @@
+"""Results to standard output; notes and progress to standard error."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from hanoi_stream.errors import printable
+from hanoi_stream.notation.formats import FORMATS
+from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.runs import Run, last_step
+
+Progress = Callable[[int, int | None], None]
+
+_BAR_AFTER = 0.5
+
+
+def note(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def note_end(end: End) -> None:
+    if end.reason == "unfinished":
+        note(f"warning: the recording is unfinished: it was cut off after step {end.step}")
+    elif end.reason == "illegal":
+        note(f"warning: the list ends at an illegal move: {end.message}")
+
+
+@contextmanager
+def progress_bar(doing: str, wanted: bool = True) -> Iterator[Progress]:
+    """A bar on a terminal, once the work has proved long."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda done, total: None
+        return
+    due = time.monotonic() + _BAR_AFTER
+    bar: Progress | None = None
+
+    def report(done: int, total: int | None) -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() > due:
+            bar = _show_bar(doing, stack)
+        if bar:
+            bar(done, total)
+
+    with ExitStack() as stack:
+        yield report
+
+
+def _show_bar(doing: str, stack: ExitStack) -> Progress:
+    from rich import progress
+    from rich.console import Console
+
+    columns = doing, progress.BarColumn(), "{task.completed:,} moves", progress.TaskProgressColumn()
+    bar = progress.Progress(
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = stack.enter_context(bar).add_task(doing, total=None)
+    return lambda done, total: bar.update(task, completed=done, total=total)
+
+
+class Printer:
+    """Writes one stream in one format. `count` is how many moves will come, if that is known."""
+
+    def __init__(self, format_name: str, hello: Hello, count: int | None, progress: Progress) -> None:
+        self._format, self._hello, self._count, self._progress = FORMATS[format_name], hello, count, progress
+        self._write(self._format.opening(hello, count))
+
+    def block(self, block: Run) -> None:
+        self._write(self._format.block(self._hello, block))
+        self._progress(last_step(block) - self._hello.step, self._count)
+
+    def end(self, end: End) -> None:
+        self._write(self._format.closing(end))
+        note_end(end)
+
+    def _write(self, data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+@contextmanager
+def printing(format_name: str, hello: Hello, count: int | None) -> Iterator[Printer]:
+    # A bar would garble a pager's screen, so it shows only beside output to a file.
+    with progress_bar("Writing", wanted=stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)) as progress:
+        yield Printer(format_name, hello, count, progress)

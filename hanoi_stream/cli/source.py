@@ -1,0 +1,32 @@
+"""A command's SOURCE and options, opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from hanoi_stream.cli.options import PuzzleOptions
+from hanoi_stream.client.remote import Remote
+from hanoi_stream.errors import BadRequest
+from hanoi_stream.sources.named import Named, Opened, open_named
+from hanoi_stream.stream.playback import Pace
+from hanoi_stream.stream.source import Window
+
+
+@contextmanager
+def open_source(
+    source: str | None,
+    puzzle: PuzzleOptions,
+    window: Window,
+    pace: Pace | None,
+    view_token: str | None = None,
+) -> Iterator[Opened]:
+    if source is None and not puzzle.given:
+        raise click.UsageError("Name a source: a URL, a file, or a puzzle such as --disks 5")
+    if source is not None and puzzle.given:
+        raise BadRequest("that source has a puzzle of its own; leave out --disks, --start and --goal")
+    named: Named = puzzle.puzzle() if source is None else source
+    with open_named(named, window, pace) as opened:
+        if view_token and isinstance(opened.source, Remote) and "token" not in opened.source.query:
+            opened = opened._replace(source=opened.source.asking(token=view_token))
+        yield opened

@@ -1,0 +1,30 @@
+"""Showing an opened source: in the terminal viewer, or as lines."""
+
+import os
+import sys
+
+from anyio.lowlevel import checkpoint
+
+from hanoi_stream.cli.output import printing
+from hanoi_stream.sources.named import Opened
+from hanoi_stream.wire.events import Clock, End
+
+
+async def print_stream(opened: Opened, format_name: str | None) -> None:
+    async with opened.source.open(opened.window) as feed:
+        with printing(format_name or "text", feed.hello, opened.window.count(feed.hello)) as printer:
+            async for item in feed.items:
+                if isinstance(item, End):
+                    printer.end(item)
+                elif not isinstance(item, Clock):
+                    for block in item.blocks():
+                        printer.block(block)
+                        await checkpoint()
+
+
+def draws(format_name: str | None) -> bool:
+    return format_name is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+async def watch(opened: Opened, format_name: str | None) -> None:
+    await print_stream(opened, format_name)

@@ -1,0 +1,1 @@
+"""Live sessions: a timeline, kept in a store, that subscribers follow."""

@@ -1,0 +1,96 @@
+"""A server's live sessions by name, kept in step with the store."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from hanoi_stream.errors import BadRequest, Exists, NotFound, Replaced, Unavailable, shown
+from hanoi_stream.live.clock import SteadyClock
+from hanoi_stream.live.session import Session
+from hanoi_stream.live.store import Entry, Store
+from hanoi_stream.live.timeline import Broadcast, Timeline
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.stream.track import SolveTrack, Track
+
+MAX_SESSIONS = 1000
+
+
+def checked_name(name: object) -> str:
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]{0,63}", name):
+        raise BadRequest(
+            f"{shown(name)} is no session name; begin with a letter or digit, "
+            "and use up to 64 letters, digits, spaces and _ . -"
+        )
+    return name
+
+
+class Sessions:
+    """`open_file` opens what a session broadcasts. `on_session` is told of each session that appears."""
+
+    def __init__(
+        self,
+        store: Store,
+        open_file: Callable[[Broadcast, Puzzle], Track],
+        on_session: Callable[[Session], None] = lambda session: None,
+    ) -> None:
+        self.store = store
+        self.clock = SteadyClock()
+        self.on_session = on_session
+        self._open_file = open_file
+        self._sessions: dict[str, Session] = {}
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter([self._sessions[name] for name in sorted(self._sessions)])
+
+    async def find(self, name: str) -> Session:
+        if name not in self._sessions:
+            raise NotFound(f"there is no live session {shown(name)}; see `hanoi-stream session list`")
+        return self._sessions[name]
+
+    async def restore(self) -> None:
+        """Bring the stored sessions back, and let go of the clocks that a shutdown held."""
+        for name, entry in (await self.store.entries()).items():
+            self.clock.not_before(entry.timeline.clock.at)
+            await self._adopt(name, entry).change(lambda timeline, at: timeline.released(at, "restart"))
+
+    async def hold(self) -> None:
+        for session in self:
+            await session.change(Timeline.held)
+
+    def close(self) -> None:
+        for session in self:
+            session.close(Unavailable("the server is shutting down"))
+
+    async def create(self, name: str, timeline: Timeline, *, replacing: Entry | None = None) -> Session:
+        if len(self._sessions) >= MAX_SESSIONS and name not in self._sessions:
+            raise Unavailable(f"the limit of {MAX_SESSIONS} sessions is reached; delete one first")
+        entry = await self.store.put(checked_name(name), timeline, replacing.revision if replacing else None)
+        if entry is None:
+            raise Exists(f"session {name} exists; delete it first, or choose another name")
+        return self._adopt(name, entry)
+
+    async def delete(self, name: str) -> None:
+        await self.find(name)
+        await self.store.delete(name)
+        self._drop(name)
+
+    def _drop(self, name: str) -> None:
+        if session := self._sessions.pop(name, None):
+            session.close(NotFound(f"session {name} was deleted"))
+
+    def _adopt(self, name: str, entry: Entry) -> Session:
+        session = self._sessions.get(name)
+        if session and session.timeline.id == entry.timeline.id:
+            session.adopt(entry)
+            return session
+        if session:
+            session.close(Replaced(f"session {name} was made anew; start again without id"))
+        session = Session(name, entry, self.store, self.clock, partial(self._open_track, entry.timeline))
+        self._sessions[name] = session
+        self.on_session(session)
+        return session
+
+    def _open_track(self, timeline: Timeline) -> Track:
+        if timeline.broadcast:
+            return self._open_file(timeline.broadcast, timeline.puzzle)
+        return SolveTrack(timeline.puzzle)

@@ -1,0 +1,1 @@
+"""The `.hanoi` file: its format, reader and writer."""

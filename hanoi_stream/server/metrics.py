@@ -1,0 +1,48 @@
+"""What the server counts. Hot paths add to plain integers, once a write; Prometheus reads them when asked."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+
+@dataclass
+class Counts:
+    subscribers: int = 0
+    moves_sent: int = 0
+    stalls_dropped: int = 0
+    refusals: Counter[str] = field(default_factory=Counter)
+
+
+class Metrics(Collector):
+    """`recorder_lags` gives, for each session that is being recorded, the moves not yet written."""
+
+    def __init__(self, counts: Counts, recorder_lags: Callable[[], dict[str, int]]) -> None:
+        self._counts, self._recorder_lags = counts, recorder_lags
+        self._registry = CollectorRegistry()
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def text(self) -> bytes:
+        return generate_latest(self._registry)
+
+    def collect(self) -> Iterator[Metric]:
+        counts = self._counts
+        yield GaugeMetricFamily("hanoi_stream_subscribers", "Open streams.", counts.subscribers)
+        yield CounterMetricFamily("hanoi_stream_moves_sent", "Moves sent to subscribers.", counts.moves_sent)
+        yield CounterMetricFamily(
+            "hanoi_stream_stalls_dropped", "Clients dropped for not reading.", counts.stalls_dropped
+        )
+        refusals = CounterMetricFamily("hanoi_stream_refusals", "Requests refused.", labels=["code"])
+        for code, count in sorted(counts.refusals.items()):
+            refusals.add_metric([code], count)
+        yield refusals
+        lag = GaugeMetricFamily(
+            "hanoi_stream_recorder_lag_moves", "Moves that are due but not yet recorded.", labels=["session"]
+        )
+        for name, moves in self._recorder_lags().items():
+            lag.add_metric([name], moves)
+        yield lag

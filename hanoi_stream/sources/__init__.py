@@ -1,0 +1,1 @@
+"""Whatever the user named, opened as a source."""

@@ -1,0 +1,1 @@
+"""What every source of moves has in common, and pacing."""

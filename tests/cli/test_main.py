@@ -1,0 +1,77 @@
+import subprocess
+import sys
+
+import pytest
+
+import hanoi_stream
+from hanoi_stream.cli.main import COMMANDS
+from tests.support import PATIENCE, ROOT, SAMPLES, output, refusal, run, started
+
+SAMPLE = SAMPLES / "sample-3-disks.hanoi"
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["solve", "--disks", 0], "disks must be 1 to 64, not 0"),
+        (["solve", "--disks", 65], "disks must be 1 to 64, not 65"),
+        (["solve"], "number of disks is missing"),
+        (["solve", "--start", "1,2//"], "bottom to top"),
+        (["solve", "--disks", 3, "--since", 8], "since must be 0 to 7, not 8"),
+        (["solve", "--disks", 3, "--limit", "9" * 5000], "limit must be a whole number"),
+        (["solve", "--disks", 3, "--format", "xml"], "'jsonl'"),
+        (["replay", SAMPLE, "--speed", "nan"], "speed must be above 0"),
+        (["replay", SAMPLE, "--speed", 2, "--rate", 2], "not both"),
+        (["replay", ROOT / "Makefile"], "not a recording"),
+        (["replay", ROOT], "not a plain file"),
+        (["info", "no\x1b[2Jfile"], "cannot read no\\x1b[2Jfile"),
+        (["view", "ftp://127.0.0.1"], "no server address"),
+        (["view", SAMPLE, "--disks", 4], "puzzle of its own"),
+        (["record", "-o", "x"], "Name a source"),
+        (["serve", "--rate", 0], "rate must be above 0 and at most 1,000,000"),
+        (["serve", "--port", 70000], "--port must be 0 to 65535"),
+        (["serve", "--port", 0, "--name", "../x"], "no session name"),
+        (["frobnicate"], "No such command"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_gets_one_line_and_exit_2(args, cause, tmp_path):
+    assert cause in refusal(run(*args, cwd=tmp_path), 2)
+
+
+def test_a_port_in_use_changes_no_session(server, tmp_path):
+    assert "--port" in refusal(run("serve", "--port", server.port, "--dir", tmp_path), 1)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", ["solve", "view"])
+def test_a_closed_pipe_is_quiet(command):
+    with started(command, "--disks", 64) as child:
+        child.stdout.readline()
+        child.stdout.close()
+        assert (child.wait(PATIENCE), child.stderr.read()) == (0, "")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    assert f"Usage: hanoi-stream {command}" in output(command, "--help")
+
+
+@pytest.mark.parametrize("args", [["--help"], ["solve", "--disks", "1"]])
+def test_quick_commands_import_nothing_heavy(args):
+    command = [sys.executable, "-v", "-m", "hanoi_stream", *args]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "import 'click'" in imports
+    assert not [
+        m
+        for m in ("textual", "rich", "websockets", "anyio", "hanoi_stream.server")
+        if f"import '{m}'" in imports
+    ]
+
+
+def test_the_public_names():
+    assert " ".join(hanoi_stream.__all__) == (
+        "BadRequest Damaged End Exists HanoiError Hello Move NotFound Puzzle Replaced Stream "
+        "Unauthorized Unavailable Unreadable open_stream record solve"
+    )
+    assert all(getattr(hanoi_stream, name).__doc__ for name in hanoi_stream.__all__)

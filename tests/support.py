@@ -1,0 +1,249 @@
+"""Real processes, a stock client, and independent answers for the tests to compare with."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.error
+import urllib.request
+from collections import deque
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgpack
+import pytest
+from hypothesis import strategies as st
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
+
+from hanoi_stream import Puzzle, solve
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "recordings"
+PROGRAM = [sys.executable, "-m", "hanoi_stream"]
+PATIENCE = 30 * float(os.environ.get("HANOI_TEST_SLOWNESS", 1))
+TOKEN = "presenter-secret"
+LAST = 2**64 - 1
+
+
+def reference(name):
+    path = ROOT.parent / "shared" / "reference" / name
+    if not path.exists():
+        pytest.skip(f"the outside reference {name} is not beside the checkout")
+    return path
+
+
+def tool(name):
+    return shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin") or pytest.skip(
+        f"{name} is not installed"
+    )
+
+
+def run(*args, text=True, **options):
+    return subprocess.run(
+        [*PROGRAM, *map(str, args)], capture_output=True, text=text, timeout=PATIENCE, **options
+    )
+
+
+def output(*args, **options):
+    done = run(*args, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def refusal(done, code):
+    """The one line that a failed command printed."""
+    assert done.returncode == code, done.stderr
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("error: ")
+    return line
+
+
+@contextmanager
+def process(command, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    with subprocess.Popen(list(map(str, command)), **options) as child:
+        try:
+            yield child
+        finally:
+            child.kill()
+
+
+def started(*args, **options):
+    return process([*PROGRAM, *args], **options)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
+
+
+def decoded(message):
+    return json.loads(message) if isinstance(message, str) else msgpack.unpackb(message)
+
+
+def unpacked(data):
+    unpacker = msgpack.Unpacker(max_buffer_size=len(data) + 1)
+    unpacker.feed(data)
+    return list(unpacker)
+
+
+def messages(client):
+    """Every message up to the close."""
+    with suppress(ConnectionClosed):
+        while True:
+            yield client.recv(PATIENCE)
+
+
+def next_event(client, kind=None):
+    while True:
+        event = decoded(client.recv(PATIENCE))
+        if kind in (None, event["type"]):
+            return event
+
+
+def moves_in(events):
+    return [event for event in events if event["type"] == "move"]
+
+
+def steps_in(events):
+    return [int(move["step"]) for move in moves_in(events)]
+
+
+def http_get(url, method="GET", context=None, **headers):
+    opener = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
+    )
+    try:
+        response = opener.open(urllib.request.Request(url, headers=headers, method=method), timeout=PATIENCE)
+    except urllib.error.HTTPError as error:
+        response = error
+    with response:
+        response.text = response.read().decode()
+        return response
+
+
+class Server:
+    """`hanoi-stream serve` as a process."""
+
+    def __init__(self, *args, folder, port=0, token=TOKEN, prefix=(), **options):
+        self.folder = Path(folder)
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        command = [*prefix, *PROGRAM, "serve", *args, "--dir", folder, "--port", port]
+        command += ["--token", token] if token else []
+        self.process = subprocess.Popen(
+            list(map(str, command)), stdout=subprocess.PIPE, stderr=self._log, text=True, **options
+        )
+        self.banner = "".join(self.process.stdout.readline() for _ in range(4))
+        found = re.search(r"wss?://\S+:(\d+)", self.banner.partition("\n")[0])
+        assert found, self.log
+        self.url, self.port = found[0], int(found[1])
+        self.http = self.url.replace("ws", "http", 1)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.kill()
+        log = self.log
+        self.process.stdout.close()
+        self._log.close()
+        assert "Traceback" not in log, log
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    def add_samples(self):
+        for sample in SAMPLES.glob("sample-*.hanoi"):
+            shutil.copy(sample, self.folder)
+
+    def connect(self, path, **options):
+        return connect(
+            self.url + path, **{"proxy": None, "close_timeout": 0.1, "open_timeout": PATIENCE, **options}
+        )
+
+    def events(self, path, **options):
+        with self.connect(path, **options) as client:
+            return list(map(decoded, messages(client)))
+
+    def control(self, kind, session="main", **fields):
+        with self.connect("/control") as client:
+            client.send(json.dumps({"type": kind, "session": session, "token": TOKEN, **fields}))
+            return next_event(client)
+
+    def get(self, path, **options):
+        return http_get(self.http + path, **options)
+
+    def sessions(self):
+        return {session["name"]: session for session in json.loads(self.get("/api/streams").text)["live"]}
+
+    def metric(self, name):
+        found = re.search(rf"^{re.escape(name)} (\S+)$", self.get("/metrics").text, re.MULTILINE)
+        return float(found[1]) if found else None
+
+
+def expected_moves(puzzle, since=0, limit=None, delay=0.0):
+    """Move events as the protocol spells them."""
+    moves = solve(puzzle, since=since)
+    return [
+        {"type": "move", "step": m.step, "disk": m.disk, "from": m.source, "to": m.target}
+        | {"delay": delay, "before": m.before, "after": m.after}
+        for _, m in zip(range(limit if limit is not None else 2**62), moves, strict=False)
+    ]
+
+
+def pegs_of(places):
+    """From the peg of each disk, smallest first."""
+    return {peg: [disk for disk in range(len(places), 0, -1) if places[disk - 1] == peg] for peg in "ABC"}
+
+
+def distances_to(goal):
+    """Breadth-first search over positions written as for `pegs_of`."""
+    distances, queue = {goal: 0}, deque([goal])
+    while queue:
+        places = queue.popleft()
+        for index, peg in enumerate(places):
+            for target in set("ABC") - set(places[: index + 1]) if peg not in places[:index] else ():
+                neighbour = places[:index] + target + places[index + 1 :]
+                if neighbour not in distances:
+                    distances[neighbour] = distances[places] + 1
+                    queue.append(neighbour)
+    return distances
+
+
+@st.composite
+def puzzles(draw, most=64):
+    disks = draw(st.integers(1, most))
+    places = st.text("ABC", min_size=disks, max_size=disks) | st.sampled_from("ABC").map(
+        lambda peg: peg * disks
+    )
+    return Puzzle(pegs_of(draw(places)), pegs_of(draw(places)))

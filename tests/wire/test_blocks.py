@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hanoi_stream import Puzzle
+from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.wire.blocks import encode_move, encode_moves, with_delay
+from tests.support import LAST, expected_moves, puzzles, unpacked
+
+
+def check(puzzle, since, count, delay=0.25):
+    solution = Solution(puzzle)
+    until = min(solution.total, since + count)
+    data = encode_moves(solution, since, until, delay)
+    assert data == b"".join(map(encode_move, solution.moves(since, until, delay)))
+    assert unpacked(data) == expected_moves(puzzle, since, count, delay)
+
+
+@given(puzzles(), st.floats(0, 1), st.integers(0, 2500))
+def test_the_block_encoder_equals_the_plain_one(puzzle, fraction, count):
+    total = Solution(puzzle).total
+    check(puzzle, min(total, int(total * fraction)), count)
+
+
+@pytest.mark.parametrize("edge", [2**8, 2**16, 2**32, 2**53, 2**63, LAST])
+@pytest.mark.parametrize("start", ["A", [list(range(64, 1, -1)), [1], []]], ids=["tower", "unaligned"])
+def test_where_a_step_carries_into_another_byte(edge, start):
+    check(Puzzle(start, "C", disks=64), max(0, edge - 1500), 3000)
+
+
+@pytest.mark.parametrize("disks", range(1, 13))
+def test_whole_small_towers(disks):
+    check(Puzzle.tower(disks), 0, 2**disks)
+
+
+def test_a_delay_can_be_patched_in():
+    solution = Solution(Puzzle.tower(6))
+    assert with_delay(encode_moves(solution, 3, 50, 0.0), 47, 1.5) == encode_moves(solution, 3, 50, 1.5)

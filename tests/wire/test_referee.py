@@ -1,0 +1,56 @@
+import msgpack
+import pytest
+
+from hanoi_stream import Damaged, Puzzle
+from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.wire.blocks import encode_moves, move_width
+from hanoi_stream.wire.referee import Referee
+from tests.support import expected_moves, unpacked
+
+PUZZLE = Puzzle.tower(3)
+MOVES = expected_moves(PUZZLE)
+
+
+def admitted(data):
+    return unpacked(b"".join(run.encoded() for run in Referee(PUZZLE, 0, PUZZLE.start).admit(data)))
+
+
+def test_any_msgpack_layout_is_read_and_unknown_keys_are_ignored():
+    moves = [{**move, "delay": float(move["step"] // 3)} for move in MOVES]
+    assert admitted(b"".join(msgpack.packb({"new": 1, **move}) for move in moves)) == moves
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"step": 4}, "a gap"),
+        ({"step": 2}, "a repeated step"),
+        ({"step": None}, "step must be"),
+        ({"disk": 2}, "illegal"),
+        ({"to": ["B"]}, "A, B or C"),
+        ({"before": PUZZLE.start}, "does not start from"),
+        ({"after": PUZZLE.goal}, "do not follow"),
+        ({"delay": float("nan")}, "delay must be"),
+        ({"delay": -1}, "delay must be"),
+        ({"better": {}}, "lacks"),
+        ({"type": "hello"}, "move was due"),
+    ],
+)
+def test_a_bad_move_among_good_ones(change, cause):
+    with pytest.raises(Damaged, match=cause):
+        admitted(b"".join(map(msgpack.packb, [*MOVES[:2], MOVES[2] | change, *MOVES[3:]])))
+
+
+def test_no_changed_byte_passes_as_another_move():
+    data = encode_moves(Solution(PUZZLE), 0, 7, 0.0)
+    for at in range(3 * move_width(3), 4 * move_width(3)):
+        try:
+            moves = admitted(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
+        except Damaged:
+            continue
+        assert [move | {"delay": 0.0} for move in moves] == MOVES
+
+
+def test_cut_bytes_are_not_accepted_in_silence():
+    with pytest.raises(Damaged, match="not whole"):
+        admitted(encode_moves(Solution(PUZZLE), 0, 7, 0.0)[:-1])
