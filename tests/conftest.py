@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import Server
+from tests.support import PATIENCE, Server, tool
 
 settings.register_profile(
     "seeded",
@@ -43,3 +43,32 @@ def server(tmp_path_factory):
     with Server("--disks", 3, folder=tmp_path_factory.mktemp("server")) as running:
         running.add_samples()
         yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium from the PATH. Playwright runs an event loop of its own, so it lives for one module."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=tool("chromium"), args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, none of which may throw or break the content security policy."""
+    faults = []
+
+    def open_page(url, **options):
+        page = contexts.enter_context(browser.new_context(**options)).new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.goto(url)
+        return page
+
+    with ExitStack() as contexts:
+        yield open_page
+    assert not faults

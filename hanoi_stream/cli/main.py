@@ -19,6 +19,8 @@ COMMANDS = {
     "replay": "Play a recording at its recorded timing.",
     "solve": "Print a solve, with no waiting.",
     "info": "Say what a recording holds, and whether it is whole.",
+    "explain": "Show one move, and the recursive calls behind it.",
+    "session": "Create and control a server's live sessions.",
 }
 
 

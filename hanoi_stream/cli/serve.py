@@ -1,5 +1,7 @@
 import logging
+import re
 import signal
+import socket
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -125,7 +127,11 @@ def _announce(settings: Settings, running: Running) -> str:
     query = {"stream": f"live/{session.name}"} | (
         {"token": settings.view_token} if settings.view_token else {}
     )
-    viewers = f"{running.url.replace('ws', 'http', 1)}/?{urlencode(query, safe='/')}"
+    # Nobody can browse to "all addresses".
+    page = re.sub(
+        r"//(0\.0\.0\.0|\[::\]|):", f"//{socket.gethostname()}:", running.url.replace("ws", "http", 1)
+    )
+    viewers = f"{page}/?{urlencode(query, safe='/')}"
     presenter = f"{viewers}#{urlencode({'token': settings.token})}"
     click.echo(
         f"Listening on {running.url}\n"

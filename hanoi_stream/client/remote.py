@@ -50,6 +50,10 @@ class Remote:
         query = {key: value for key, value in {**self.query, **parameters}.items() if value is not None}
         return replace(self, url=self.url._replace(query=urlencode(query)))
 
+    @property
+    def pace(self) -> Pace:
+        return Pace.checked(*map(self.query.get, ("rate", "speed", "max_wait")))
+
     def paced(self, pace: Pace) -> "Remote":
         return self.asking(rate=pace.rate, speed=pace.speed if pace.rate is None else None)
 

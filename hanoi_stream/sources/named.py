@@ -34,7 +34,7 @@ def open_named(named: Named, window: Window, pace: Pace | None = None) -> Iterat
     """Without a pace, a URL keeps its own and the rest do not wait. `window` overrides a URL's query."""
     if isinstance(named, Puzzle):
         rate = pace.rate if pace and pace.rate else 0
-        yield Opened(str(named), Playback(SolveTrack(named, rate), Pace(rate)), window)
+        yield Opened(str(named), Playback(SolveTrack(named, rate), pace or UNPACED), window)
     elif is_url(named):
         remote = Remote(split_url(str(named)))
         given = {

@@ -56,6 +56,9 @@ class Playback:
     track: Track
     pace: Pace = UNPACED
 
+    def paced(self, pace: Pace) -> "Playback":
+        return Playback(self.track, pace)
+
     @asynccontextmanager
     async def open(self, window: Window) -> AsyncIterator[Feed]:
         if window.fps and self.pace.rate == 0:

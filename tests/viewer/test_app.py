@@ -1,0 +1,169 @@
+"""Each key, through Textual's Pilot, on each kind of source."""
+
+from contextlib import asynccontextmanager
+
+import anyio
+import pytest
+
+from hanoi_stream import Puzzle, record, solve
+from hanoi_stream.sources.named import open_named
+from hanoi_stream.stream.playback import Pace
+from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.tasks import background
+from hanoi_stream.viewer.app import Viewer, typed_step
+from hanoi_stream.viewer.player import Player
+from tests.support import LAST, PATIENCE, SAMPLES
+
+CRAWL = Pace(rate=0.001)
+
+
+class User:
+    def __init__(self, pilot):
+        self.app, self.player, self.press = pilot.app, pilot.app.player, pilot.press
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def sees(self, *texts):
+        with anyio.move_on_after(PATIENCE):
+            while not all(text in self.screen for text in texts):
+                await anyio.sleep(0.02)
+            return
+        pytest.fail(f"{texts} never showed in:\n{self.screen}")
+
+    async def goes_to(self, step):
+        await self.press("g")
+        self.app.focused.value = step
+        await self.press("enter")
+
+
+@asynccontextmanager
+async def viewing(source, pace=None, **window):
+    with open_named(source, Window(**window), pace) as opened:
+        async with Viewer(Player(opened)).run_test(size=(80, 24)) as pilot, background() as tasks:
+            await pilot.app.ready.wait()
+            tasks.start_soon(pilot.app.player.run)
+            yield User(pilot)
+
+
+@pytest.mark.parametrize("kind", ["puzzle", "file", "private solve", "served file"])
+async def test_stepping_and_jumping(kind, server):
+    source = {
+        "puzzle": Puzzle.tower(3),
+        "file": SAMPLES / "sample-3-disks.hanoi",
+        "private solve": f"{server.url}/solve?disks=3",
+        "served file": f"{server.url}/recordings/sample-3-disks",
+    }[kind]
+    async with viewing(source, CRAWL) as user:
+        await user.sees("Step 0 of 7", "PLAYING", "space Play/pause", "q Quit")
+        assert "l Live" not in user.screen
+        await user.press("right", "right", "right")
+        await user.sees("Step 3 of 7", "PAUSED", "Before", "After", "Move 3: disk 1 from C to B")
+        await user.sees("  move 3 disks from A to C via B", "▶ move 1 disk from C to B via A")
+        await user.press("left")
+        await user.sees("Move 2: disk 2 from A to B")
+        await user.press("end", "right")
+        await user.sees("Step 7 of 7", "Solved.", "100%")
+        await user.press("home", "left")
+        await user.sees("Step 0 of 7")
+        assert "Solved" not in user.screen
+
+
+async def test_playing_pausing_speed_and_quitting():
+    async with viewing(Puzzle.tower(3), Pace(rate=0.0625)) as user:
+        await user.sees("PLAYING")
+        await user.press("space")
+        await user.sees("PAUSED")
+        await user.press(*"+=+++++++", "minus")
+        await user.sees("16 moves/s", "Step 0 of 7")
+        await user.press("space")
+        await user.sees("FINISHED", "Solved.")
+        await user.press(*["minus"] * 9, "space")
+        await user.sees("Step 0 of 7", "PLAYING", "0.0625 moves/s")
+        await user.press("q")
+    assert user.app.return_code == 0
+
+
+async def test_going_to_a_step_is_exact(server):
+    async with viewing(f"{server.url}/solve?disks=64") as user:
+        await user.sees("2 moves/s")
+        await user.goes_to("10^15")
+        await user.sees("Step 1,000,000,000,000,000 of", "44 more calls")
+        assert user.player.move == next(solve(Puzzle.tower(64), since=10**15 - 1))
+        await user.goes_to("2^64")
+        await user.sees(f"Type a step from 0 to {LAST}")
+        await user.press("escape")
+        await user.goes_to(str(LAST))
+        await user.sees(f"Step {LAST:,} of {LAST:,}", "Solved.")
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [("7", 7), (" 1,000 ", 1000), ("3E18", 3 * 10**18), ("2^64 - 1", LAST), ("9^999", None), ("", None)],
+)
+def test_typed_steps(text, step):
+    assert typed_step(text) == step
+
+
+async def test_since_and_limit_bound_the_play():
+    async with viewing(Puzzle.tower(5), Pace(rate=0), since=10, limit=5) as user:
+        await user.sees("Step 15 of 31", "last move asked for")
+
+
+async def test_a_recording_plays_at_its_timing_unless_it_has_none(tmp_path):
+    await record(Puzzle.tower(3), tmp_path / "timed", rate=100)
+    await record(Puzzle.tower(9), tmp_path / "untimed")
+    async with viewing(tmp_path / "timed", Pace(speed=2)) as user:
+        await user.sees("200 moves/s, 2x recorded", "Solved.")
+    async with viewing(tmp_path / "untimed", Pace()) as user:
+        await user.sees("2 moves/s", "PLAYING")
+
+
+async def test_pausing_and_rewinding_a_session_is_private(serve):
+    server = serve("--disks", 4, "--paused")
+    async with viewing(server.url) as user:
+        await user.sees("LIVE, PAUSED", "Step 0 of 15", "l Live", "q Quit")
+        for _ in range(3):
+            server.control("step")
+        await user.sees("Step 3 of 15", "Before")
+        await user.press("left")
+        await user.sees("Step 2 of 15", "PAUSED, NOT LIVE")
+        assert server.control("step")["step"] == 4
+        await user.press("end")
+        await user.sees("Step 4 of 15", "NOT LIVE")
+        await user.press("home", *"++++", "space")
+        await user.sees("LIVE, PAUSED", "Step 4 of 15")
+        await user.press("home", "l")
+        await user.sees("LIVE, PAUSED", "Move 4: disk 3")
+
+
+async def test_a_million_moves_a_second_stay_live(serve):
+    server = serve("--disks", 64, "--rate", 10**6)
+    async with viewing(server.url) as user:
+        await user.sees("LIVE", "1,000,000 moves/s")
+        while user.player.step < 10**6:
+            await anyio.sleep(0.02)
+        await user.press("space")
+        await user.sees("PAUSED, NOT LIVE", "Before")
+    assert server.metric("hanoi_stream_moves_sent_total") < user.player.step / 1000
+
+
+async def test_a_lost_server_is_resumed_and_a_new_session_followed(serve):
+    server = serve("--disks", 4, "--paused")
+    async with viewing(server.url) as user:
+        server.control("step")
+        await user.sees("Step 1 of 15")
+        server.kill()
+        await user.sees("Connection lost; trying again", "CONNECTING")
+        server = serve("--resume", port=server.port)
+        server.control("step")
+        await user.sees("Step 2 of 15", "LIVE")
+        assert "lost" not in user.screen
+        server.control("delete")
+        await user.sees("main")
+        server.control("create", disks=2, rate=100)
+        await user.sees("was replaced", "Step 3 of 3", "FINISHED")
+        server.kill()
+        serve("--disks", 6, "--paused", port=server.port)
+        await user.sees("was replaced", "Step 0 of 63")
