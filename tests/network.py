@@ -1,0 +1,65 @@
+"""Loopback peers that misbehave on purpose."""
+
+import socket
+import socketserver
+import threading
+from contextlib import contextmanager, suppress
+
+import msgpack
+from websockets import ConnectionClosed
+from websockets.sync.server import serve
+
+
+@contextmanager
+def _running(server):
+    thread = threading.Thread(target=server.serve_forever)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.shutdown()
+        thread.join()
+
+
+@contextmanager
+def cutting_proxy(port, allowance):
+    """Yields its URL and a list of cuts. It cuts a connection after `allowance()` bytes from the server."""
+    cuts = []
+
+    def pump(source, target, left):
+        with suppress(OSError):
+            while left and (data := source.recv(min(left, 2**16))):
+                target.sendall(data)
+                left -= len(data)
+        if not left:
+            cuts.append(source)
+        with suppress(OSError):
+            target.shutdown(socket.SHUT_RDWR)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as upstream:
+                up = threading.Thread(target=pump, args=(self.request, upstream, 2**62))
+                up.start()
+                pump(upstream, self.request, allowance())
+                up.join()
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as proxy:
+        proxy.daemon_threads = True
+        with _running(proxy):
+            yield f"ws://127.0.0.1:{proxy.server_address[1]}", cuts
+
+
+@contextmanager
+def scripted_server(*scripts):
+    """Yields its URL and the paths asked for. Each connection gets the next script, or else the last."""
+    paths = []
+
+    def play(client):
+        paths.append(client.request.path)
+        with suppress(ConnectionClosed):
+            for event in scripts[min(len(paths), len(scripts)) - 1]:
+                client.send(msgpack.packb(event) if isinstance(event, dict) else event)
+
+    with serve(play, "127.0.0.1", 0, close_timeout=1) as server, _running(server):
+        yield f"ws://127.0.0.1:{server.socket.getsockname()[1]}", paths
