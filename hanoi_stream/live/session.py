@@ -3,7 +3,7 @@
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import anyio
 
@@ -15,13 +15,24 @@ from hanoi_stream.stream.playback import TICK
 from hanoi_stream.stream.source import Feed, Item, Window
 from hanoi_stream.stream.track import Track, read_until
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.events import Clock, End, Hello
 from hanoi_stream.wire.runs import Run, last_step
 
-Wait = Callable[[int, int, anyio.Event], Awaitable[int]]
-"""Waits at a step, short of a stop, for the next move or a change. Returns the step reached meanwhile."""
-
 _LONGEST_SLEEP = 5.0  # the wall clock may jump ahead
+_STRIDE = 8192  # the most moves that a lagging subscriber gets before it hears of a change
+
+
+@dataclass(slots=True)
+class Cursor:
+    """A subscriber: the step and the clock that it has been sent, and the step at which it ends."""
+
+    step: int
+    stop: int
+    clock: Clock | None
+
+
+Wait = Callable[[Cursor], Awaitable[None]]
+"""Returns when there may be something to send. It may send some itself, and move the cursor on."""
 
 
 class Session:
@@ -30,8 +41,7 @@ class Session:
     ) -> None:
         self.name = name
         self.timeline, self._revision = entry
-        self.changed = anyio.Event()
-        """Set, and replaced by a new event, at each change."""
+        self._changed = anyio.Event()  # set, and replaced by a new one, at each change
         self.gone: HanoiError | None = None
         self._store, self._clock, self._open_track = store, clock, open_track
         self._track: Track | None = None
@@ -110,8 +120,8 @@ class Session:
         self._wake()
 
     def _wake(self) -> None:
-        self.changed.set()
-        self.changed = anyio.Event()
+        self._changed.set()
+        self._changed = anyio.Event()
 
     async def welcome(self) -> None:
         """The first subscriber starts the clock."""
@@ -126,51 +136,48 @@ class Session:
         )
         since = window.locate(hello)
         hello = replace(hello, step=since, pegs=track.pegs_at(since))
+        # Whoever joins at the very end has no use for a clock.
+        told = timeline.clock if since == self.present() == timeline.last else None
         stop = window.stop(hello)
-        yield Feed(
-            hello, self._follow(since, timeline.last if stop is None else stop, window.fps, wait or self.wait)
-        )
+        cursor = Cursor(since, timeline.last if stop is None else stop, told)
+        yield Feed(hello, self._follow(cursor, window.fps, wait or self.wait))
 
-    async def wait(self, step: int, stop: int, changed: anyio.Event) -> int:
-        seconds = self.timeline.due(min(step + 1, stop)) - self._clock.now()
+    async def wait(self, cursor: Cursor) -> None:
+        seconds = self.timeline.due(min(cursor.step + 1, cursor.stop)) - self._clock.now()
         with anyio.move_on_after(min(max(seconds, TICK), _LONGEST_SLEEP)):
-            await changed.wait()
-        return step
+            await self._changed.wait()
 
-    def blocks(self, since: int, until: int) -> Iterator[Run]:
+    def runs(self, since: int, until: int) -> Iterator[Run]:
         """The track's moves, with this session's delays."""
         for start, stop, delay in self.timeline.delays(since, until):
             for item in read_until(self.track, start, stop):
                 if item is not None and not isinstance(item, End):
-                    yield from item.delayed(delay).blocks()
+                    yield item.delayed(delay)
                 elif item is None or item.step < stop:
                     raise Damaged(f"the file that session {self.name} plays was cut short")
 
-    async def _follow(self, step: int, stop: int, fps: float | None, wait: Wait) -> AsyncIterator[Item]:
-        # Whoever joins at the very end has no use for a clock.
-        told = self.timeline.clock if step == self.present() == self.timeline.last else None
-        frame = 0.0
+    async def _follow(self, cursor: Cursor, fps: float | None, wait: Wait) -> AsyncIterator[Item]:
+        frame, stop = 0.0, cursor.stop
         while True:
-            changed, track = self.changed, self.track
-            if told != self.timeline.clock:
-                told = self.timeline.clock
-                yield told
+            changed, track = self._changed, self.track
+            if cursor.clock != self.timeline.clock:
+                cursor.clock = self.timeline.clock
+                yield cursor.clock
             if fps:
                 await anyio.sleep_until(frame)
             due = min(self.present(), stop)
-            if fps and due > step:
-                step, frame = due - 1, anyio.current_time() + 1 / fps
-            for block in self.blocks(step, due):
-                yield block
-                step = last_step(block)
+            if fps and due > cursor.step:
+                cursor.step, frame = due - 1, anyio.current_time() + 1 / fps
+            # Everybody cuts at the same steps, and so can share frames.
+            for run in self.runs(cursor.step, min(due, (cursor.step // _STRIDE + 1) * _STRIDE)):
+                yield run
+                cursor.step = last_step(run)
                 if changed.is_set():
                     break
-            if changed.is_set():
+            if changed.is_set() or cursor.step < due:
                 continue
-            if step == due == stop:
-                at_end = stop == track.hello.total
-                yield (
-                    next(e for e in track.read(stop) if isinstance(e, End)) if at_end else End(stop, "limit")
-                )
+            if cursor.step == due == stop:
+                ends = (item for item in track.read(stop) if isinstance(item, End))
+                yield next(ends) if stop == track.hello.total else End(stop, "limit")
                 return
-            step = await wait(step, stop, changed)
+            await wait(cursor)

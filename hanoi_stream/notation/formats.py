@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
 from hanoi_stream.wire.codec import pack, to_json
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, move_fields
-from hanoi_stream.wire.runs import Run, actions
+from hanoi_stream.wire.runs import Run, action_columns
 
 BlockWriter = Callable[[Hello, Run], bytes]
 
@@ -32,19 +32,24 @@ def _by_move(line: Callable[[Move], str]) -> BlockWriter:
     return lambda hello, run: "".join([line(move) + "\n" for move in run.moves()]).encode()
 
 
-def _by_action(line: Callable[[int, int, int, int], str]) -> BlockWriter:
-    """For formats without pegs: `line(disks, disk, source, target)` has few answers, so look them up."""
+def _by_action(line: Callable[[int, int, int, int], str], after: str = "\n") -> BlockWriter:
+    """For formats without pegs: `line(disks, disk, source, target)`, with pegs from 0.
+
+    Lines have few variants, and so have the blocks of a solve.
+    """
 
     @cache
-    def table(disks: int) -> dict[tuple[int, str, str], bytes]:
-        return {
-            (disk, source, target): (line(disks, disk, a, b) + "\n").encode()
-            for disk in range(1, disks + 1)
-            for a, source in enumerate(PEGS)
-            for b, target in enumerate(PEGS)
-        }
+    def one(disks: int, disk: int, source: str, target: str) -> str:
+        return line(disks, disk, PEGS.index(source), PEGS.index(target)) + after
 
-    return lambda hello, run: b"".join(map(table(hello.disks).__getitem__, actions(run)))
+    @lru_cache(maxsize=64)
+    def block(disks: int, columns: tuple[bytes, str, str]) -> bytes:
+        return "".join(map(partial(one, disks), *columns)).encode()
+
+    return lambda hello, run: block(hello.disks, action_columns(run))
+
+
+_triples = _by_action(lambda disks, disk, a, b: f"[{disk}, {a}, {b}]", ", ")
 
 
 def _text(move: Move) -> str:
@@ -91,12 +96,8 @@ FORMATS = {
         _by_action(lambda disks, disk, a, b: f"Move disk {disk} from Peg {a + 1} to Peg {b + 1}")
     ),
     "triples": Format(
-        lambda hello, run: (b", " if run.step > hello.step else b"") + _triples(run),
+        lambda hello, run: (b", " if run.step > hello.step else b"") + _triples(hello, run)[:-2],
         lambda hello, count: b"moves = [",
         lambda end: b"]\n",
     ),
 }
-
-
-def _triples(run: Run) -> bytes:
-    return ", ".join(f"[{disk}, {PEGS.index(a)}, {PEGS.index(b)}]" for disk, a, b in actions(run)).encode()

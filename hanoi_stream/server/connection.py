@@ -59,9 +59,13 @@ class Connection(ServerConnection):
     def was_written_to(self) -> bool:
         return self._written > 0
 
+    @property
+    def has_room(self) -> bool:
+        return not self.paused and self.protocol.state is State.OPEN and not self.transport.is_closing()
+
     def offer(self, frames: bytes) -> bool:
         """Write whole frames, unless the peer is behind or gone. Nothing is awaited after the check."""
-        if self.paused or self.protocol.state is not State.OPEN or self.transport.is_closing():
+        if not self.has_room:
             return False
         self.transport.write(frames)
         self._written += len(frames)
@@ -74,7 +78,7 @@ class Connection(ServerConnection):
                 await self.drain()
         except OSError:
             raise Gone from None
-        if self.protocol.state is not State.OPEN or self.transport.is_closing():
+        if not self.has_room:
             raise Gone
 
     async def write(self, frames: bytes) -> None:

@@ -1,97 +1,103 @@
-"""The live edge: one loop writes each new move to every subscriber that has caught up.
+"""The live edge: one loop writes each new move and clock to every subscriber that has caught up.
 
 Waking a task for each subscriber and move would cost more than the write itself. So a subscriber
-that has nothing to do parks here, and goes back to its own task when it cannot keep up, nears its
-end, or the session changes.
+that has nothing to do parks here, and goes back to its own task when it cannot keep up or nears its
+end.
 """
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-import anyio
 from anyio.abc import TaskGroup
 
 from hanoi_stream.errors import HanoiError
-from hanoi_stream.live.session import Session
+from hanoi_stream.live.session import Cursor, Session
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.framing import Shape
 from hanoi_stream.server.metrics import Counts
+from hanoi_stream.wire.events import clock_fields
 
 _MOST_MOVES = 64  # a write of more is bulk work, which takes turns
+_FASTEST = 100 * _MOST_MOVES
 
 
 @dataclass(eq=False, slots=True)
 class _Rider:
     connection: Connection
     shape: Shape
-    step: int
-    stop: int
+    cursor: Cursor
     released: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
 class Edges:
     def __init__(self, tasks: TaskGroup, counts: Counts) -> None:
         self._tasks, self._counts = tasks, counts
-        # Keyed by the session's `changed` event: each loop serves one version of one timeline.
-        self._riders: dict[anyio.Event, dict[_Rider, None]] = {}
+        self._riders: dict[Session, dict[_Rider, None]] = {}
 
-    async def ride(
-        self,
-        session: Session,
-        connection: Connection,
-        shape: Shape,
-        step: int,
-        stop: int,
-        changed: anyio.Event,
-    ) -> int:
-        """Be served by the session's loop for as long as that works. Returns the step reached."""
-        if step == stop or session.timeline.clock.rate > _MOST_MOVES * 100:
-            return await session.wait(step, stop, changed)
-        if changed not in self._riders:
-            self._riders[changed] = {}
-            self._tasks.start_soon(self._serve, session, changed)
-        riders, rider = self._riders[changed], _Rider(connection, shape, step, stop)
+    async def ride(self, session: Session, connection: Connection, shape: Shape, cursor: Cursor) -> None:
+        """Be served by the session's loop for as long as that works."""
+        if cursor.step == cursor.stop or session.timeline.clock.rate > _FASTEST:
+            await session.wait(cursor)
+            return
+        if session not in self._riders:
+            self._riders[session] = {}
+            self._tasks.start_soon(self._serve, session)
+        riders, rider = self._riders[session], _Rider(connection, shape, cursor)
         riders[rider] = None
         try:
+            # The loop may just have written a move, and be asleep until the next.
+            _release(riders, self._write_moves(session, [rider], session.present()))
             await rider.released
         finally:
             riders.pop(rider, None)
-        return rider.step
 
-    async def _serve(self, session: Session, changed: anyio.Event) -> None:
-        riders = self._riders[changed]
+    async def _serve(self, session: Session) -> None:
+        riders, clock = self._riders[session], None
         # Whatever fails here fails again in each subscriber's own task, which reports it.
         with suppress(HanoiError):
-            while riders and not changed.is_set():
+            while riders and not session.gone and session.timeline.clock.rate <= _FASTEST:
+                if clock != session.timeline.clock:
+                    clock = session.timeline.clock
+                    _release(riders, _write_clock(session, riders))
                 due = session.present()
-                self._write(session, riders, due)
-                await session.wait(due, due + 1, changed)
-        del self._riders[changed]
+                _release(riders, self._write_moves(session, riders, due))
+                await session.wait(Cursor(due, due + 1, clock))
+        del self._riders[session]
         _release(riders, list(riders))
 
-    def _write(self, session: Session, riders: dict[_Rider, None], due: int) -> None:
-        step, shape, frames = None, None, b""
+    def _write_moves(self, session: Session, riders: Iterable[_Rider], due: int) -> list[_Rider]:
+        """Returns those who must leave."""
         made: dict[tuple[int, Shape], bytes] = {}
         leaving, sent = [], 0
         for rider in riders:
-            if rider.step >= due:
+            cursor = rider.cursor
+            if (moves := due - cursor.step) <= 0:
                 continue
-            if due - rider.step > _MOST_MOVES:
-                leaving.append(rider)
-                continue
-            if rider.step != step or rider.shape != shape:
-                step, shape = rider.step, rider.shape
-                if (step, shape) not in made:
-                    made[step, shape] = b"".join(map(shape.moves, session.blocks(step, due)))
-                frames = made[step, shape]
-            if due <= rider.stop and rider.connection.offer(frames):
-                sent += due - rider.step
-                rider.step = due
-            if rider.step < due or due == rider.stop:
+            if moves <= _MOST_MOVES and due <= cursor.stop:
+                key = cursor.step, rider.shape
+                if (frames := made.get(key)) is None:
+                    frames = made[key] = b"".join(map(rider.shape.moves, session.runs(cursor.step, due)))
+                if rider.connection.offer(frames):
+                    cursor.step, sent = due, sent + moves
+            if cursor.step < due or due == cursor.stop:
                 leaving.append(rider)
         self._counts.moves_sent += sent
-        _release(riders, leaving)
+        return leaving
+
+
+def _write_clock(session: Session, riders: Iterable[_Rider]) -> list[_Rider]:
+    """Returns those who must leave."""
+    clock, leaving = session.timeline.clock, []
+    frames = {json: Shape(json).event(clock_fields(clock)) for json in (False, True)}
+    for rider in riders:
+        if rider.cursor.clock != clock:
+            if rider.connection.offer(frames[rider.shape.json]):
+                rider.cursor.clock = clock
+            else:
+                leaving.append(rider)
+    return leaving
 
 
 def _release(riders: dict[_Rider, None], leaving: list[_Rider]) -> None:

@@ -1,7 +1,8 @@
 """The stream routes: open the source that a path names, and write it to the socket."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from hanoi_stream.stream.track import SolveTrack
 from hanoi_stream.wire.events import Clock, End, clock_fields, end_fields, hello_fields
 from hanoi_stream.wire.runs import Run
 
-_BULK_WRITERS = 4
+_TURN_SECONDS = 0.001
 _BULK_MOVES = 32
 
 
@@ -29,7 +30,7 @@ class Streams:
         self._sessions, self._folder, self._edges, self._counts = sessions, folder, edges, counts
         self._cache = FrameCache()
         # However many read at full speed, a turn of the event loop stays short for everybody else.
-        self._turns = asyncio.Semaphore(_BULK_WRITERS)
+        self._turn = asyncio.Lock()
 
     async def serve(self, connection: Connection, query: Query) -> None:
         """Send one stream, up to its `end`. Raises a HanoiError, or Gone."""
@@ -42,23 +43,27 @@ class Streams:
                     await connection.write(shape.event(clock_fields(item)))
                 elif isinstance(item, End):
                     await connection.write(shape.event(end_fields(item)))
-                else:
-                    for piece in shape.pieces(item):
-                        await self._send(connection, piece, frame)
-
-    async def _send(self, connection: Connection, piece: Run, frame: Callable[[Run], bytes]) -> None:
-        if piece.count < _BULK_MOVES:
-            await connection.write(frame(piece))
-            await asyncio.sleep(0)
-        else:
-            sent = False
-            while not sent:
-                # Frames are made only once there is room, so a stalled reader holds none.
-                await connection.room()
-                async with self._turns:
-                    sent = connection.offer(frame(piece))
+                elif item.count < _BULK_MOVES:
+                    await connection.write(frame(item))
+                    self._counts.moves_sent += item.count
                     await asyncio.sleep(0)
-        self._counts.moves_sent += piece.count
+                else:
+                    await self._send_bulk(connection, shape.pieces(item), frame)
+
+    async def _send_bulk(
+        self, connection: Connection, pieces: Iterator[Run], frame: Callable[[Run], bytes]
+    ) -> None:
+        piece = next(pieces, None)
+        while piece:
+            await connection.room()
+            async with self._turn:
+                turn_ends = time.monotonic() + _TURN_SECONDS
+                # Frames are made only once there is room, so a stalled reader holds none.
+                while piece and connection.has_room and time.monotonic() < turn_ends:
+                    connection.offer(frame(piece))
+                    self._counts.moves_sent += piece.count
+                    piece = next(pieces, None)
+                await asyncio.sleep(0)
 
     @asynccontextmanager
     async def _open(self, connection: Connection, query: Query) -> AsyncIterator[tuple[Feed, Shape]]:

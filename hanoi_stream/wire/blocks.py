@@ -4,18 +4,20 @@ Every field has a fixed width (uint64 step, float64 delay, array16 pegs), so all
 are equally long and each field is a column that a strided slice reads or writes at once.
 
 While the smallest ten disks make a transfer, the larger ones lie still. Such a block is therefore
-a known pattern of a few hundred different pieces: build those, pick, join, and patch the steps in.
+a template, in which bytes that occur nowhere else stand in for the still disks. One `translate` puts
+the real ones in, and the steps and the delay are patched in by column.
 `encode_move` is the plain way to the same bytes, and the tests hold the two equal.
 """
 
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
+from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Move, Pegs
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import action_fields
@@ -23,10 +25,13 @@ from hanoi_stream.wire.events import action_fields
 SMALL_DISKS = 10
 BLOCK = 2**SMALL_DISKS
 _FEW = 32  # below this many moves, the plain encoder is quicker
+_TEMPLATES = 48  # of up to 240 kB each
 
 _HEAD = b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b\xa5delay\xcb%b\xa6before"
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
+_DISK_BYTES = bytes(range(1, MAX_DISKS + 1))
+_STAND_INS = bytes(range(128, 256)).translate(None, _HEAD + _AFTER + b"".join(_PEG_KEYS.values()))
 STEP_AT, DISK_AT, SOURCE_AT, TARGET_AT, DELAY_AT = 17, 30, 37, 42, 50
 STEP, DELAY = struct.Struct(">Q"), struct.Struct(">d")
 
@@ -59,14 +64,18 @@ def block_spans(solution: Solution, since: int, until: int) -> Iterator[tuple[in
 
 
 def encode_moves(solution: Solution, since: int, until: int, delay: float) -> bytes:
-    return b"".join(_encode_block(solution, *span, delay) for span in block_spans(solution, since, until))
+    return b"".join([_encode_block(solution, *span, delay) for span in block_spans(solution, since, until)])
 
 
 def with_delay(data: bytes, count: int, delay: float) -> bytes:
     events = bytearray(data)
-    for offset, byte in enumerate(DELAY.pack(delay), DELAY_AT):
-        events[offset :: len(data) // count] = bytes([byte]) * count
+    _set_delay(events, count, delay)
     return bytes(events)
+
+
+def _set_delay(events: bytearray, count: int, delay: float) -> None:
+    for offset, byte in enumerate(DELAY.pack(delay), DELAY_AT):
+        events[offset :: len(events) // count] = bytes([byte]) * count
 
 
 def _encode_pegs(pegs: Pegs) -> bytes:
@@ -97,26 +106,36 @@ def _pattern(disks: int, source: str, target: str) -> _Pattern:
     return _Pattern([(d, a.encode(), b.encode()) for d, a, b in actions], stacks, itemgetter(*order))
 
 
+@lru_cache(maxsize=_TEMPLATES)
+def _template(disks: int, source: str, target: str, heights: tuple[int, ...]) -> bytearray:
+    """A pattern on top of so many still disks on each peg. Those are stand-ins; steps and delays are zero."""
+    pattern, stand_ins = _pattern(disks, source, target), iter(_STAND_INS)
+    pieces = [_AFTER, *(_HEAD % (bytes(8), *action, bytes(8)) for action in pattern.actions)]
+    for peg, height in zip(PEGS, heights, strict=True):
+        still = bytes(islice(stand_ins, height))
+        bases = [_PEG_KEYS[peg] + bytes([height + top]) + still for top in range(disks + 1)]
+        pieces += [bases[len(top)] + top for top in pattern.stacks[peg]]
+    # A block may end with a move of a large disk, which no pattern holds: leave room for it.
+    return bytearray().join(pattern.pick(pieces)) + bytes(move_width(disks + sum(heights)))
+
+
 def _encode_block(solution: Solution, since: int, until: int, delay: float) -> bytearray | bytes:
-    count = until - since
+    count, width = until - since, move_width(solution.puzzle.disks)
     if count < _FEW:
         return b"".join(map(encode_move, solution.moves(since, until, delay)))
     call, skip, _ = solution.leg_after(since)
-    height, skip = min(call.disks, SMALL_DISKS), skip % BLOCK
-    _, source, target, _ = solution.calls_at(since - skip + 1)[-height]
-    pattern = _pattern(height, source, target)
-
-    first_step, packed_delay = STEP.pack(since + 1), DELAY.pack(delay)
-    pieces = [_AFTER, *(_HEAD % (first_step, *action, packed_delay) for action in pattern.actions)]
-    for peg, stack in solution.pegs_at(since).items():
-        still = bytes(disk for disk in stack if disk > height)
-        bases = [_PEG_KEYS[peg] + bytes([len(still) + top]) + still for top in range(height + 1)]
-        pieces += [bases[len(top)] + top for top in pattern.stacks[peg]]
-    events = bytearray().join(pattern.pick(pieces)[8 * skip : 8 * (skip + count)])
-    if skip + count == BLOCK:  # a block ends with one move of a large disk
-        events += encode_move(next(solution.moves(until - 1, until, delay)))
+    disks, skip = min(call.disks, SMALL_DISKS), skip % BLOCK
+    _, source, target, _ = solution.calls_at(since - skip + 1)[-disks]
+    (last,) = solution.moves(until - 1, until)
+    stills = [bytes(stack).translate(None, _DISK_BYTES[:disks]) for stack in last.before.values()]
+    template, still = _template(disks, source, target, tuple(map(len, stills))), b"".join(stills)
+    table = bytes.maketrans(_STAND_INS[: len(still)], still)
+    events = template[skip * width : (skip + count) * width].translate(table)
+    events[-width:] = encode_move(last)
 
     steps = struct.pack(f"<{count}Q", *range(since + 1, until + 1))
-    for byte in range((((since + 1) ^ until).bit_length() + 7) // 8):
-        events[STEP_AT + 7 - byte :: len(events) // count] = steps[byte::8]
+    for byte in range((until.bit_length() + 7) // 8):
+        events[STEP_AT + 7 - byte :: width] = steps[byte::8]
+    if delay:
+        _set_delay(events, count, delay)
     return events

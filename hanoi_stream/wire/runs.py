@@ -92,12 +92,12 @@ def pieces(run: Run, size: int) -> Iterator[Run]:
         yield run.cut(since, min(since + size, last_step(run)))
 
 
-def actions(run: Run) -> Iterator[tuple[int, str, str]]:
-    """Disk, source and target of each move of a block, without decoding the rest."""
+def action_columns(run: Run) -> tuple[bytes, str, str]:
+    """The disks, sources and targets of a block's moves, without decoding the rest."""
     data = run.encoded()
     width = len(data) // run.count
     sources, targets = (data[at::width].decode() for at in (blocks.SOURCE_AT, blocks.TARGET_AT))
-    return zip(data[blocks.DISK_AT :: width], sources, targets, strict=True)
+    return data[blocks.DISK_AT :: width], sources, targets
 
 
 def runs_of(moves: Iterable[Move]) -> Iterator[EncodedRun]:
