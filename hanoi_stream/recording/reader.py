@@ -82,8 +82,10 @@ class Recording:
         frame = self._holding(since)
         pegs = self.hello.pegs
         if frame.kind == Kind.MOVES:
-            pegs = self.pegs_at(frame.last_step)
-            yield from [run.cut(max(since, run.step), last_step(run)) for run in self._after(frame, since)]
+            with self.damage_after(frame.step):
+                runs = self._runs(frame)
+            pegs = pegs_after(runs[-1])
+            yield from [r.cut(max(since, r.step), last_step(r)) for r in runs if last_step(r) > since]
         referee = Referee(self.hello.puzzle, frame.last_step, pegs)
         while True:
             with self.damage_after(frame.last_step):
@@ -118,9 +120,6 @@ class Recording:
         if self._recent and self._recent[0].step < step <= self._recent[0].last_step:
             return self._recent[0]
         return self.frames.holding(step, self.first, self.last) if step > self.first.step else self.first
-
-    def _after(self, frame: Frame, since: int) -> list[EncodedRun]:
-        return [run for run in self._runs(frame) if last_step(run) > since]
 
     def _runs(self, frame: Frame) -> list[EncodedRun]:
         """A broadcast reads a few moves at a time, so the frame in hand is kept."""
