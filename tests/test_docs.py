@@ -8,7 +8,7 @@ import sys
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.support import LAST, ROOT, TOKEN, next_event
+from tests.support import LAST, ROOT, TOKEN, next_event, output
 
 SCHEMA = json.loads((ROOT / "docs/schema.json").read_text())
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,12 +28,14 @@ def examples(language):
 
 
 @pytest.mark.parametrize("encoding", ["msgpack", "json"])
-def test_real_events_fit_the_schema(serve, encoding):
+def test_real_events_fit_the_schema(serve, tmp_path, encoding):
     Draft202012Validator.check_schema(SCHEMA)
     server = serve("--disks", 3, "--rate", 100)
     server.add_samples()
     paths = ["/?", f"/solve?disks=64&since={LAST - 2}&stack=1", "/solve?disks=3&limit=1", "/nowhere?"]
-    paths += ["/recordings/sample-largest-moves-twice?rate=0"]
+    for name, moves in {"detour": "A>>C A>>B A>>B", "onward": "A>>C C>>B"}.items():
+        output("record", "-", "-o", tmp_path / f"{name}.hanoi", input=moves)
+    paths += [f"/recordings/{name}?rate=0" for name in ("sample-largest-moves-twice", "detour", "onward")]
     events = [event for path in paths for event in server.events(f"{path}&encoding={encoding}")]
     assert {event["type"] for event in events} == {"hello", "move", "clock", "end", "error"}
     for event in events:

@@ -7,7 +7,7 @@ from pathlib import Path
 import anyio
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions, puzzle_options, window_options
+from hanoi_stream.cli.options import given_by, puzzle_options, window_options
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import draws, watch
 from hanoi_stream.errors import Unavailable
@@ -31,7 +31,7 @@ _SECONDS, _SLOWEST, _FASTEST = 6, 5, 2000
 @window_options
 def demo(since: str | None, limit: str | None, **puzzle: str | None) -> None:
     """Serve a solve on a free port, record it into recordings/, and watch it over a real socket."""
-    track, window = SolveTrack(PuzzleOptions(**puzzle).puzzle(_DEFAULT_DISKS)), Window.checked(since, limit)
+    track, window = SolveTrack(given_by(**puzzle).puzzle(_DEFAULT_DISKS)), Window.checked(since, limit)
     rate = DEFAULT_RATE
     if not draws(None):
         moves = (track.hello.total or 0) - window.locate(track.hello)

@@ -2,7 +2,7 @@ import shutil
 
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions, json_option, puzzle_options
+from hanoi_stream.cli.options import given_by, json_option, puzzle_options
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.puzzle.rules import Action
 from hanoi_stream.puzzle.solver import solution_of
@@ -17,7 +17,7 @@ from hanoi_stream.wire.numbers import whole
 @json_option
 def explain(step: str, as_json: bool, **puzzle: str | None) -> None:
     """Show the pegs before and after move K, and the recursive calls that are open at it."""
-    solution = solution_of(PuzzleOptions(**puzzle).puzzle())
+    solution = solution_of(given_by(**puzzle).puzzle())
     if not solution.total:
         raise BadRequest("the start is the goal, so there is no move to explain")
     number = whole("--step", step, 1, solution.total)

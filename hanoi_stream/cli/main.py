@@ -20,6 +20,7 @@ COMMANDS = {
     "solve": "Print a solve, with no waiting.",
     "info": "Say what a recording holds, and whether it is whole.",
     "explain": "Show one move, and the recursive calls behind it.",
+    "check": "Judge move lists: are they legal, and shortest?",
     "session": "Create and control a server's live sessions.",
 }
 

@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.notation.meaning import Given
 from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.wire.numbers import whole
 
@@ -31,6 +31,9 @@ window_options = _all(
     click.option("--since", metavar="K", help="Start after step K, or at the `first`."),
     click.option("--limit", metavar="N", help="End after N moves."),
 )
+first_peg_option = click.option(
+    "--first-peg", type=click.Choice(["0", "1"]), help="The number that a move list gives to peg A."
+)
 view_token_option = click.option(
     "--view-token", metavar="T", envvar="HANOI_STREAM_VIEW_TOKEN", help="The token that viewers need."
 )
@@ -43,19 +46,6 @@ def format_option(help: str, default: str | None = None) -> Callable[[Command], 
     )
 
 
-class PuzzleOptions(NamedTuple):
-    disks: str | None
-    start: str | None
-    goal: str | None
-
-    @property
-    def given(self) -> bool:
-        return self != (None, None, None)
-
-    def puzzle(self, default_disks: int | None = None) -> Puzzle:
-        """`default_disks` holds unless --disks or a spelled-out position says otherwise."""
-        start, goal = ("A" if self.start is None else self.start), ("C" if self.goal is None else self.goal)
-        if self.disks is not None:
-            return Puzzle(start, goal, disks=whole("disks", self.disks, 1, MAX_DISKS))
-        towers = len(start.strip()) == len(goal.strip()) == 1
-        return Puzzle(start, goal, disks=default_disks if towers else None)
+def given_by(disks: str | None, start: str | None, goal: str | None, first_peg: str | None = None) -> Given:
+    count = None if disks is None else whole("disks", disks, 1, MAX_DISKS)
+    return Given(count, start, goal, None if first_peg is None else int(first_peg))

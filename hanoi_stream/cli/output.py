@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
@@ -23,11 +23,16 @@ def note(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
+def note_assumed(guesses: Iterable[str]) -> None:
+    for guess in guesses:
+        note(f"assumed: {guess}")
+
+
 def note_end(end: End) -> None:
     if end.reason == "unfinished":
         note(f"warning: the recording is unfinished: it was cut off after step {end.step}")
     elif end.reason == "illegal":
-        note(f"warning: the list ends at an illegal move: {end.message}")
+        note(f"warning: move {end.step + 1} is illegal: {end.message}")
 
 
 @contextmanager

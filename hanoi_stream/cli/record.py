@@ -5,7 +5,13 @@ from pathlib import Path
 import anyio
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions, puzzle_options, view_token_option, window_options
+from hanoi_stream.cli.options import (
+    first_peg_option,
+    given_by,
+    puzzle_options,
+    view_token_option,
+    window_options,
+)
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.cli.source import open_source
 from hanoi_stream.client.remote import RETRY_FOR, Remote
@@ -19,6 +25,7 @@ from hanoi_stream.wire.numbers import real
 @click.argument("source", required=False)
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The file to write.")
 @puzzle_options
+@first_peg_option
 @window_options
 @click.option("--rate", metavar="R", help="Moves a second. A live session has its own.")
 @click.option("--resume", is_flag=True, help="Go on with an unfinished file.")
@@ -43,12 +50,10 @@ def record(
     view_token: str | None,
     **puzzle: str | None,
 ) -> None:
-    """Record SOURCE, from its earliest step: a server's URL, a file, or a puzzle."""
+    """Record SOURCE, from its earliest step: a server's URL, a recording, a move list, or a puzzle."""
     pace = None if rate is None else Pace.checked(rate)
     patience = real("--retry-for", retry_for, zero=True)
-    with open_source(
-        source, PuzzleOptions(**puzzle), Window.checked(since, limit), pace, view_token
-    ) as opened:
+    with open_source(source, given_by(**puzzle), Window.checked(since, limit), pace, view_token) as opened:
         origin = (
             replace(opened.source, retry_for=patience) if isinstance(opened.source, Remote) else opened.source
         )

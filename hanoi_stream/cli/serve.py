@@ -13,14 +13,15 @@ from urllib.parse import urlencode
 import anyio
 import click
 
-from hanoi_stream.cli.options import Command, PuzzleOptions, puzzle_options, window_options
+from hanoi_stream.cli.options import Command, first_peg_option, given_by, puzzle_options, window_options
+from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.control import STATE_FOLDER, LocalServer, leave_note
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.live.file_store import open_file_store
 from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
 from hanoi_stream.server.app import Running, run_server
 from hanoi_stream.server.settings import Launch, Settings
-from hanoi_stream.sources.files import open_file
+from hanoi_stream.sources.files import guesses_about, open_file
 from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack
 from hanoi_stream.wire.numbers import real, whole
@@ -36,8 +37,9 @@ def _setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Comm
 
 
 @click.command(epilog="--dir and the options after it can also be set as HANOI_STREAM_DIR, and so on.")
-@click.argument("file", required=False, type=_PATH)
+@click.argument("file", required=False)
 @puzzle_options
+@first_peg_option
 @window_options
 @click.option("--name", default="main", show_default=True, help="The session's name.")
 @click.option("--rate", metavar="R", default=f"{DEFAULT_RATE:g}", show_default=True, help="Moves a second.")
@@ -55,22 +57,21 @@ def _setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Comm
 @_setting("--tls-key", type=_PATH, help="Its private key.")
 @_setting("--max-clients", metavar="N", help="10,000 unless the limit on open files allows fewer.")
 @_setting("--stall-timeout", metavar="S", default="60", help="Drop a client that reads nothing for so long.")
-def serve(file: Path | None, **options: Any) -> int:
-    """Run the server, with one live session: a puzzle (6 disks by default), or FILE."""
+def serve(file: str | None, **options: Any) -> int:
+    """Run the server, with one live session: a puzzle (6 disks by default), or a recording or move list."""
     settings = _settings(options)
-    puzzle = PuzzleOptions(options["disks"], options["start"], options["goal"])
-    if file and puzzle.given:
-        raise BadRequest("that source has a puzzle of its own; leave out --disks, --start and --goal")
-    with closing(open_file(file) if file else SolveTrack(puzzle.puzzle(_DEFAULT_DISKS))) as track:
+    given = given_by(options["disks"], options["start"], options["goal"], options["first_peg"])
+    with closing(open_file(file, given) if file else SolveTrack(given.puzzle(_DEFAULT_DISKS))) as track:
+        note_assumed(guesses_about(track))
         launch = Launch(
             options["name"],
             track,
             real("rate", options["rate"], high=MAX_RATE),
             Window.checked(options["since"], options["limit"]),
-            Broadcast(str(file.absolute()), track.hello.id) if file else None,
+            Broadcast(str(Path(file).absolute()), track.hello.id, given.first_peg) if file else None,
             paused=options["paused"],
             resume=options["resume"],
-            named=bool(file) or puzzle.given,
+            named=bool(file) or given.names_puzzle,
         )
         _log_in_lines()
         return anyio.run(_serve, settings, launch, options["open_browser"])

@@ -5,7 +5,7 @@ from urllib.parse import SplitResult
 import anyio
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions, json_option, puzzle_options
+from hanoi_stream.cli.options import given_by, json_option, puzzle_options
 from hanoi_stream.client.control import list_streams, read_note, request
 from hanoi_stream.client.socket import DEFAULT_URL, is_loopback, split_url
 from hanoi_stream.errors import Damaged, Unauthorized, printable
@@ -53,14 +53,14 @@ def session(action: str, words: tuple[str, ...], as_json: bool, **options: Any) 
 
 
 def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
-    puzzle, rate = PuzzleOptions(options["disks"], options["start"], options["goal"]), options["rate"]
+    puzzle, rate = given_by(options["disks"], options["start"], options["goal"]), options["rate"]
     if action == "rate" and rate is None:
         if not words:
             raise click.UsageError("Give the rate, as in `session rate main 4`")
         rate = words.pop()
     if len(words) > (action != "list"):
         raise click.UsageError(f"Got an unexpected argument, {words[-1]}")
-    creating = puzzle.given or options["paused"] or options["since"] is not None
+    creating = puzzle.names_puzzle or options["paused"] or options["since"] is not None
     if action != "create" and (creating or (rate is not None and action != "rate")):
         raise click.UsageError(f"Those options do not go with {action}")
     fields: Fields = {"type": action, "session": words[0] if words else "main"}

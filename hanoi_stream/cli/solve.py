@@ -1,6 +1,6 @@
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions, format_option, puzzle_options, window_options
+from hanoi_stream.cli.options import format_option, given_by, puzzle_options, window_options
 from hanoi_stream.cli.output import printing
 from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack, read_window
@@ -14,7 +14,7 @@ from hanoi_stream.wire.events import End
 def solve(since: str | None, limit: str | None, format_name: str, **puzzle: str | None) -> None:
     """Print the shortest solve of a puzzle, with no waiting."""
     window = Window.checked(since, limit)
-    hello, reading = read_window(SolveTrack(PuzzleOptions(**puzzle).puzzle()), window)
+    hello, reading = read_window(SolveTrack(given_by(**puzzle).puzzle()), window)
     with printing(format_name, hello, window.count(hello)) as printer:
         for item in reading:
             if isinstance(item, End):

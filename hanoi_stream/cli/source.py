@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 import click
 
-from hanoi_stream.cli.options import PuzzleOptions
+from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.remote import Remote
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.sources.named import Named, Opened, open_named
+from hanoi_stream.notation.meaning import Given
+from hanoi_stream.sources.named import Named, Opened, is_url, open_named
 from hanoi_stream.stream.playback import Pace
 from hanoi_stream.stream.source import Window
 
@@ -16,17 +17,18 @@ from hanoi_stream.stream.source import Window
 @contextmanager
 def open_source(
     source: str | None,
-    puzzle: PuzzleOptions,
+    given: Given,
     window: Window,
     pace: Pace | None,
     view_token: str | None = None,
 ) -> Iterator[Opened]:
-    if source is None and not puzzle.given:
+    if source is None and not given.names_puzzle:
         raise click.UsageError("Name a source: a URL, a file, or a puzzle such as --disks 5")
-    if source is not None and puzzle.given:
+    if source is not None and is_url(source) and given.names_puzzle:
         raise BadRequest("that source has a puzzle of its own; leave out --disks, --start and --goal")
-    named: Named = puzzle.puzzle() if source is None else source
-    with open_named(named, window, pace) as opened:
+    named: Named = given.puzzle() if source is None else source
+    with open_named(named, window, pace, given) as opened:
+        note_assumed(opened.assumed)
         if view_token and isinstance(opened.source, Remote) and "token" not in opened.source.query:
             opened = opened._replace(source=opened.source.asking(token=view_token))
         yield opened

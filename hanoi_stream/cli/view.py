@@ -2,8 +2,9 @@ import anyio
 import click
 
 from hanoi_stream.cli.options import (
-    PuzzleOptions,
+    first_peg_option,
     format_option,
+    given_by,
     puzzle_options,
     view_token_option,
     window_options,
@@ -19,6 +20,7 @@ from hanoi_stream.stream.source import Window
 @click.command()
 @click.argument("source", required=False)
 @puzzle_options
+@first_peg_option
 @window_options
 @click.option("--rate", metavar="R", help="Moves a second; 0 is no waiting. A live session has its own.")
 @format_option("Print lines in this format instead of drawing.")
@@ -32,9 +34,9 @@ def view(
     view_token: str | None,
     **puzzle: str | None,
 ) -> None:
-    """Watch SOURCE: a server's URL (by default the local one), a file, or a puzzle."""
-    options = PuzzleOptions(**puzzle)
-    if source is None and not options.given:
+    """Watch SOURCE: a server's URL (by default the local one), a recording, a move list, or a puzzle."""
+    options = given_by(**puzzle)
+    if source is None and not options.names_puzzle:
         source = f"{DEFAULT_URL}/live/main"
     pace = None if rate is None and source and is_url(source) else Pace.checked(rate)
     with open_source(source, options, Window.checked(since, limit), pace, view_token) as opened:

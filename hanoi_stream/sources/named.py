@@ -2,27 +2,30 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from typing import NamedTuple
 
 from hanoi_stream.client.remote import Remote
 from hanoi_stream.client.socket import public_url, split_url
+from hanoi_stream.notation.meaning import Given
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.sources.files import open_file
+from hanoi_stream.sources.files import guesses_about, open_file
 from hanoi_stream.stream.playback import UNPACED, Pace, Playback
 from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack
 
 Named = Puzzle | str | os.PathLike[str]
 
+_NOTHING = Given()
+
 
 class Opened(NamedTuple):
     title: str
     source: Playback | Remote
     window: Window
+    assumed: Sequence[str] = ()
 
 
 def is_url(named: Named) -> bool:
@@ -30,17 +33,19 @@ def is_url(named: Named) -> bool:
 
 
 @contextmanager
-def open_named(named: Named, window: Window, pace: Pace | None = None) -> Iterator[Opened]:
+def open_named(
+    named: Named, window: Window, pace: Pace | None = None, given: Given = _NOTHING
+) -> Iterator[Opened]:
     """Without a pace, a URL keeps its own and the rest do not wait. `window` overrides a URL's query."""
+    rate = pace.rate if pace and pace.rate else 0
     if isinstance(named, Puzzle):
-        rate = pace.rate if pace and pace.rate else 0
         yield Opened(str(named), Playback(SolveTrack(named, rate), pace or UNPACED), window)
     elif is_url(named):
         remote = Remote(split_url(str(named)))
-        given = {
+        asked = {
             key: remote.query.get(key) if value is None else value for key, value in asdict(window).items()
         }
-        yield Opened(public_url(remote.url), remote.paced(pace) if pace else remote, Window.checked(**given))
+        yield Opened(public_url(remote.url), remote.paced(pace) if pace else remote, Window.checked(**asked))
     else:
-        with closing(open_file(Path(named))) as file:
-            yield Opened(str(named), Playback(file, pace or UNPACED), window)
+        with closing(open_file(os.fspath(named), given, rate)) as file:
+            yield Opened(os.fspath(named), Playback(file, pace or UNPACED), window, guesses_about(file))

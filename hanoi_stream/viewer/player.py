@@ -33,7 +33,7 @@ class Player:
     """`move` is the one that led to `step`. `changed` is called whenever there is something new to draw."""
 
     def __init__(self, opened: Opened) -> None:
-        self.title, self._source, self._window = opened
+        self.title, self._source, self._window, _ = opened
         if isinstance(self._source, Remote):
             self._source = replace(self._source, retry_for=LARGEST, on_link=self._report)
         self.changed: Callable[[], object] = lambda: None

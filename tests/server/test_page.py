@@ -144,3 +144,10 @@ def test_dark_follows_the_system_and_can_be_switched(server, visit):
 
 def test_a_refusal_is_shown(server, visit):
     shows(visit(f"{server.http}/?stream=solve&disks=65"), notices="disks must be 1 to 64", state="Failed")
+
+
+def test_a_move_list_shows_its_waste_and_why_it_fails(serve, visit, tmp_path):
+    (tmp_path / "mine").write_text("A>>C\nA>>B\nA>>B")
+    page = visit(serve(tmp_path / "mine", "--rate", 10).http + "/?stream=live/main")
+    shows(page, step="Step 2 of 2", notices="Illegal: a disk from A to B, but peg A is empty")
+    shows(page, notices="Move 1 is the first wasteful one; better was disk 1 from A to B")

@@ -7,7 +7,7 @@ import pytest
 
 from hanoi_stream import BadRequest, End, Puzzle, open_stream, record, solve
 from hanoi_stream.puzzle.position import typed
-from tests.support import Server, pegs_of
+from tests.support import Server, output, pegs_of
 
 PUZZLE = Puzzle(pegs_of("ABCABCABCABCAA"), pegs_of("BBACBACCABABBC"))
 MOVES = list(solve(PUZZLE))
@@ -19,7 +19,10 @@ POSITIONS = ["--start", typed(PUZZLE.start), "--goal", typed(PUZZLE.goal)]
 def sources(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources")
     anyio.run(record, PUZZLE, folder / "whole.hanoi")
+    (folder / "list.txt").write_text("\n".join(f"{move.source}->{move.target}" for move in MOVES))
+    (folder / "list.jsonl").write_text(output("solve", *POSITIONS, "--format", "jsonl"))
     with (
+        Server(folder / "list.txt", *POSITIONS, "--rate", 10**6, folder=folder / "third") as lister,
         Server(*POSITIONS, "--rate", 10**6, folder=folder) as server,
         Server(folder / "whole.hanoi", "--rate", 10**6, folder=folder / "other") as broadcaster,
     ):
@@ -30,11 +33,22 @@ def sources(tmp_path_factory):
             "served recording": f"{server.url}/recordings/whole",
             "live session": f"{server.url}/live/main",
             "broadcast": broadcaster.url,
+            "move list": folder / "list.jsonl",
+            "broadcast move list": lister.url,
         }
 
 
 @pytest.fixture(
-    params=["puzzle", "recording", "private solve", "served recording", "live session", "broadcast"]
+    params=[
+        "puzzle",
+        "recording",
+        "private solve",
+        "served recording",
+        "live session",
+        "broadcast",
+        "move list",
+        "broadcast move list",
+    ]
 )
 def source(request, sources):
     return sources[request.param]

@@ -72,3 +72,10 @@ def test_no_color_and_ctrl_c(terminal):
 def test_no_server_is_one_line(terminal):
     terminal.run("view", f"ws://127.0.0.1:{free_port()}")
     assert terminal.shows("restored, exit 1").startswith("error: no server at")
+
+
+def test_keys_work_when_the_moves_were_piped_in(terminal):
+    terminal.run("view", "-", "--disks", 2, "--rate", 50, before="echo 'A>>C A>>C' |")
+    terminal.shows("better was disk 1 from A to B", "Illegal:", "smaller disk")
+    terminal("send-keys", "q")
+    terminal.shows("restored, exit 0", "move 2 is illegal")

@@ -1,0 +1,102 @@
+"""Move lists through the commands."""
+
+import json
+
+import pytest
+
+from tests.support import SAMPLES, moves_in, next_event, output, refusal, run, steps_in
+
+LISTS = {
+    "optimal": "A>>B\nA>>C\nB>>C\n",
+    "solved": "A>>B\nA>>C\nB>>C\nC>>A\nA>>C\n",
+    "unsolved": "A>>B\n",
+    "illegal": "Mine:\nA>>C\nA>>C\n",
+    "unreadable": "A>>B\nA>>\nB>>C\n",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, text in LISTS.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+@pytest.mark.parametrize(("name", "code"), list(zip(LISTS, (0, 0, 1, 1, 2), strict=True)))
+def test_verdicts_and_exit_codes(folder, name, code):
+    done = run("check", "optimal", name, "--disks", 2, "--json", cwd=folder)
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["optimal", name]
+    assert done.returncode == code
+
+
+def test_the_fields():
+    assert json.loads(run("check", "-", "--disks", 2, "--json", input=LISTS["illegal"]).stdout) == {
+        "file": "-",
+        "verdict": "illegal",
+        "legal_moves": 1,
+        "optimal_moves": 3,
+        "remaining": 3,
+        "first_illegal": {
+            "step": 2,
+            "line": 3,
+            "reason": "a disk from A to C, but disk 2 cannot go on the smaller disk 1 on peg C",
+        },
+        "first_wasteful": {"step": 1, "better": {"disk": 1, "from": "A", "to": "B"}},
+        "assumed": [],
+        "error": None,
+    }
+
+
+def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
+    (folder / "\x1b[2J").write_text("A>>C\n\x1b[2J A>>\nA>>C")
+    text = run("check", *LISTS, "missing", "\x1b[2J", SAMPLES / "sample-3-disks.hanoi", cwd=folder).stdout
+    for said in (
+        "First wasteful: move 1, line 2: disk 1 from A to C; better was disk 1 from A to B.",
+        "First wasteful: move 4, line 4: disk 1 from C to A; the goal had been reached.",
+        "First illegal:  move 2, line 3",
+        "3 more would reach the goal",
+        "━ A ━",
+        "line 2 looks like a move",
+        "cannot read missing",
+        "Assumed: 2 disks from A to C",
+    ):
+        assert said in text
+    assert "\x1b" not in text
+    assert text.endswith("8 files: 2 optimal, 1 solved, 1 unsolved, 1 illegal, 3 unreadable\n")
+
+
+def test_a_wrong_option_is_no_verdict(folder):
+    assert "start" in refusal(run("check", folder / "optimal", "--start", "1,2//"), 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("solved", "solved"), ("unsolved", "stopped"), ("illegal", "illegal")]
+)
+def test_viewed_recorded_and_served_a_list_is_the_same_stream(folder, serve, name, reason):
+    viewed = output("view", "-", "--disks", 2, "--rate", 0, "--format", "jsonl", input=LISTS[name])
+    hello, *moves, end = map(json.loads, viewed.splitlines())
+    assert (hello["total"], end["reason"]) == (len(moves), reason)
+    marked = {move["step"]: move["better"] for move in moves if "better" in move}
+    assert marked == {"solved": {4: None}, "illegal": {1: {"disk": 1, "from": "A", "to": "B"}}}.get(name, {})
+    output("record", name, "--disks", 2, "-o", "list.hanoi", cwd=folder)
+    assert output("replay", folder / "list.hanoi", "--format", "jsonl") == viewed
+    served = serve(folder / name, "--disks", 2, "--rate", 1000).events("/")
+    assert moves_in(served) == [move | {"delay": 0.001} for move in moves]
+    assert served[-1] == end
+
+
+def test_guesses_go_to_standard_error_and_first_peg_settles_one():
+    assert "--first-peg" in refusal(run("view", "-", input="1 2"), 2)
+    done = run("view", "-", "--first-peg", 1, "--format", "arrows", input="1 2")
+    assert (done.stdout, done.stderr.partition(",")[0]) == ("A>>B\n", "assumed: 1 disk from A to C")
+
+
+def test_a_served_list_is_read_again_after_a_restart_unless_it_changed(folder, serve):
+    (path := folder / "pairs").write_text("1 2\n2 1\n1 2\n")
+    serve(path, "--first-peg", 1, "--disks", 5, "--name", "mine", "--rate", 1000).stop()
+    again = serve()
+    assert steps_in(again.events("/live/mine?since=0")) == [1, 2, 3]
+    again.stop()
+    path.write_text("1 2\n")
+    with serve().connect("/live/mine") as client:
+        assert "another run" in next_event(client, "error")["message"]
