@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench fuzz
 
 demo: .venv/.product
 	@$(BIN)/hanoi-stream demo
@@ -19,6 +19,9 @@ bench: .venv/.test
 	-npm install --prefix tests/benchmarks --silent --no-package-lock
 	$(BIN)/python -m tests.benchmarks $(CASES)
 
+fuzz: .venv/.test .venv/.fuzz
+	$(BIN)/python -m tests.fuzz $(TARGETS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -26,6 +29,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.test .venv/.lint .venv/.fuzz: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/.product

@@ -1,13 +1,18 @@
 """Loopback peers that misbehave on purpose."""
 
+import re
 import socket
 import socketserver
+import tempfile
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import msgpack
 from websockets import ConnectionClosed
 from websockets.sync.server import serve
+
+from tests.support import ROOT, free_port, listens, process, tool, wait_for
 
 
 @contextmanager
@@ -63,3 +68,25 @@ def scripted_server(*scripts):
 
     with serve(play, "127.0.0.1", 0, close_timeout=1) as server, _running(server):
         yield f"ws://127.0.0.1:{server.socket.getsockname()[1]}", paths
+
+
+@contextmanager
+def nginx(page, changes):
+    """Yields the port of a real nginx that runs the configuration on a docs page, with some words changed."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        config = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+        for old, new in {"listen 8080": f"listen 127.0.0.1:{port}", **changes}.items():
+            assert old in config
+            config = config.replace(old, new)
+        paths = "".join(
+            f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        Path(folder, "nginx.conf").write_text(
+            "daemon off; master_process off; pid pid; events {}"
+            f"http {{ access_log off; {paths}\n{config.replace('/var/log/nginx', folder)} }}"
+        )
+        with process([tool("nginx"), "-p", folder, "-e", "errors", "-c", "nginx.conf"]) as child:
+            wait_for(lambda: listens(port) or child.poll() is not None)
+            assert child.poll() is None, child.stderr.read()
+            yield port

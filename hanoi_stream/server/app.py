@@ -1,8 +1,6 @@
 """A server's life: take the port, bring the sessions up, serve, and shut down in order."""
 
-import errno
 import logging
-import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
@@ -13,7 +11,7 @@ import anyio
 from websockets.asyncio.server import serve
 
 from hanoi_stream.client.socket import is_loopback
-from hanoi_stream.errors import BadRequest, Unavailable
+from hanoi_stream.errors import BadRequest
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.live.store import Store
@@ -23,6 +21,7 @@ from hanoi_stream.server.clients import Clients
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.edge import Edges
 from hanoi_stream.server.launch import launch_session
+from hanoi_stream.server.listener import BACKLOG, Listener
 from hanoi_stream.server.metrics import Counts, Metrics
 from hanoi_stream.server.pages import Pages
 from hanoi_stream.server.router import Router
@@ -34,7 +33,6 @@ from hanoi_stream.stream.tasks import background
 MAX_REQUEST_BYTES = 2**16
 _HANDSHAKE_SECONDS = 10.0
 _GOODBYE_SECONDS, _CATCH_UP_SECONDS = 1.5, 1.0
-_BACKLOG = 4096
 
 # The library logs each request line, token included, and a traceback for each port scan.
 _library_log = logging.Logger("websockets")
@@ -57,7 +55,7 @@ async def run_server(
     counts = Counts()
     clients = Clients(settings.max_clients, settings.stall_timeout, counts)
     tls = _tls_context(*settings.tls) if settings.tls else None
-    with _listen(settings.host, settings.port) as listener:
+    with Listener(settings.host, settings.port, clients.lobby_places) as listener:
         address, port = listener.getsockname()[:2]
         access = Access(settings, on_loopback=is_loopback(address))
         async with opening_store as store:
@@ -77,10 +75,10 @@ async def run_server(
                         lambda: [*filter(None, [store.problem]), *archive.problems()],
                     )
                     streams = Streams(sessions, settings.folder, Edges(tasks, counts), counts)
-                    router = Router(sessions, access, clients, streams, pages, counts)
+                    router = Router(listener, sessions, access, clients, streams, pages, counts)
                     tasks.start_soon(clients.sweep_forever)
                     try:
-                        async with _accepting(listener, tls, router):
+                        async with _accepting(tls, router):
                             host = f"[{settings.host}]" if ":" in settings.host else settings.host
                             yield Running(f"{'wss' if tls else 'ws'}://{host}:{port}", session)
                     finally:
@@ -91,14 +89,12 @@ async def run_server(
 
 
 @asynccontextmanager
-async def _accepting(
-    listener: socket.socket, tls: ssl.SSLContext | None, router: Router
-) -> AsyncIterator[None]:
+async def _accepting(tls: ssl.SSLContext | None, router: Router) -> AsyncIterator[None]:
     server = await serve(
         router.handle,
-        sock=listener,
+        sock=router.listener,
         ssl=tls,
-        backlog=_BACKLOG,
+        backlog=BACKLOG,
         create_connection=Connection,
         process_request=router.before_handshake,
         compression=None,
@@ -115,18 +111,6 @@ async def _accepting(
         server.close(close_connections=False)
         with anyio.CancelScope(shield=True):
             await router.clients.see_off(_GOODBYE_SECONDS)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    except (OSError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise Unavailable(
-                f"port {port} is in use; stop what holds it, or choose another --port"
-            ) from None
-        raise Unavailable(f"cannot listen on {host} port {port}: {error}; check --host and --port") from None
 
 
 def _tls_context(certificate: Path, key: Path) -> ssl.SSLContext:

@@ -14,8 +14,8 @@ from hanoi_stream.server.metrics import Counts
 log = logging.getLogger(__name__)
 
 DEFAULT_MAX_CLIENTS = 10_000
-_CONTROLLERS = 64  # places beyond the limit, so that a full server can still be controlled
-_OTHER_FILES = 256
+_LOBBY_PLACES = 1024
+_OTHER_FILES = 32
 _LONGEST_SWEEP = 5.0
 _SWEEP_SLICE = 100
 
@@ -23,7 +23,9 @@ _SWEEP_SLICE = 100
 class Clients:
     def __init__(self, max_clients: int | None, stall_timeout: float, counts: Counts) -> None:
         files = _raise_file_limit()
-        possible = max(1, (files - _OTHER_FILES) * 3 // 4 - _CONTROLLERS)
+        # A quarter is kept for the lobby, for presenters and for open recordings.
+        possible = max(1, files * 3 // 4 - _OTHER_FILES)
+        self.lobby_places = min(_LOBBY_PLACES, files // 8)
         if max_clients and max_clients > possible:
             raise BadRequest(
                 f"--max-clients is at most {possible} with {files} open files; raise `ulimit -n`"
@@ -31,7 +33,6 @@ class Clients:
         self._limit = max_clients or min(DEFAULT_MAX_CLIENTS, possible)
         self._stall_timeout, self._counts = stall_timeout, counts
         self._connections: set[Connection] = set()
-        self._controllers = 0
 
     @contextmanager
     def watching(self, connection: Connection) -> Iterator[None]:
@@ -52,16 +53,6 @@ class Clients:
             yield
         finally:
             self._counts.subscribers -= 1
-
-    @contextmanager
-    def controller(self) -> Iterator[None]:
-        if self._controllers >= _CONTROLLERS:
-            raise Unavailable(f"the limit of {_CONTROLLERS} control connections is reached; try again later")
-        self._controllers += 1
-        try:
-            yield
-        finally:
-            self._controllers -= 1
 
     async def sweep_forever(self) -> None:
         while True:

@@ -19,6 +19,7 @@ from websockets.frames import DATA_OPCODES
 from websockets.protocol import Event, State
 
 _PING = b"\x89\x00"
+_MOST_UNSENT = 4 * 2**20
 _KERNEL_UNSENT = 2**18  # a stalled reader would otherwise pin megabytes of kernel memory
 
 
@@ -48,12 +49,20 @@ class Connection(ServerConnection):
             self.scope.cancel()
 
     def process_event(self, event: Event) -> None:
-        if self.listening or not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
+        if self.transport.get_write_buffer_size() > _MOST_UNSENT:
+            self.abort()  # the library answers every ping, even if nobody reads the answers
+        elif self.listening or not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
             super().process_event(event)
 
     @property
     def peer(self) -> str:
         return str(self.remote_address[0]) if self.remote_address else "a client"
+
+    @property
+    def descriptor(self) -> int:
+        """-1 once the socket is closed."""
+        raw = self.transport.get_extra_info("socket")
+        return int(raw.fileno()) if raw else -1
 
     @property
     def was_written_to(self) -> bool:
@@ -114,6 +123,5 @@ class Connection(ServerConnection):
     def _unacknowledged(self) -> int:
         """Bytes in the kernel's send queue, whose size hides a slow reader's progress. Linux only."""
         with suppress(OSError, ValueError, AttributeError):
-            descriptor = self.transport.get_extra_info("socket").fileno()
-            return int(struct.unpack("i", fcntl.ioctl(descriptor, termios.TIOCOUTQ, bytes(4)))[0])
+            return int(struct.unpack("i", fcntl.ioctl(self.descriptor, termios.TIOCOUTQ, bytes(4)))[0])
         return 0

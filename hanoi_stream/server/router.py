@@ -1,6 +1,7 @@
 """From a request to whoever answers it, and from a failure to what the client is told."""
 
 import logging
+from contextlib import ExitStack
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -15,6 +16,7 @@ from hanoi_stream.server.clients import Clients
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.control import obey
 from hanoi_stream.server.framing import Shape
+from hanoi_stream.server.listener import Listener
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.pages import Pages, respond
 from hanoi_stream.server.query import Query
@@ -36,6 +38,7 @@ _REFUSAL_SECONDS = 2.0
 
 @dataclass
 class Router:
+    listener: Listener
     sessions: Sessions
     access: Access
     clients: Clients
@@ -82,11 +85,10 @@ class Router:
         """Returns the close code."""
         try:
             if connection.listening:
-                with self.clients.controller():
-                    await self._control(connection)
+                await self._control(connection)
             else:
                 self.access.check_view(query.values.get("token"))
-                with self.clients.subscriber():
+                with self.clients.subscriber(), self.listener.admitted(connection.descriptor):
                     await self.streams.serve(connection, query)
             return 1000
         except HanoiError as error:
@@ -98,14 +100,20 @@ class Router:
             return _CLOSE_CODES.get(error.code, _UNAVAILABLE)
 
     async def _control(self, connection: Connection) -> None:
-        async for message in connection:
-            try:
-                reply = await obey(message, self.sessions, self.access)
-            except HanoiError as error:
-                self._count(connection, error)
-                reply = error_fields(error)
-            await connection.write(Shape(json=isinstance(message, str)).event(reply))
-            await anyio.lowlevel.checkpoint()
+        """A presenter takes no client's place, so that a full server can still be controlled."""
+        with ExitStack() as admission:
+            trusted = False
+            async for message in connection:
+                try:
+                    reply = await obey(message, self.sessions, self.access)
+                    if not trusted:
+                        trusted = True
+                        admission.enter_context(self.listener.admitted(connection.descriptor))
+                except HanoiError as error:
+                    self._count(connection, error)
+                    reply = error_fields(error)
+                await connection.write(Shape(json=isinstance(message, str)).event(reply))
+                await anyio.lowlevel.checkpoint()
 
     def _count(self, connection: Connection, error: HanoiError) -> None:
         self.counts.refusals[error.code] += 1

@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
 from hanoi_stream import Puzzle, solve
-from tests.support import LAST, SAMPLES, TOKEN, wait_for
+from tests.network import nginx
+from tests.support import LAST, SAMPLES, TOKEN, next_event, output, wait_for
 
 
 def shows(page, **texts):
@@ -151,3 +153,20 @@ def test_a_move_list_shows_its_waste_and_why_it_fails(serve, visit, tmp_path):
     page = visit(serve(tmp_path / "mine", "--rate", 10).http + "/?stream=live/main")
     shows(page, step="Step 2 of 2", notices="Illegal: a disk from A to B, but peg A is empty")
     shows(page, notices="Move 1 is the first wasteful one; better was disk 1 from A to B")
+
+
+def test_behind_nginx_with_a_prefix_a_view_token_and_a_short_idle_timeout(serve, visit):
+    server = serve("--disks", 3, "--paused", "--view-token", "open-sesame", "--stall-timeout", 1)
+    changes = {"127.0.0.1:8765": f"127.0.0.1:{server.port}", "60s": "1500ms"}
+    with nginx("operating.md", changes) as port:
+        base = f"http://127.0.0.1:{port}/hanoi/"
+        expect(visit(f"{base}?stream=live/main").locator("body")).to_contain_text("view token")
+        page = visit(f"{base}?token=open-sesame")
+        page.get_by_role("link", name="main").click()
+        shows(page, step="Step 0 of 7")
+        # Unlike the page, a stock client would not hide a cut by reconnecting.
+        with connect(f"{base.replace('http', 'ws')}live/main?token=open-sesame", proxy=None) as client:
+            page.wait_for_timeout(4000)  # the idleness under test
+            output("session", "step", "--server", base, "--token", TOKEN)
+            assert next_event(client, "move")["step"] == 1
+        shows(page, step="Step 1 of 7")

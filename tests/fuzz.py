@@ -1,0 +1,166 @@
+"""`make fuzz`, or `make fuzz TARGETS="query moves"`. Whatever the bytes, only a HanoiError may escape."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+
+import atheris
+import zstandard
+
+with atheris.instrument_imports(include=["hanoi_stream"]):
+    from hanoi_stream import HanoiError, Puzzle
+    from hanoi_stream.live.file_store import FileStore
+    from hanoi_stream.live.sessions import Sessions
+    from hanoi_stream.live.stored import load_timeline
+    from hanoi_stream.notation.meaning import Given
+    from hanoi_stream.recording.frames import PREAMBLE, encode_frame
+    from hanoi_stream.recording.reader import Recording
+    from hanoi_stream.recording.survey import survey, verify
+    from hanoi_stream.server.access import Access
+    from hanoi_stream.server.control import obey
+    from hanoi_stream.server.query import Query, puzzle_in
+    from hanoi_stream.server.settings import Settings
+    from hanoi_stream.sources.files import open_broadcast, open_file
+    from hanoi_stream.sources.report import report_on
+    from hanoi_stream.stream.track import SolveTrack, read_window
+    from hanoi_stream.wire import events
+    from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
+    from hanoi_stream.wire.referee import Referee
+
+from tests.notation.test_reader import WITH_DISKS, WITHOUT_DISKS
+from tests.support import ROOT, SAMPLES, expected_moves
+
+PUZZLE = Puzzle.tower(3)
+HELLO, MOVES = events.hello_fields(SolveTrack(PUZZLE).hello), expected_moves(PUZZLE)
+END = {"type": "end", "step": 7, "reason": "solved", "message": "m"}
+OTHERS = [
+    {"type": "clock", "step": 1, "at": 1.0, "rate": 2.0, "paused": False},
+    {"type": "error", "code": "damaged", "message": "m"},
+    MOVES[0] | {"better": {"disk": 1, "from": "A", "to": "B"}},
+]
+REQUESTS = [
+    {
+        "type": kind,
+        "session": "s",
+        "token": "t",
+        "disks": 3,
+        "start": [[3], [], [2, 1]],
+        "rate": 2,
+        "since": 1,
+    }
+    for kind in ("create", "pause", "resume", "step", "rate", "delete")
+]
+PART = b"\xfe\xfe"
+
+
+def recording(data):
+    """Unless it is a file already, the parts become frames with sound checksums, to get past those."""
+    if not data.startswith(PREAMBLE):
+        parts, data = data.split(PART), PREAMBLE
+        for part in filter(lambda part: len(part) > 3, parts):
+            data += encode_frame(len(data), *part[:3], 0.0, zstandard.compress(part[3:]))
+    Path("input.hanoi").write_bytes(data)
+    report_on("input.hanoi", Given()).fields()
+    with closing(Recording(Path("input.hanoi"))) as file:
+        survey(file), verify(file)
+        middle = (file.hello.first + file.hello.total) // 2
+        file.pegs_at(middle), list(file.read(middle))
+
+
+def event(data):
+    with suppress(HanoiError):
+        Referee(PUZZLE, 0, PUZZLE.start).admit(data)
+    with suppress(HanoiError):
+        load_timeline(data)
+    readers = events.read_hello, events.read_clock, events.read_end, events.read_error
+    for fields in [decode(data.decode(errors="replace"))] if data[:1] == b"{" else unpack_all(data):
+        for read in (*readers, Referee(PUZZLE, 0, None, skipping=True).admit_move):
+            with suppress(HanoiError):
+                read(fields)
+
+
+def query(data):
+    asked = Query.of(data.decode("ascii", "surrogateescape"))
+    puzzle, _ = puzzle_in(asked.values), asked.pace()
+    read_window(SolveTrack(puzzle, asked.rate()), asked.window()), asked.shape(puzzle)
+
+
+def control(data):
+    async def converse(folder):
+        sessions = Sessions(FileStore(folder), open_broadcast)
+        for part in data.split(PART):
+            with suppress(HanoiError):
+                message = part.decode(errors="replace") if part[:1] == b"{" else part
+                reply = await obey(message, sessions, Access(Settings(folder, token="t"), on_loopback=True))
+                pack(reply), to_json(reply)
+
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        asyncio.run(converse(Path(folder)))
+
+
+def moves(data):
+    Path("input").write_bytes(data)
+    to_json(report_on("input", Given(3)).fields())
+    with closing(open_file("input", Given())) as track:
+        list(islice(track.read(track.hello.first), 10))
+
+
+def both_ways(*maps):
+    return [pack(fields) for fields in maps] + [to_json(fields).encode() for fields in maps]
+
+
+STREAM = [pack(HELLO), b"".join(map(pack, MOVES)), pack(END)]
+SEEDS = {
+    recording: [
+        *(sample.read_bytes() for sample in SAMPLES.glob("sample-*.hanoi")),
+        PART.join(map(bytes.__add__, [b"\0\0\0", b"\1\0\7", b"\2\7\0"], STREAM)),
+    ],
+    event: [
+        STREAM[1],
+        (ROOT / "tests/live/session-format-1.json").read_bytes(),
+        *both_ways(HELLO, END, *OTHERS),
+    ],
+    query: [
+        b"/solve?disks=3&since=1&limit=2&rate=4&fps=5&batch=6&stack=1&encoding=json",
+        b'/solve?start=3//2,1&goal={"A":[3],"B":[2,1]}&since=first&speed=2&max_wait=1&id=x',
+    ],
+    control: [PART.join(both_ways(*REQUESTS)[half : half + 6]) for half in (0, 6)],
+    moves: [
+        b"".join(STREAM),
+        b"\n".join(both_ways(HELLO, *MOVES)[8:]),
+        *map(str.encode, WITH_DISKS + WITHOUT_DISKS),
+    ],
+}
+
+
+def fuzz(target):
+    def one(data):
+        with suppress(HanoiError):
+            target(data)
+
+    Path("corpus").mkdir()
+    for number, seed in enumerate(SEEDS[target]):
+        Path("corpus", str(number)).write_bytes(seed)
+    seconds = os.environ.get("FUZZ_SECONDS", 180)
+    limits = f"-max_total_time={seconds} -rss_limit_mb=1024 -timeout=10 -verbosity=0 -print_final_stats=1"
+    atheris.Setup([target.__name__, *limits.split(), f"-artifact_prefix={ROOT}/.fuzz-", "corpus"], one)
+    atheris.Fuzz()
+
+
+TARGETS = {target.__name__: target for target in SEEDS}
+
+if sys.argv[1:2] == ["--in"]:  # the fuzzer ends its process, so each target gets one of its own
+    os.chdir(sys.argv[2])
+    fuzz(TARGETS[sys.argv[3]])
+failed = []
+for name in sys.argv[1:] or TARGETS:
+    print(f"fuzzing {name}", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        if subprocess.run([sys.executable, "-m", __spec__.name, "--in", scratch, name]).returncode:
+            failed.append(name)
+sys.exit(f"findings in {', '.join(failed)}; the inputs are .fuzz-*" if failed else 0)
