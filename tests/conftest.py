@@ -1,9 +1,10 @@
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.network import Nats
 from tests.support import PATIENCE, Server, tool
 
 settings.register_profile(
@@ -35,6 +36,13 @@ def serve(tmp_path):
     """Starts server processes, by default on a free port with `tmp_path` as their folder."""
     with ExitStack() as servers:
         yield lambda *args, **options: servers.enter_context(Server(*args, **{"folder": tmp_path, **options}))
+
+
+@pytest.fixture
+def nats(tmp_path_factory):
+    """Starts nats-server processes."""
+    with ExitStack() as brokers:
+        yield lambda *args: brokers.enter_context(closing(Nats(tmp_path_factory.mktemp("nats"), *args)))
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,10 @@
 """Loopback peers that misbehave on purpose."""
 
+import json
 import re
 import socket
 import socketserver
+import subprocess
 import tempfile
 import threading
 from contextlib import contextmanager, suppress
@@ -12,7 +14,7 @@ import msgpack
 from websockets import ConnectionClosed
 from websockets.sync.server import serve
 
-from tests.support import ROOT, free_port, listens, process, tool, wait_for
+from tests.support import ROOT, free_port, http_get, listens, process, tool, wait_for
 
 
 @contextmanager
@@ -90,3 +92,26 @@ def nginx(page, changes):
             wait_for(lambda: listens(port) or child.poll() is not None)
             assert child.poll() is None, child.stderr.read()
             yield port
+
+
+class Nats:
+    """A nats-server process, with JetStream unless `args` say `-js=false`."""
+
+    def __init__(self, folder, *args):
+        self.port, self._monitor = free_port(), free_port()
+        self.url = f"nats://127.0.0.1:{self.port}"
+        storage = () if "-js=false" in args else ("-js", "-sd", folder)
+        ports = "-a", "127.0.0.1", "-p", self.port, "-m", self._monitor
+        self.folder, self._command = folder, list(map(str, (tool("nats-server"), *ports, *storage, *args)))
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, stderr=subprocess.DEVNULL)
+        wait_for(lambda: listens(self.port) and listens(self._monitor))
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+
+    def facts(self, page):
+        return json.loads(http_get(f"http://127.0.0.1:{self._monitor}/{page}").text)

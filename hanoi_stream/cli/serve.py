@@ -5,7 +5,8 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractAsyncContextManager, closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -18,6 +19,7 @@ from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.control import STATE_FOLDER, LocalServer, leave_note
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.live.store import Store
 from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
 from hanoi_stream.server.app import Running, run_server
 from hanoi_stream.server.settings import Launch, Settings
@@ -57,9 +59,11 @@ def _setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Comm
 @_setting("--tls-key", type=_PATH, help="Its private key.")
 @_setting("--max-clients", metavar="N", help="10,000 unless the limit on open files allows fewer.")
 @_setting("--stall-timeout", metavar="S", default="60", help="Drop a client that reads nothing for so long.")
+@_setting("--nats", metavar="URL", multiple=True, help="Share live sessions with other nodes through NATS.")
+@_setting("--nats-replicas", metavar="N", default="1", help="Copies of the bucket, when it is first made.")
 def serve(file: str | None, **options: Any) -> int:
     """Run the server, with one live session: a puzzle (6 disks by default), or a recording or move list."""
-    settings = _settings(options)
+    settings, store = _settings(options), _store(file, options)
     given = given_by(options["disks"], options["start"], options["goal"], options["first_peg"])
     with closing(open_file(file, given) if file else SolveTrack(given.puzzle(_DEFAULT_DISKS))) as track:
         note_assumed(guesses_about(track))
@@ -74,7 +78,7 @@ def serve(file: str | None, **options: Any) -> int:
             named=bool(file) or given.names_puzzle,
         )
         _log_in_lines()
-        return anyio.run(_serve, settings, launch, options["open_browser"])
+        return anyio.run(_serve, settings, launch, store, options["open_browser"])
 
 
 def _settings(options: dict[str, Any]) -> Settings:
@@ -100,6 +104,21 @@ def _settings(options: dict[str, Any]) -> Settings:
     )
 
 
+def _store(file: str | None, options: dict[str, Any]) -> AbstractAsyncContextManager[Store]:
+    if not options["nats"]:
+        return open_file_store(options["folder"] / STATE_FOLDER)
+    if file:
+        raise BadRequest("a file lies on one node only, so a cluster cannot broadcast it; leave out --nats")
+    if not options["token"]:
+        raise BadRequest("--nats needs --token, the same on every node")
+    if not find_spec("nats"):
+        raise BadRequest("--nats needs the nats extra; install it with `pip install 'hanoi-stream[nats]'`")
+    from hanoi_stream.live.nats_store import open_nats_store
+
+    addresses = [address for some in options["nats"] for address in some.split(",")]
+    return open_nats_store(addresses, whole("--nats-replicas", options["nats_replicas"], 1, 5))
+
+
 class _OneLine(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
         return printable(super().formatMessage(record))
@@ -110,8 +129,9 @@ def _log_in_lines() -> None:
     logging.getLogger("hanoi_stream").setLevel(logging.INFO)
 
 
-async def _serve(settings: Settings, launch: Launch, open_browser: bool) -> int:
-    store = open_file_store(settings.folder / STATE_FOLDER)
+async def _serve(
+    settings: Settings, launch: Launch, store: AbstractAsyncContextManager[Store], open_browser: bool
+) -> int:
     with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with run_server(settings, launch, store) as running:
             leave_note(settings.folder, LocalServer(running.url, settings.token))

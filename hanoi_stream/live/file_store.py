@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class FileStore:
+    shared = False
     lead = 0.0
 
     def __init__(self, folder: Path) -> None:
@@ -58,6 +59,9 @@ class FileStore:
             except OSError as error:
                 raise Unavailable(f"cannot delete session {name}: {error.strerror}") from error
             self._entries.pop(name, None)
+
+    async def watch(self, tell: Callable[[dict[str, Entry] | None], None]) -> None:
+        """Nobody else writes here, so there is never anything to tell."""
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{name}.json"

@@ -46,7 +46,7 @@ class Session:
         self._store, self._clock, self._open_track = store, clock, open_track
         self._track: Track | None = None
         self._borrowed = False
-        self._changing = anyio.Lock()
+        self._changing, self._welcoming = anyio.Lock(), anyio.Lock(fast_acquire=True)
         self._horizon = math.inf
 
     @property
@@ -125,8 +125,9 @@ class Session:
 
     async def welcome(self) -> None:
         """The first subscriber starts the clock."""
-        if self.timeline.waits_for == "subscriber":
-            await self.change(lambda timeline, at: timeline.released(at, "subscriber"))
+        async with self._welcoming:  # a crowd that comes at once asks the store once
+            if self.timeline.waits_for == "subscriber":
+                await self.change(lambda timeline, at: timeline.released(at, "subscriber"))
 
     @asynccontextmanager
     async def open(self, window: Window, wait: Wait | None = None) -> AsyncIterator[Feed]:

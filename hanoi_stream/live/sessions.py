@@ -1,27 +1,17 @@
 """A server's live sessions by name, kept in step with the store."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from hanoi_stream.errors import BadRequest, Exists, NotFound, Replaced, Unavailable, shown
+from hanoi_stream.errors import Exists, NotFound, Replaced, Unavailable, shown
 from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.session import Session
-from hanoi_stream.live.store import Entry, Store
+from hanoi_stream.live.store import Entry, Store, checked_name
 from hanoi_stream.live.timeline import Broadcast, Timeline
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.stream.track import SolveTrack, Track
 
 MAX_SESSIONS = 1000
-
-
-def checked_name(name: object) -> str:
-    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]{0,63}", name):
-        raise BadRequest(
-            f"{shown(name)} is no session name; begin with a letter or digit, "
-            "and use up to 64 letters, digits, spaces and _ . -"
-        )
-    return name
 
 
 class Sessions:
@@ -43,23 +33,37 @@ class Sessions:
         return iter([self._sessions[name] for name in sorted(self._sessions)])
 
     async def find(self, name: str) -> Session:
-        if name not in self._sessions:
-            raise NotFound(f"there is no live session {shown(name)}; see `hanoi-stream session list`")
-        return self._sessions[name]
+        if session := self._sessions.get(name):
+            return session
+        # Another server may have made it a moment ago.
+        if entry := await self.store.get(name):
+            return self._adopt(name, entry)
+        raise NotFound(f"there is no live session {shown(name)}; see `hanoi-stream session list`")
+
+    def match(self, entries: dict[str, Entry] | None) -> None:
+        """Take on what the store holds. With None, send the subscribers off to a server that knows."""
+        if entries is None:
+            self.close("this node is cut off from its store; try again, or try another node")
+            return
+        for name in self._sessions.keys() - entries.keys():
+            self._drop(name)
+        for name, entry in entries.items():
+            self._adopt(name, entry)
 
     async def restore(self) -> None:
         """Bring the stored sessions back, and let go of the clocks that a shutdown held."""
-        for name, entry in (await self.store.entries()).items():
-            self.clock.not_before(entry.timeline.clock.at)
-            await self._adopt(name, entry).change(lambda timeline, at: timeline.released(at, "restart"))
+        self.match(await self.store.entries())
+        for session in self._own():
+            self.clock.not_before(session.timeline.clock.at)
+            await session.change(lambda timeline, at: timeline.released(at, "restart"))
 
     async def hold(self) -> None:
-        for session in self:
+        for session in self._own():
             await session.change(Timeline.held)
 
-    def close(self) -> None:
-        for session in self:
-            session.close(Unavailable("the server is shutting down"))
+    def close(self, why: str = "the server is shutting down") -> None:
+        while self._sessions:
+            self._sessions.popitem()[1].close(Unavailable(why))
 
     async def create(self, name: str, timeline: Timeline, *, replacing: Entry | None = None) -> Session:
         if len(self._sessions) >= MAX_SESSIONS and name not in self._sessions:
@@ -73,6 +77,10 @@ class Sessions:
         await self.find(name)
         await self.store.delete(name)
         self._drop(name)
+
+    def _own(self) -> list[Session]:
+        """Those whose clocks stop with this server."""
+        return [] if self.store.shared else list(self)
 
     def _drop(self, name: str) -> None:
         if session := self._sessions.pop(name, None):

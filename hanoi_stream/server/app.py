@@ -77,6 +77,7 @@ async def run_server(
                     streams = Streams(sessions, settings.folder, Edges(tasks, counts), counts)
                     router = Router(listener, sessions, access, clients, streams, pages, counts)
                     tasks.start_soon(clients.sweep_forever)
+                    tasks.start_soon(store.watch, sessions.match)
                     try:
                         async with _accepting(tls, router):
                             host = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -1,7 +1,8 @@
 """`/control`: each request is answered with `ok` or `error`, in the encoding it came in."""
 
 from hanoi_stream.errors import BadRequest, Damaged, shown
-from hanoi_stream.live.sessions import Sessions, checked_name
+from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.store import checked_name
 from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Timeline
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.query import puzzle_in

@@ -1,8 +1,11 @@
-"""The session that `serve` names: made afresh, or resumed."""
+"""The session that `serve` names: made afresh, resumed, or joined."""
 
-from hanoi_stream.errors import BadRequest
+from contextlib import suppress
+
+from hanoi_stream.errors import BadRequest, Exists
 from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Sessions, checked_name
+from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.store import checked_name
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.server.settings import Launch
 
@@ -13,14 +16,17 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
         launch.track.hello, launch.window, launch.rate, launch.paused, sessions.clock.now(), launch.broadcast
     )
     stored = await sessions.store.get(name)
-    if stored and launch.resume:
-        if launch.named and _plays(stored.timeline) != _plays(fresh):
-            raise BadRequest(
-                f"session {name} is stored with another puzzle or file ({stored.timeline.puzzle}); "
-                "name that one, or leave out --resume to start afresh"
-            )
-    else:
-        await sessions.create(name, fresh, replacing=stored)
+    shared = sessions.store.shared
+    if stored is None or not (launch.resume or shared):
+        with suppress(Exists):  # another node has started at the same moment
+            await sessions.create(name, fresh, replacing=stored)
+        stored = await sessions.store.get(name)
+    if stored and launch.named and _plays(stored.timeline) != _plays(fresh):
+        remedy = "choose another --name" if shared else "leave out --resume to start afresh"
+        raise BadRequest(
+            f"session {name} is stored with another puzzle or file ({stored.timeline.puzzle}); "
+            f"name that one, or {remedy}"
+        )
     await sessions.restore()
     session = await sessions.find(name)
     if _plays(session.timeline) == _plays(fresh):

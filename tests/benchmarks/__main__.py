@@ -211,9 +211,30 @@ def fairness(folder):
             report("connect and first move, beside the busy, ms", 1000 * probe())
 
 
+def broker(folder):
+    print("bytes a second between one node and its broker")
+    if not run.NATS:
+        print("  nats-server is not installed, and is left out")
+        return
+    loads = [(1, 10), (1000, 10), (1, 100_000), (1000, 100_000)]
+    results = interleaved(
+        **{
+            f"{n:,} subscribers, {rate:,} moves a second": partial(run.broker_traffic, n, rate, folder)
+            for n, rate in loads
+        }
+    )
+    for load, traffic in results.items():
+        report(load, median(traffic))
+    report(
+        "the most / with 1 subscriber at 10",
+        max(map(median, results.values())) / median(next(iter(results.values()))),
+        most=1.2,
+    )
+
+
 CASES = {
     case.__name__: case
-    for case in (single, positions, fanout, lateness, recorder, recording, printing, fairness)
+    for case in (single, positions, fanout, lateness, recorder, recording, printing, fairness, broker)
 }
 
 if unknown := set(sys.argv[1:]) - set(CASES):

@@ -4,14 +4,16 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import which
+from tempfile import TemporaryDirectory
 
 from hanoi_stream import Puzzle
 from tests.benchmarks import peers
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.peers import DISKS, FRAME, WIDTH
+from tests.network import Nats
 from tests.support import (
     ROOT,
     Server,
@@ -136,3 +138,22 @@ def limit_paced(count):
         began = time.time() + 0.1
         print(began, file=child.stdin, flush=True)
         return crowd.lateness(began, PACED_RATE, FRAME, PACED_STEPS)
+
+
+def broker_traffic(count, rate, folder):
+    """Payload bytes a second, both ways, as the broker counts them."""
+    with (
+        TemporaryDirectory() as storage,
+        closing(Nats(storage)) as nats,
+        Server("--disks", 40, "--rate", rate, "--paused", "--nats", nats.url, folder=folder) as server,
+        audience(server.port, count, upgrade("/live/main")) as crowd,
+    ):
+
+        def traffic():
+            (node,) = nats.facts("connz")["connections"]
+            return node["in_bytes"] + node["out_bytes"]
+
+        server.control("resume")
+        before = traffic()
+        assert crowd.bytes_a_second(4, WARM_UP)
+        return (traffic() - before) / (4 + WARM_UP)

@@ -1,0 +1,202 @@
+"""Several nodes, with real brokers."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import nats as nats_py
+import pytest
+
+from hanoi_stream import Puzzle
+from tests.cli.test_record import info, replayed
+from tests.network import nginx
+from tests.support import (
+    PATIENCE,
+    SAMPLES,
+    TOKEN,
+    decoded,
+    expected_moves,
+    free_port,
+    messages,
+    moves_in,
+    next_event,
+    refusal,
+    run,
+    started,
+    steps_in,
+    wait_for,
+)
+
+
+@pytest.fixture
+def node(serve, tmp_path_factory):
+    return lambda url, *args: serve("--nats", url, *args, folder=tmp_path_factory.mktemp("node"))
+
+
+def failing(server):
+    return server.get("/healthz").status == 503
+
+
+def test_what_is_done_on_one_node_shows_on_the_other(nats, node):
+    url = nats().url
+    with ThreadPoolExecutor() as pool:
+        one, two = pool.map(lambda _: node(url, "--disks", 5), range(2))
+    assert one.sessions() == two.sessions()
+    one.control("create", "Klasse 7.b", disks=7, rate=40)
+    with (
+        one.connect("/live/Klasse%207.b?since=0") as here,
+        two.connect("/live/Klasse%207.b?since=0") as there,
+    ):
+        early = [[next_event(client, "move") for _ in range(5)] for client in (here, there)]
+        for server, kind in ((two, "pause"), (one, "step"), (two, "step"), (one, "resume")):
+            assert server.control(kind, "Klasse 7.b")["type"] == "ok"
+        two.control("rate", "Klasse 7.b", rate=500)
+        moves, same = (
+            a + moves_in(map(decoded, messages(b))) for a, b in zip(early, (here, there), strict=True)
+        )
+    assert moves == same == moves_in(two.events("/live/Klasse%207.b?since=0"))
+    assert steps_in(moves) == list(range(1, 128))
+    assert two.control("create", "Klasse 7.b", disks=1)["code"] == "exists"
+    one.control("pause")
+    with two.connect("/") as client:
+        next_event(client)
+        one.control("delete")
+        assert next_event(client, "error")["code"] == "not-found"
+
+
+def test_no_racing_control_is_lost(nats, node):
+    url = nats().url
+    nodes = [node(url, "--disks", 10, "--paused") for _ in range(2)]
+    with ThreadPoolExecutor(8) as pool:
+        steps = pool.map(lambda number: nodes[number % 2].control("step")["type"], range(40))
+    assert set(steps) == {"ok"}
+    wait_for(lambda: [server.sessions()["main"]["step"] for server in nodes] == [40, 40])
+
+
+def test_a_node_joins_the_same_puzzle_only_and_leaves_the_clock_running(nats, node, tmp_path):
+    url = nats().url
+    first = node(url, "--disks", 30, "--rate", 100)
+    hello, clock, *_ = first.events("/?limit=1")
+    assert first.stop() == 0
+    other = run("serve", "--disks", 4, "--nats", url, "--token", TOKEN, "--port", 0, cwd=tmp_path)
+    assert "session main is stored with another puzzle" in refusal(other, 2)
+    again, clock_again, _ = node(url, "--disks", 30).events("/?limit=0")
+    assert (again["id"], clock_again) == (hello["id"], clock)
+
+
+def test_behind_nginx_a_recorder_outlives_its_node(nats, node, tmp_path):
+    url, path = nats().url, tmp_path / "r.hanoi"
+    nodes = [node(url, "--disks", 11, "--rate", 500) for _ in range(2)]
+    upstreams = {f"10.0.0.{n}:8765": f"127.0.0.1:{server.port}" for n, server in enumerate(nodes, 1)}
+    with (
+        nginx("cluster.md", upstreams) as port,
+        started("record", f"ws://127.0.0.1:{port}", "-o", path) as recorder,
+    ):
+        (victim,) = wait_for(lambda: [n for n in nodes if n.metric("hanoi_stream_moves_sent_total") > 100])
+        victim.kill()
+        assert recorder.wait(PATIENCE) == 0
+        assert "connected again" in recorder.stderr.read()
+    assert moves_in(replayed(path)) == expected_moves(Puzzle.tower(11), delay=1 / 500)
+
+
+@pytest.mark.parametrize("fault", ["restarted", "frozen"])
+def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
+    broker = nats()
+    server = node(broker.url, "--disks", 30, "--rate", 50, "--record")
+    with server.connect("/", max_queue=None) as client:
+        hello = next_event(client)
+        broker.close() if fault == "restarted" else broker.process.send_signal(signal.SIGSTOP)
+        wait_for(lambda: failing(server))
+        assert (
+            server.control("pause")["code"] == server.control("create", "b", disks=1)["code"] == "unavailable"
+        )
+        *events, error = map(decoded, messages(client))
+    assert (error["code"], client.close_code) == ("unavailable", 4503)
+    assert server.events("/")[0]["code"] == "unavailable"
+    assert steps_in(server.events("/solve?disks=1")) == [1]
+
+    broker.start() if fault == "restarted" else broker.process.send_signal(signal.SIGCONT)
+    wait_for(lambda: not failing(server))
+    events += server.events(f"/?id={hello['id']}&since={len(moves_in(events))}&limit=20")
+    assert steps_in(events) == list(range(1, len(moves_in(events)) + 1))
+    step = server.control("pause")["step"]
+    wait_for(lambda: info(*server.folder.glob("*.hanoi"))["moves"] == step)
+
+
+def test_a_broker_that_comes_back_empty_starts_empty(nats, node):
+    broker = nats()
+    server = node(broker.url)
+    broker.close()
+    shutil.rmtree(broker.folder)
+    broker.start()
+    wait_for(lambda: server.control("create", disks=3)["type"] == "ok")
+    assert server.sessions()["main"]["disks"] == 3
+
+
+def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
+    routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
+    brokers = {
+        f"n{n}": nats("-n", f"n{n}", "--cluster_name", "c", "--cluster", route, "--routes", ",".join(routes))
+        for n, route in enumerate(routes)
+    }
+    urls = ",".join(broker.url for broker in brokers.values())
+    one, two = (node(urls, "--nats-replicas", 3, "--disks", 12, "--rate", 20) for _ in range(2))
+    with started("record", two.url, "-o", tmp_path / "r.hanoi") as recorder:
+        wait_for(lambda: info(tmp_path / "r.hanoi").get("moves"))
+        (stream,) = brokers["n0"].facts("jsz?streams=1")["account_details"][0]["stream_detail"]
+        assert len(stream["cluster"]["replicas"]) == 2
+        brokers[stream["cluster"]["leader"]].close()
+        wait_for(lambda: one.control("rate", rate=5000)["type"] == "ok")
+        assert recorder.wait(PATIENCE) == 0
+    assert steps_in(replayed(tmp_path / "r.hanoi")) == list(range(1, 4096))
+    wait_for(lambda: not (failing(one) or failing(two)))
+
+
+def test_a_damaged_entry_is_reported_kept_and_harms_no_other(nats, node, tmp_path):
+    async def put(key, value):
+        async with await nats_py.connect(url) as client:
+            await (await client.jetstream().key_value("hanoi-stream")).put(key, value)
+
+    server = node(url := nats().url, "--disks", 2, "--rate", 100)
+    asyncio.run(put("odd", b'{"version":2}'))
+    asyncio.run(put("=2E=2E/up", b"{}"))
+    assert server.events("/live/odd")[0]["code"] == "damaged"
+    assert server.control("create", "odd", disks=1)["code"] == "exists"
+    assert steps_in(server.events("/")) == [1, 2, 3]
+    assert server.log.count("ERROR") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "login"), [("--user u --pass s3cr@t", "u:s3cr%40t"), ("--auth s3cr", "s3cr")]
+)
+def test_credentials_work_and_stay_out_of_the_log(nats, node, tmp_path, options, login):
+    broker = nats(*options.split())
+    server = node(broker.url.replace("//", f"//{login}@"))
+    assert server.control("step")["type"] == "ok"
+    wrong = run("serve", "--nats", broker.url.replace("//", f"//{login}x@"), "--token", TOKEN, "--port", 0)
+    assert "Authorization Violation" in refusal(wrong, 1)
+    broker.close()
+    wait_for(lambda: "cut off" in server.log)
+    assert "s3cr" not in server.log + server.banner + server.get("/healthz").text + wrong.stderr
+    assert server.stop() == 0
+
+
+def test_each_mistake_gets_one_line(nats, tmp_path):
+    def mistake(code, *args, token=TOKEN):
+        env = os.environ | ({"HANOI_STREAM_TOKEN": token} if token else {})
+        return refusal(run("serve", "--port", 0, "--nats", *args, cwd=tmp_path, env=env), code)
+
+    absent = f"nats://127.0.0.1:{free_port()}"
+    assert "Connection refused" in mistake(1, absent)
+    assert "no JetStream" in mistake(1, nats("-js=false").url)
+    assert "replicas" in mistake(1, nats().url, "--nats-replicas", 3)
+    assert "--token" in mistake(2, absent, token=None)
+    assert "one node only" in mistake(2, absent, SAMPLES / "sample-3-disks.hanoi")
+    assert "s3cr" not in mistake(2, "nats://u:s3cr/t@127.0.0.1")
+    without = "import sys; sys.modules['nats'] = None; from hanoi_stream.cli.main import main; main()"
+    command = [sys.executable, "-c", without, "serve", "--nats", absent, "--token", TOKEN]
+    assert "hanoi-stream[nats]" in refusal(subprocess.run(command, capture_output=True, text=True), 2)
