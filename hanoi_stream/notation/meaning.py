@@ -50,7 +50,11 @@ class MoveList(NamedTuple):
 def interpret(listing: Listing, given: Given) -> MoveList:
     """Raises Unreadable, or BadRequest if what was given is impossible."""
     if not (listing.moves or listing.goal or (given.knows_disks and _needs_no_moves(given.puzzle()))):
-        raise Unreadable("it holds no moves; write one a line, such as A->C")
+        hint = f" ({listing.notes[0]})" if listing.notes else ""
+        raise Unreadable(f"it holds no moves{hint}; write one a line, such as A->C")
+    if _counts_steps(listing, given):
+        listing.moves = [Spelled("words", None, move.source, move.target) for move in listing.moves]
+        listing.note("the numbers count the moves and are no disks, since they run 1, 2, 3 and on")
     assumed = list(listing.notes)
     kinds = list(dict.fromkeys(listing.moves))
     _check_one_style(listing, kinds)
@@ -94,10 +98,18 @@ def _needs_no_moves(puzzle: Puzzle) -> bool:
     return puzzle.start == puzzle.goal
 
 
+def _counts_steps(listing: Listing, given: Given) -> bool:
+    """Whether numbers that nothing calls disks count up from 1, past the number of disks."""
+    return len(listing.moves) > (given.puzzle().disks if given.knows_disks else 3) > 1 and all(
+        move.disk == step and move.style in ("numbered", "row", "indexed")
+        for step, move in enumerate(listing.moves, 1)
+    )
+
+
 def _check_one_style(listing: Listing, kinds: list[Spelled]) -> None:
     """Bare numbers mean something only while every move has as many."""
     for move in kinds:
-        if move.style != kinds[0].style and {move.style, kinds[0].style} & {"triple", "indexed"}:
+        if move.style != kinds[0].style and {move.style, kinds[0].style} & {"triple", "row", "indexed"}:
             raise Unreadable(
                 f"line {listing.line_of(move)} has a move that is written unlike the first, "
                 f"on line {listing.lines[0]}; write all moves alike"
@@ -110,7 +122,7 @@ def _pegs(listing: Listing, kinds: list[Spelled], first: int | None, assumed: li
     for move in kinds:
         names.setdefault(move.source, move)
         names.setdefault(move.target, move)
-    numbers = [int(name) for name in names if name.isdigit()]
+    numbers = [int(name) for name in names if name.isdecimal()]
     if numbers and first is None:
         telling = next((number for number in numbers if number not in (1, 2)), None)
         if telling is None:
@@ -125,9 +137,9 @@ def _pegs(listing: Listing, kinds: list[Spelled], first: int | None, assumed: li
     known = {peg: peg for peg in PEGS} | _PLACES
     pegs = {}
     for name, move in names.items():
-        index = int(name) - (first or 0) if name.isdigit() else -1
+        index = int(name) - (first or 0) if name.isdecimal() else -1
         if not (peg := PEGS[index] if 0 <= index < len(PEGS) else known.get(name)):
-            three = "A, B and C" if first is None or not name.isdigit() else f"{first} to {first + 2}"
+            three = "A, B and C" if first is None or not name.isdecimal() else f"{first} to {first + 2}"
             raise Unreadable(
                 f"line {listing.line_of(move)} names a fourth peg, {name}; there are three pegs, {three}"
             )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, shown
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import PEGS, Action, Move, Pegs, copy, spare
+from hanoi_stream.puzzle.rules import PEGS, Move, Pegs, copy, spare
 
 
 class Call(NamedTuple):
@@ -99,9 +99,6 @@ class Solution:
             before = copy(pegs)
             pegs[target].append(pegs[source].pop())
             yield Move(step, disk, source, target, before, copy(pegs), delay)
-
-    def first_action(self) -> Action | None:
-        return Action(*next(self.actions(0, 1))) if self.total else None
 
 
 solution_of = lru_cache(maxsize=64)(Solution)

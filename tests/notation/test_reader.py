@@ -47,6 +47,19 @@ WITHOUT_DISKS = [
     spelled("{A} {B}", "\r"),
     "3\n" + spelled("{p} {q}"),
     spelled("{p} {q}") + "\n3\n",
+    *map(
+        spelled,
+        [
+            "{n}. \\( {A} \\rightarrow {B} \\)",
+            "#{n} {A}->{B}",
+            "Second, move the smaller disk from {A} to {B}.",
+        ],
+    ),
+    "The moves are: " + spelled("{A}->{B}", ", "),
+    "Final answer: " + spelled("{A}->{B}"),
+    "dest,start\n" + spelled("{B},{A}") + "\nTotal,3",
+    "step from to\n" + spelled("{n} {A} {B}"),
+    spelled("| {n} | {A} → {B} | [3] | [2] | [1] |"),
     "A>>B\na → c\n[B C]",
     "left -> middle\nMove from the left peg to the right peg\nmiddle -> right",
     "[" + spelled('"{A}->{B}"', ", ") + "]",
@@ -57,6 +70,13 @@ WITHOUT_DISKS = [
 WITH_DISKS = [
     SENTENCES,
     SENTENCES.upper(),
+    spelled("{n}. Move disk {d} from {A} to {B}\n```\nA: [2]\nB: []\nC: [1]\n```"),
+    spelled("Move plate {d} (red) from {A} to {B}\n[[3], [2], [1]]\n[6, 5] [4, 3] [2, 1]"),
+    spelled("### Step {n}: Move disk {d} from {A} to {B}"),
+    spelled("**Phase {n}: Move disk {d} from {A} to {B}**\n- Move disk {d} from {A} to {B}"),
+    f"Enter number of disks: {SENTENCES}",
+    f"<answer>{SENTENCES}</answer>",
+    f"<think>\nMove disk 1 from A to C\nNo, wait.\n</think>\n{SENTENCES}",
     spelled("\x1b[1;32mMove disk {d}\x1b[0m from {A} to {B}"),
     "disk, from, to\n" + spelled("[{d}, {a}, {b}]"),
     *map(
@@ -136,6 +156,7 @@ def test_an_ellipsis_ends_the_list_and_is_reported(text):
         (spelled("{p} {q}"), "pegs 1, 2 and 3"),
         (f"[{TRIPLES}]", "pegs 0, 1 and 2"),
         (spelled("Move disk {z} from {A} to {B}"), "disks are counted from 0"),
+        (f"moves = [{TRIPLES}]\nmoves += [[1, 2, 0]]", "the text around the list at line 1 is not read"),
         (SENTENCES, "2 disks from A to C"),
         (f"moves = [[1, 0, 2]]\n\nmoves = [{TRIPLES}]", "of 2 lists, the answer is the one at line 3"),
         ("7\n" + spelled("{p} {q}"), "line 1 says 7, but there are 3 moves"),
@@ -164,6 +185,13 @@ def test_the_disks_are_inferred(text, disks):
     assert read(text).puzzle == Puzzle.tower(disks)
 
 
+@pytest.mark.parametrize("template", ["Move {n} from {A} to {B}", "{n} {A} {B}", "[{n}] {A}->{B}"])
+def test_numbers_that_count_past_the_disks_are_steps(template):
+    moves = read(spelled(template), disks=2)
+    assert moves.attempts == [(None, source, target) for _, source, target in TWO]
+    assert "count the moves" in moves.assumed[0]
+
+
 def test_options_outrank_the_pegs_that_a_list_shows():
     text = "1: disk 1 B -> C   before A[] B[1] C[2]   after A[] B[] C[2,1]"
     assert read(text).puzzle == Puzzle("/1/2", "C")
@@ -187,6 +215,9 @@ def test_two_readings_are_never_settled_by_the_outcome():
         ("Move disk 1 from A to B", odd)
         for odd in (
             "Move disk 2 frm A to C",
+            "### Key step: Move disk 2 from A to C",
+            "Put disk 2 on C",
+            "\u0410->\u0421",
             "Mvoe disk 2 from A to C",
             "Move disk two from A to C",
             "Move disk 2 to peg 3",
@@ -220,6 +251,9 @@ def test_a_line_that_looks_like_a_move_is_never_dropped(first, odd):
         ("disk,to\n1,2\n2,3", "line 2 "),
         (f"Oops! Move disk 1 from A to C\n{SENTENCES}", "line 1 "),
         ('{"from": null, "to": "B"}\n{"from": "A", "to": "C"}', "line 1 "),
+        (f"{SENTENCES}\nAnd so we move the red disk from C to A", "line 4 "),
+        ("Let us try A->B\nA->C", "line 1 "),
+        ("[1, 0, 1]\n[2, 0, 2], [1, 1], [1, 2, 0]\n[1, 1, 2]", "line 2 "),
         ("A->B\nA->D", "line 2 names a fourth peg, D"),
         ("1 3\n1 4", "line 2 names a fourth peg, 4"),
         ("[1, 0, 2]\n[2, 0, 3]", "line 2 names a fourth peg, 3"),
