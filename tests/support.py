@@ -44,6 +44,12 @@ def tool(name):
     )
 
 
+def faked_time():
+    """Variables under which libfaketime shifts a process's wall clock alone."""
+    command = tool("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"
+    return {"LD_PRELOAD": subprocess.check_output(command, text=True).strip(), "DONT_FAKE_MONOTONIC": "1"}
+
+
 def run(*args, text=True, **options):
     return subprocess.run(
         [*PROGRAM, *map(str, args)], capture_output=True, text=text, timeout=PATIENCE, **options

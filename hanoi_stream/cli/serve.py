@@ -5,7 +5,7 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, closing
+from contextlib import AbstractAsyncContextManager, ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -115,6 +115,7 @@ def _store(file: str | None, options: dict[str, Any]) -> AbstractAsyncContextMan
         raise BadRequest("--nats needs the nats extra; install it with `pip install 'hanoi-stream[nats]'`")
     from hanoi_stream.live.nats_store import open_nats_store
 
+    options["folder"].mkdir(parents=True, exist_ok=True)  # fail before the cluster hears of us
     addresses = [address for some in options["nats"] for address in some.split(",")]
     return open_nats_store(addresses, whole("--nats-replicas", options["nats_replicas"], 1, 5))
 
@@ -132,8 +133,10 @@ def _log_in_lines() -> None:
 async def _serve(
     settings: Settings, launch: Launch, store: AbstractAsyncContextManager[Store], open_browser: bool
 ) -> int:
-    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    with ExitStack() as until_shut_down:
         async with run_server(settings, launch, store) as running:
+            # Not sooner: a start-up that waits for its broker must stay easy to stop.
+            signals = until_shut_down.enter_context(anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM))
             leave_note(settings.folder, LocalServer(running.url, settings.token))
             presenter = _announce(settings, running)
             if open_browser:

@@ -62,7 +62,8 @@ def list_streams(server: SplitResult, token: str | None) -> Fields:
         error.close()
         if error.code == 401:
             raise Unauthorized("this server needs a token even for the list; give --token") from None
-        raise HanoiError(f"{public_url(url)} answered HTTP {error.code}; check --server") from None
+        hint = "it is unavailable, so try again" if error.code == 503 else "check --server"
+        raise HanoiError(f"{public_url(url)} answered HTTP {error.code}; {hint}") from None
     except (OSError, HTTPException, ValueError) as error:
         why = error.reason if isinstance(error, URLError) and isinstance(error.reason, OSError) else error
         raise Unavailable(f"no server at {public_url(server)} ({cause(why)}); check --server") from None

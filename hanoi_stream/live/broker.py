@@ -32,11 +32,15 @@ class Broker(NamedTuple):
         """Raises BadRequest, without quoting the address."""
         with suppress(ValueError):
             parts = urlsplit(address.strip())
-            if parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0 and parts.path in "/":
+            # After an unescaped / ? or # in a password, its first half would pass for the host.
+            rest = parts.path.strip("/") + parts.query + parts.fragment
+            if parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0 and not rest:
                 user, password = unquote(parts.username or ""), unquote(parts.password or "")
                 login = {"user": user, "password": password} if password else {"token": user} if user else {}
                 return cls(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", login)
-        raise BadRequest("--nats takes addresses like nats://host:4222 or nats://user:password@host:4222")
+        raise BadRequest(
+            "--nats takes addresses like nats://user:password@host:4222; percent-encode the password"
+        )
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

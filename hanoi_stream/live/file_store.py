@@ -1,6 +1,7 @@
 """Timelines as files in a folder that one server holds."""
 
 import logging
+import math
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 class FileStore:
     shared = False
     lead = 0.0
+    known_until = math.inf
 
     def __init__(self, folder: Path) -> None:
         self.problem: str | None = None

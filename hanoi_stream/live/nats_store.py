@@ -6,7 +6,9 @@ first, but can stay silent for many seconds after a broker restarts; asking also
 """
 
 import logging
+import math
 import random
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import quote, unquote
@@ -33,6 +35,7 @@ class NatsStore:
 
     def __init__(self, brokers: Sequence[Broker], replicas: int) -> None:
         self.problem: str | None = "NATS is not connected"
+        self.known_until = 0.0
         self._brokers, self._replicas = random.sample(brokers, len(brokers)), replicas
         self._client = Client()
         self._copy: dict[str, Entry | Damaged] = {}
@@ -115,9 +118,11 @@ class NatsStore:
             self._client = await broker.connect()
             self._bucket = await open_bucket(self._client, self._replicas)
             await self._client.subscribe(_BELL, cb=hear)
-            self._copy, self._revision = {}, 0
+            self._copy, self._revision, before = {}, 0, self._revision
             await self._catch_up()
-        self.problem = None
+        if self._revision < before:
+            log.error("the bucket %s has lost changes or sessions; going on with what it holds", BUCKET)
+        self.problem, self.known_until = None, math.inf
 
     @asynccontextmanager
     async def _talking(self) -> AsyncIterator[None]:
@@ -130,7 +135,7 @@ class NatsStore:
                     yield
             except Unavailable as error:
                 # Clients and the health check see this, so only the log names the broker.
-                self.problem = "this node is cut off from NATS"
+                self.problem, self.known_until = "this node is cut off from NATS", time.time()
                 log.error("%s: %s", self.problem, error)
         self._check()
 
@@ -148,7 +153,7 @@ class NatsStore:
         if info.cluster and info.cluster.replicas and not info.cluster.leader:
             raise Busy("the NATS cluster has no leader")
         if info.state.last_seq < self._revision:
-            raise Unavailable(f"the bucket {BUCKET} was made anew")
+            raise Unavailable(f"the bucket {BUCKET} has gone back to an earlier state")
         while info.state.messages and self._revision < info.state.last_seq:
             found = await stream.get_msg(_STREAM, self._revision + 1, f"{_KEYS}>", next=True)
             assert found.seq and found.subject
@@ -165,9 +170,15 @@ class NatsStore:
             if timeline.broadcast:
                 raise Damaged("it names a file")
             self._copy[name] = Entry(timeline, self._revision)
+            if (ahead := timeline.clock.at - time.time()) > 2 * self.lead:
+                log.warning(
+                    "session %s was changed by a node whose clock is %.1f s ahead of ours",
+                    name,
+                    ahead - self.lead,
+                )
         except Damaged as error:
             self._copy[name] = Damaged(
-                f"session {name} in bucket {BUCKET} is damaged ({error}); delete its key"
+                f"session {name} in bucket {BUCKET} is damaged ({error}); remove it with `session delete`"
             )
             log.error("%s", self._copy[name])
 

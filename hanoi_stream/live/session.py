@@ -40,7 +40,7 @@ class Session:
         self, name: str, entry: Entry, store: Store, clock: SteadyClock, open_track: Callable[[], Track]
     ) -> None:
         self.name = name
-        self.timeline, self._revision = entry
+        self.timeline = entry.timeline
         self._changed = anyio.Event()  # set, and replaced by a new one, at each change
         self.gone: HanoiError | None = None
         self._store, self._clock, self._open_track = store, clock, open_track
@@ -62,7 +62,7 @@ class Session:
 
     def present(self) -> int:
         # While a change is being stored, nobody may pass the moment at which it takes effect.
-        return self.timeline.step_at(min(self._clock.now(), self._horizon))
+        return self.timeline.step_at(min(self._clock.now(), self._horizon, self._store.known_until))
 
     def status(self) -> Fields:
         timeline = self.timeline
@@ -107,8 +107,8 @@ class Session:
         return stored is not None
 
     def adopt(self, entry: Entry) -> None:
-        if entry.revision > self._revision:
-            self.timeline, self._revision = entry
+        changed, self.timeline = entry.timeline != self.timeline, entry.timeline
+        if changed:
             self._wake()
 
     def close(self, reason: HanoiError) -> None:

@@ -1,9 +1,11 @@
 """A server's live sessions by name, kept in step with the store."""
 
+import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
-from hanoi_stream.errors import Exists, NotFound, Replaced, Unavailable, shown
+from hanoi_stream.errors import Damaged, Exists, NotFound, Replaced, Unavailable, shown
 from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.store import Entry, Store, checked_name
@@ -12,6 +14,7 @@ from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.stream.track import SolveTrack, Track
 
 MAX_SESSIONS = 1000
+_CUT_OFF = "this node is cut off from its store; try again, or try another node"
 
 
 class Sessions:
@@ -32,7 +35,13 @@ class Sessions:
     def __iter__(self) -> Iterator[Session]:
         return iter([self._sessions[name] for name in sorted(self._sessions)])
 
+    def check_informed(self) -> None:
+        """A client takes `replaced` and `not-found` for final, so they must not rest on old news."""
+        if self.store.known_until < math.inf:
+            raise Unavailable(_CUT_OFF)
+
     async def find(self, name: str) -> Session:
+        self.check_informed()
         if session := self._sessions.get(name):
             return session
         # Another server may have made it a moment ago.
@@ -43,10 +52,10 @@ class Sessions:
     def match(self, entries: dict[str, Entry] | None) -> None:
         """Take on what the store holds. With None, send the subscribers off to a server that knows."""
         if entries is None:
-            self.close("this node is cut off from its store; try again, or try another node")
+            self.close(_CUT_OFF)
             return
         for name in self._sessions.keys() - entries.keys():
-            self._drop(name)
+            self._drop(name, "was deleted, or the store has lost it")
         for name, entry in entries.items():
             self._adopt(name, entry)
 
@@ -74,17 +83,18 @@ class Sessions:
         return self._adopt(name, entry)
 
     async def delete(self, name: str) -> None:
-        await self.find(name)
+        with suppress(Damaged):
+            await self.find(name)
         await self.store.delete(name)
-        self._drop(name)
+        self._drop(name, "was deleted")
 
     def _own(self) -> list[Session]:
         """Those whose clocks stop with this server."""
         return [] if self.store.shared else list(self)
 
-    def _drop(self, name: str) -> None:
+    def _drop(self, name: str, fate: str) -> None:
         if session := self._sessions.pop(name, None):
-            session.close(NotFound(f"session {name} was deleted"))
+            session.close(NotFound(f"session {name} {fate}"))
 
     def _adopt(self, name: str, entry: Entry) -> Session:
         session = self._sessions.get(name)

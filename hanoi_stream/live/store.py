@@ -33,6 +33,9 @@ class Store(Protocol):
     lead: float
     """Seconds by which a change is scheduled ahead, so that all who share the store hear of it in time."""
 
+    known_until: float
+    """Infinity, or the Unix time since which others may have changed the store unheard."""
+
     problem: str | None
     """What is wrong with the store at present, for the health check."""
 

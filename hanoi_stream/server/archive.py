@@ -7,7 +7,7 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.errors import HanoiError
+from hanoi_stream.errors import Exists, HanoiError
 from hanoi_stream.live.session import Session
 from hanoi_stream.recording.recorder import write_recording
 from hanoi_stream.server.folder import SUFFIX
@@ -66,6 +66,7 @@ class Archive:
                     log.error("recording session %s failed, and will be retried: %s", session.name, error)
                 # The health check is open to all, so it names neither the session nor the file.
                 cause = getattr(error.__cause__, "strerror", None) or error.code
+                cause = "another recorder holds the file" if isinstance(error, Exists) else cause
                 self._failures[session], failed_at = f"recording failed: {cause}", self._written[session]
             await anyio.sleep(_RETRY_SECONDS)
         del self._written[session]

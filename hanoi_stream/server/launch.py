@@ -1,5 +1,6 @@
 """The session that `serve` names: made afresh, resumed, or joined."""
 
+import logging
 from contextlib import suppress
 
 from hanoi_stream.errors import BadRequest, Exists
@@ -8,6 +9,8 @@ from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.live.store import checked_name
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.server.settings import Launch
+
+log = logging.getLogger(__name__)
 
 
 async def launch_session(sessions: Sessions, launch: Launch) -> Session:
@@ -27,6 +30,8 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
             f"session {name} is stored with another puzzle or file ({stored.timeline.puzzle}); "
             f"name that one, or {remedy}"
         )
+    if shared and stored and stored.timeline.id != fresh.id:
+        log.info("session %s runs in the cluster already, and keeps its own rate and steps", name)
     await sessions.restore()
     session = await sessions.find(name)
     if _plays(session.timeline) == _plays(fresh):

@@ -43,7 +43,7 @@ class Pages:
         }
 
     async def get(self, query: Query, bearer: str | None) -> Response:
-        """Raises Unauthorized."""
+        """Raises Unauthorized or Unavailable."""
         path = "/index.html" if query.path == "/" else query.path
         if path in self._assets:
             return respond(HTTPStatus.OK, *self._assets[path])
@@ -56,6 +56,7 @@ class Pages:
         self._access.check_view(query.values.get("token", bearer))
         if path == "/metrics":
             return respond(HTTPStatus.OK, self._metrics.text(), CONTENT_TYPE_LATEST)
+        self._sessions.check_informed()
         recordings = await anyio.to_thread.run_sync(list_recordings, self._folder)
         return _json(HTTPStatus.OK, {"live": [s.status() for s in self._sessions], "recordings": recordings})
 

@@ -9,7 +9,7 @@ import anyio
 from websockets import ConnectionClosed, Request, Response
 from websockets.asyncio.server import ServerConnection
 
-from hanoi_stream.errors import HanoiError, Unauthorized
+from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.clients import Clients
@@ -63,9 +63,10 @@ class Router:
             bearer = next((v.removeprefix("Bearer ") for v in request.headers.get_all("Authorization")), None)
             try:
                 response = await self.pages.get(query, bearer)
-            except Unauthorized as error:
+            except (Unauthorized, Unavailable) as error:
                 self._count(connection, error)
-                response = respond(HTTPStatus.UNAUTHORIZED, f"{error}\n".encode())
+                status = HTTPStatus(401 if isinstance(error, Unauthorized) else 503)
+                response = respond(status, f"{error}\n".encode())
         if request.method == "HEAD":
             response.body = b""
         return response

@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,7 @@ from tests.support import (
     TOKEN,
     decoded,
     expected_moves,
+    faked_time,
     free_port,
     messages,
     moves_in,
@@ -114,6 +116,8 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
         assert (
             server.control("pause")["code"] == server.control("create", "b", disks=1)["code"] == "unavailable"
         )
+        assert server.events("/?id=of-a-newer-run")[0]["code"] == "unavailable"
+        assert server.get("/api/streams").status == 503
         *events, error = map(decoded, messages(client))
     assert (error["code"], client.close_code) == ("unavailable", 4503)
     assert server.events("/")[0]["code"] == "unavailable"
@@ -135,6 +139,47 @@ def test_a_broker_that_comes_back_empty_starts_empty(nats, node):
     broker.start()
     wait_for(lambda: server.control("create", disks=3)["type"] == "ok")
     assert server.sessions()["main"]["disks"] == 3
+    assert "has lost changes or sessions" in server.log
+
+
+def test_a_broker_that_comes_back_with_older_data_is_still_obeyed(nats, node, tmp_path):
+    broker = nats()
+    server = node(broker.url, "--disks", 30)
+    shutil.copytree(broker.folder, tmp_path / "backup")
+    for rate in range(10, 20):
+        server.control("rate", rate=rate)
+    broker.close()
+    shutil.rmtree(broker.folder)
+    shutil.copytree(tmp_path / "backup", broker.folder)
+    broker.start()
+    wait_for(lambda: server.control("rate", rate=7)["type"] == "ok")
+    assert server.sessions()["main"]["rate"] == 7
+
+
+def test_a_node_that_is_cut_off_does_not_play_on_to_an_end_that_may_be_false(nats, node):
+    broker = nats()
+    with node(broker.url, "--disks", 5, "--rate", 8).connect("/", max_queue=None) as client:
+        next_event(client, "clock")
+        broker.close()
+        assert list(map(decoded, messages(client)))[-1]["code"] == "unavailable"
+
+
+def test_a_skewed_clock_is_logged_and_changes_no_move(nats, node, serve):
+    right = node(url := nats().url, "--disks", 3, "--rate", 50, "--paused")
+    serve("--nats", url, env=os.environ | faked_time() | {"FAKETIME": "+2"}).control("resume")
+    assert moves_in(right.events("/?since=0")) == expected_moves(Puzzle.tower(3), delay=0.02)
+    assert "s ahead of ours" in right.log
+
+
+def test_a_start_that_waits_for_its_broker_can_be_stopped(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        url = f"nats://127.0.0.1:{mute.getsockname()[1]}"
+        with (
+            started("serve", "--nats", url, "--token", TOKEN, "--port", 0, cwd=tmp_path) as starting,
+            mute.accept()[0],
+        ):
+            starting.send_signal(signal.SIGINT)
+            assert (starting.wait(PATIENCE), starting.stderr.read()) == (130, "")
 
 
 def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
@@ -156,7 +201,7 @@ def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
     wait_for(lambda: not (failing(one) or failing(two)))
 
 
-def test_a_damaged_entry_is_reported_kept_and_harms_no_other(nats, node, tmp_path):
+def test_a_damaged_entry_is_reported_kept_and_harms_no_other(nats, node):
     async def put(key, value):
         async with await nats_py.connect(url) as client:
             await (await client.jetstream().key_value("hanoi-stream")).put(key, value)
@@ -168,6 +213,7 @@ def test_a_damaged_entry_is_reported_kept_and_harms_no_other(nats, node, tmp_pat
     assert server.control("create", "odd", disks=1)["code"] == "exists"
     assert steps_in(server.events("/")) == [1, 2, 3]
     assert server.log.count("ERROR") == 1
+    assert server.control("delete", "odd")["type"] == server.control("create", "odd", disks=1)["type"] == "ok"
 
 
 @pytest.mark.parametrize(
@@ -177,7 +223,16 @@ def test_credentials_work_and_stay_out_of_the_log(nats, node, tmp_path, options,
     broker = nats(*options.split())
     server = node(broker.url.replace("//", f"//{login}@"))
     assert server.control("step")["type"] == "ok"
-    wrong = run("serve", "--nats", broker.url.replace("//", f"//{login}x@"), "--token", TOKEN, "--port", 0)
+    wrong = run(
+        "serve",
+        "--nats",
+        broker.url.replace("//", f"//{login}x@"),
+        "--token",
+        TOKEN,
+        "--port",
+        0,
+        cwd=tmp_path,
+    )
     assert "Authorization Violation" in refusal(wrong, 1)
     broker.close()
     wait_for(lambda: "cut off" in server.log)
@@ -196,7 +251,8 @@ def test_each_mistake_gets_one_line(nats, tmp_path):
     assert "replicas" in mistake(1, nats().url, "--nats-replicas", 3)
     assert "--token" in mistake(2, absent, token=None)
     assert "one node only" in mistake(2, absent, SAMPLES / "sample-3-disks.hanoi")
-    assert "s3cr" not in mistake(2, "nats://u:s3cr/t@127.0.0.1")
+    for login in ("u:s3cr/t", "s3cr#t", "s3cr:1?t"):
+        assert "s3cr" not in mistake(2, f"nats://{login}@127.0.0.1")
     without = "import sys; sys.modules['nats'] = None; from hanoi_stream.cli.main import main; main()"
     command = [sys.executable, "-c", without, "serve", "--nats", absent, "--token", TOKEN]
     assert "hanoi-stream[nats]" in refusal(subprocess.run(command, capture_output=True, text=True), 2)

@@ -19,6 +19,7 @@ from tests.support import (
     SAMPLES,
     decoded,
     expected_moves,
+    faked_time,
     free_port,
     messages,
     moves_in,
@@ -100,12 +101,8 @@ def test_a_damaged_store_is_reported_and_kept(tmp_path, content):
 
 
 def test_the_wall_clock_stepping_back_takes_no_session_back(serve, tmp_path):
-    library = subprocess.check_output(
-        [tool("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"], text=True
-    )
     (offset := tmp_path / "offset").write_text("+0")
-    faked = {"FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1", "DONT_FAKE_MONOTONIC": "1"}
-    env = os.environ | faked | {"LD_PRELOAD": library.strip()}
+    env = os.environ | faked_time() | {"FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
     server = serve("--disks", 30, "--rate", 100, env=env)
     with server.connect("/?limit=100", max_queue=None) as client:
         events = [next_event(client, "move") for _ in range(20)]
