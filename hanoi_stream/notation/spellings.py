@@ -95,7 +95,8 @@ def columns_in(names: tuple[object, ...]) -> dict[str, int]:
 
 def move_in_cells(cells: Sequence[object], columns: dict[str, int]) -> Spelled | None:
     places = [columns.get(role, len(cells)) for role in ("disk", "source", "target")]
-    return _move_of(*[str(cells[at]) if at < len(cells) else "" for at in places])
+    values = [cells[at] if at < len(cells) else "" for at in places]
+    return _move_of(*[str(value) if isinstance(value, str | int | float) else "?" for value in values])
 
 
 @lru_cache(maxsize=1024)

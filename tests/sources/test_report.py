@@ -119,3 +119,10 @@ def test_a_recording_is_judged_from_its_first_position():
     assert (found["verdict"], found["optimal_moves"]) == ("optimal", found["legal_moves"])
     assert str(LAST - found["legal_moves"]) in found["assumed"][0]
     assert "a puzzle of its own" in check(SAMPLES / "sample-3-disks.hanoi", 4)["error"]
+
+
+def test_a_deeply_nested_value_is_no_peg(tmp_path):
+    write(tmp_path / "list", "msgpack", Puzzle.tower(1), Window())
+    with (tmp_path / "list").open("ab") as file:
+        file.write(b"\x82\xa2to\xa1C\xa4from" + b"\x91" * 1010 + b"\x00")
+    assert "event 4 is no move" in check(tmp_path / "list")["error"]
