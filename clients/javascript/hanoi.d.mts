@@ -14,6 +14,8 @@ export interface Hello {
   step: bigint;
   pegs: Pegs;
   live: boolean;
+  /** In a move list that has one: the step of the move that carries `better`. */
+  first_wasteful?: { step: number; better: Move["better"] };
 }
 
 export interface Move {

@@ -15,7 +15,7 @@ from hanoi_stream.stream.playback import TICK
 from hanoi_stream.stream.source import Feed, Item, Window
 from hanoi_stream.stream.track import Track, read_until
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import Clock, End, Hello
+from hanoi_stream.wire.events import Clock, End
 from hanoi_stream.wire.runs import Run, last_step
 
 _LONGEST_SLEEP = 5.0  # the wall clock may jump ahead
@@ -132,8 +132,13 @@ class Session:
     @asynccontextmanager
     async def open(self, window: Window, wait: Wait | None = None) -> AsyncIterator[Feed]:
         timeline, track = self.timeline, self.track
-        hello = Hello(
-            timeline.id, timeline.puzzle, timeline.first, timeline.last, self.present(), {}, live=True
+        hello = replace(
+            track.hello,
+            id=timeline.id,
+            first=timeline.first,
+            total=timeline.last,
+            step=self.present(),
+            live=True,
         )
         since = window.locate(hello)
         hello = replace(hello, step=since, pegs=track.pegs_at(since))

@@ -2,22 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Pegs, broken_rule, moved
+from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, moved
 from hanoi_stream.puzzle.solver import Solution
 
 Attempt = tuple[int | None, str, str]
 """Disk, source and target, as claimed. A disk of None is whichever lies on top."""
-
-
-class Waste(NamedTuple):
-    """`better` is None if the goal had been reached."""
-
-    step: int
-    made: Action
-    better: Action | None
 
 
 @dataclass(frozen=True)
@@ -56,8 +47,7 @@ def judge(puzzle: Puzzle, attempts: Iterable[Attempt]) -> Judgement:
                 plan = Solution(Puzzle(moved(pegs, source, target), puzzle.goal))
                 planned = plan.actions(0, plan.total)
                 if legal + 1 + plan.total != arrival:
-                    made = Action(pegs[source][-1], source, target)
-                    waste = Waste(legal + 1, made, Action(*best) if best else None)
+                    waste = Waste(legal + 1, Action(*best) if best else None)
         pegs[target].append(pegs[source].pop())
         legal += 1
     return Judgement(puzzle, legal, pegs, waste, None)

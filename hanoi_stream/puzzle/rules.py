@@ -22,6 +22,17 @@ class Action(NamedTuple):
         return f"disk {self.disk} from {self.source} to {self.target}"
 
 
+class Waste(NamedTuple):
+    """A list's first move that does not bring the goal nearer. `better` is None if it had been reached."""
+
+    step: int
+    better: Action | None
+
+    @property
+    def advice(self) -> str:
+        return f"better was {self.better}" if self.better else "the goal had been reached"
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
     """The move that leads from step `step - 1` to step `step`, `delay` seconds after the one before.

@@ -25,7 +25,9 @@ class ListTrack:
         legal, foul = judgement.legal, judgement.foul
         # The same moves are the same run, however they were written.
         identity = "".join(["moves ", *(a + b for _, a, b in islice(self._attempts, legal + 1))]).encode()
-        self.hello = Hello(run_id(puzzle, identity), puzzle, 0, legal, 0, puzzle.start)
+        self.hello = Hello(
+            run_id(puzzle, identity), puzzle, 0, legal, 0, puzzle.start, False, judgement.waste
+        )
         self._end = End(legal, "illegal" if foul else "stopped" if judgement.remaining else "solved", foul)
 
     def pegs_at(self, step: int) -> Pegs:

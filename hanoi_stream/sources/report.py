@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Damaged
 from hanoi_stream.notation.meaning import Given
-from hanoi_stream.puzzle.judge import Attempt, Judgement, Waste, judge
+from hanoi_stream.puzzle.judge import Attempt, Judgement, judge
 from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.rules import Waste
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.sources.files import read_file
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import End, action_fields
+from hanoi_stream.wire.events import End, waste_fields
 from hanoi_stream.wire.runs import action_columns
 
 
@@ -43,7 +44,7 @@ class Report:
         return "unsolved" if self.judgement.remaining else "solved" if self.waste else "optimal"
 
     def fields(self) -> Fields:
-        judgement, waste = self.judgement, self.waste
+        judgement = self.judgement
         return {
             "file": self.file,
             "verdict": self.verdict,
@@ -51,7 +52,7 @@ class Report:
             "optimal_moves": judgement and judgement.optimal,
             "remaining": judgement and judgement.remaining,
             "first_illegal": self.illegal and self.illegal._asdict(),
-            "first_wasteful": waste and {"step": waste.step, "better": action_fields(waste.better)},
+            "first_wasteful": self.waste and waste_fields(self.waste),
             "assumed": self.assumed,
             "error": self.error,
         }

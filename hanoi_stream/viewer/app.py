@@ -67,7 +67,7 @@ class Viewer(App[None]):
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.player, self.ready = player, anyio.Event()
-        self._stale = False
+        self._stale = self._offers_live = False
         self._prompt = Input(compact=True, max_length=60, disabled=True)
 
     def compose(self) -> ComposeResult:
@@ -101,11 +101,12 @@ class Viewer(App[None]):
             self.query_one("#calls").styles.height = min(hello.disks, _MOST_CALLS) + 1
         for panel in self.query(Panel):
             panel.refresh()
-        if hello and hello.live != ("l" in self.active_bindings):
+        if hello and hello.live != self._offers_live:
+            self._offers_live = hello.live
             self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "live" or bool(self.player.hello and self.player.hello.live)
+        return action != "live" or self._offers_live
 
     def action_toggle_play(self) -> None:
         self.player.toggle()

@@ -57,9 +57,8 @@ def notices(player: Player) -> list[Text]:
     lines = []
     if player.replaced:
         lines.append(Text("The stream was replaced; this is the new one.", "yellow"))
-    if move := player.wasteful:
-        better = f"better was {move.better}" if move.better else "the goal had been reached"
-        lines.append(Text(f"Move {move.step:,} is the first wasteful one; {better}.", "yellow"))
+    if waste := player.hello and player.hello.first_wasteful:
+        lines.append(Text(f"Move {waste.step:,} is the first wasteful one; {waste.advice}.", "yellow"))
     if trouble := player.trouble:
         lost = isinstance(trouble, Unavailable)
         lines.append(Text(f"Connection lost; trying again: {trouble}" if lost else str(trouble), "bold red"))

@@ -43,7 +43,6 @@ class Player:
         self.step = 0
         self.pegs: Pegs = {}
         self.move: Move | None = None
-        self.wasteful: Move | None = None
         self.clock: Clock | None = None
         self.end: End | None = None
         self.trouble: HanoiError | None = None
@@ -142,7 +141,7 @@ class Player:
             self.pace = Pace(clocks[0].rate if clocks else DEFAULT_RATE if hello.live else LARGEST)
         self.hello, self._id, self.mode = hello, hello.id, "live" if live else "playing"
         self._stop = self._window.stop(replace(hello, step=since))
-        self._reached, self.clock, self.wasteful = hello.step, None, None
+        self._reached, self.clock = hello.step, None
         self._show(hello.step, hello.pegs)
         self._wanted = min(since, hello.step) if live else since
 
@@ -209,7 +208,6 @@ class Player:
             self.end = item if item.reason != "limit" or item.step == self.last else None
         else:
             move = next(tail(item).moves())
-            self.wasteful = move if move.wasteful else self.wasteful
             self._show(move.step, move.after, move)
         self.changed()
 

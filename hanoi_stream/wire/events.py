@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hanoi_stream import errors
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, shown
 from hanoi_stream.puzzle.position import Puzzle, checked_pegs
-from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Action, Move, Pegs
+from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Action, Move, Pegs, Waste
 from hanoi_stream.puzzle.solver import Call
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import real, whole
@@ -40,6 +40,7 @@ class Hello:
     step: int
     pegs: Pegs
     live: bool = False
+    first_wasteful: Waste | None = None
 
     @property
     def disks(self) -> int:
@@ -86,6 +87,7 @@ def hello_fields(hello: Hello) -> Fields:
         "step": hello.step,
         "pegs": hello.pegs,
         "live": hello.live,
+        **({"first_wasteful": waste_fields(hello.first_wasteful)} if hello.first_wasteful else {}),
     }
 
 
@@ -109,6 +111,10 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
 
 def action_fields(action: Action | None) -> Fields | None:
     return None if action is None else {"disk": action.disk, "from": action.source, "to": action.target}
+
+
+def waste_fields(waste: Waste) -> Fields:
+    return {"step": waste.step, "better": action_fields(waste.better)}
 
 
 def clock_fields(clock: Clock) -> Fields:
@@ -146,7 +152,8 @@ def read_hello(fields: Fields) -> Hello:
         step = whole("step", fields["step"], first)
         total = None if fields["total"] is None else whole("total", fields["total"], step)
         pegs = read_pegs("pegs", fields, puzzle)
-        return Hello(_text("id", fields), puzzle, first, total, step, pegs, bool(fields["live"]))
+        waste = _waste(fields["first_wasteful"]) if fields.get("first_wasteful") else None
+        return Hello(_text("id", fields), puzzle, first, total, step, pegs, bool(fields["live"]), waste)
 
 
 def read_clock(fields: Fields) -> Clock:
@@ -184,6 +191,14 @@ def read_seconds(name: str, fields: Fields) -> float:
     if not isinstance(value, int | float) or not 0 <= value < 1e12:
         raise BadRequest(f"{name} must be seconds, not {shown(value)}")
     return math.fabs(value)
+
+
+def _waste(fields: object) -> Waste:
+    if not isinstance(fields, dict):
+        raise BadRequest(f"first_wasteful must be a map, not {shown(fields)}")
+    return Waste(
+        whole("step", fields["step"], 1), read_action(fields["better"]) if fields["better"] else None
+    )
 
 
 def _text(name: str, fields: Fields) -> str:

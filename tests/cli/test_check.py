@@ -51,8 +51,8 @@ def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
     (folder / "\x1b[2J").write_text("A>>C\n\x1b[2J A>>\nA>>C")
     text = run("check", *LISTS, "missing", "\x1b[2J", SAMPLES / "sample-3-disks.hanoi", cwd=folder).stdout
     for said in (
-        "First wasteful: move 1, line 2: disk 1 from A to C; better was disk 1 from A to B.",
-        "First wasteful: move 4, line 4: disk 1 from C to A; the goal had been reached.",
+        "First wasteful: move 1, line 2: better was disk 1 from A to B.",
+        "First wasteful: move 4, line 4: the goal had been reached.",
         "First illegal:  move 2, line 3",
         "3 more would reach the goal",
         "━ A ━",
@@ -78,6 +78,7 @@ def test_viewed_recorded_and_served_a_list_is_the_same_stream(folder, serve, nam
     assert (hello["total"], end["reason"]) == (len(moves), reason)
     marked = {move["step"]: move["better"] for move in moves if "better" in move}
     assert marked == {"solved": {4: None}, "illegal": {1: {"disk": 1, "from": "A", "to": "B"}}}.get(name, {})
+    assert hello.get("first_wasteful") == next(({"step": k, "better": v} for k, v in marked.items()), None)
     output("record", name, "--disks", 2, "-o", "list.hanoi", cwd=folder)
     assert output("replay", folder / "list.hanoi", "--format", "jsonl") == viewed
     served = serve(folder / name, "--disks", 2, "--rate", 1000).events("/")

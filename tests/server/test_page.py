@@ -150,9 +150,11 @@ def test_a_refusal_is_shown(server, visit):
 
 def test_a_move_list_shows_its_waste_and_why_it_fails(serve, visit, tmp_path):
     (tmp_path / "mine").write_text("A>>C\nA>>B\nA>>B")
-    page = visit(serve(tmp_path / "mine", "--rate", 10).http + "/?stream=live/main")
+    page = visit(serve(tmp_path / "mine", "--rate", 10**6).http + "/?stream=live/main")
     shows(page, step="Step 2 of 2", notices="Illegal: a disk from A to B, but peg A is empty")
     shows(page, notices="Move 1 is the first wasteful one; better was disk 1 from A to B")
+    page.keyboard.press("ArrowLeft")
+    shows(page, caption="Move 1: disk 1 from A to C (wasteful)")
 
 
 def test_behind_nginx_with_a_prefix_a_view_token_and_a_short_idle_timeout(serve, visit):

@@ -172,7 +172,7 @@ async def test_a_lost_server_is_resumed_and_a_new_session_followed(serve):
 async def test_a_move_list_shows_its_waste_and_why_it_fails(tmp_path):
     (tmp_path / "mine").write_text("A>>C\nA>>B\nA>>B")
     async with viewing(tmp_path / "mine", CRAWL) as user:
-        await user.sees("Step 0 of 2")
+        await user.sees("Step 0 of 2", "Move 1 is the first wasteful one; better was disk 1 from A to B")
         await user.press("right")
         await user.sees("Move 1: disk 1 from A to C (wasteful)")
         await user.press("right")

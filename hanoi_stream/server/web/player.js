@@ -16,7 +16,6 @@ export class Player {
   step = 0n;
   pegs = null;
   move = null; // the one that led to `step`
-  wasteful = null;
   clock = null;
   end = null;
   trouble = null;
@@ -105,7 +104,7 @@ export class Player {
 
   async #begin() {
     let hello, delay = 0;
-    [this.clock, this.wasteful] = [null, null];
+    this.clock = null;
     await this.#read({ limit: 0 }, (event) => {
       if (event.type === "hello") hello = event;
       if (event.type === "clock") this.clock = event;
@@ -163,7 +162,6 @@ export class Player {
         this.hello = event;
         if (parameters.limit === 0n) this.#show(event.step, event.pegs, null);
       } else if (event.type === "move") {
-        if ("better" in event) this.wasteful = event;
         this.#show(event.step, event.after, event);
       } else if (event.type === "clock") {
         this.clock = event;

@@ -37,8 +37,8 @@ function state({ hello, mode, trouble, end, still }) {
   return (mode === "paused" ? "Paused" : "Playing") + (hello.live ? ", not live" : "");
 }
 
-function notices({ replaced, wasteful, trouble, end }) {
-  const lines = [];
+function notices({ replaced, hello, trouble, end }) {
+  const lines = [], wasteful = hello?.first_wasteful;
   if (replaced) lines.push(["warn", "The stream was replaced; this is the new one."]);
   if (wasteful) {
     const better = wasteful.better ? `better was ${inWords(wasteful.better)}` : "the goal had been reached";
