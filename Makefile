@@ -7,7 +7,7 @@ demo: .venv/.product
 	@$(BIN)/hanoi-stream demo
 
 test: .venv/.test
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest -n 4 --dist loadfile
 
 lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .

@@ -7,6 +7,9 @@ from hypothesis import HealthCheck, settings
 from tests.network import Nats
 from tests.support import PATIENCE, Server, tool
 
+# Hundreds of processes are started, and none should compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.live.file_store import FileStore
     from hanoi_stream.live.sessions import Sessions
     from hanoi_stream.live.stored import load_timeline
-    from hanoi_stream.notation.meaning import Given
+    from hanoi_stream.notation.move_list import Given
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
     from hanoi_stream.recording.survey import survey, verify

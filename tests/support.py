@@ -12,7 +12,7 @@ import time
 import urllib.error
 import urllib.request
 from collections import deque
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgpack
@@ -21,7 +21,9 @@ from hypothesis import strategies as st
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
-from hanoi_stream import Puzzle, solve
+from hanoi_stream import HanoiError, Puzzle, solve
+from hanoi_stream.recording.frames import Kind
+from hanoi_stream.recording.reader import Recording
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "recordings"
@@ -88,7 +90,7 @@ def wait_for(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
+        time.sleep(0.03)
     return result
 
 
@@ -215,6 +217,17 @@ class Server:
     def metric(self, name):
         found = re.search(rf"^{re.escape(name)} (\S+)$", self.get("/metrics").text, re.MULTILINE)
         return float(found[1]) if found else None
+
+
+def written(path):
+    """How many moves a recording holds so far, and whether it has ended. Quicker than `info`."""
+    with suppress(HanoiError), closing(Recording(path)) as recording:
+        return recording.last.last_step - recording.hello.first, recording.last.kind == Kind.END
+    return 0, False
+
+
+def replayed(path):
+    return unpacked(output("replay", path, "--rate", 0, "--format", "msgpack", text=False))
 
 
 def expected_moves(puzzle, since=0, limit=None, delay=0.0):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.notation.meaning import Given
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.wire.numbers import whole
 

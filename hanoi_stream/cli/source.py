@@ -8,7 +8,7 @@ import click
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.remote import Remote
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.notation.meaning import Given
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.sources.named import Named, Opened, is_url, open_named
 from hanoi_stream.stream.playback import Pace
 from hanoi_stream.stream.source import Window

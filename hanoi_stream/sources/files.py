@@ -5,12 +5,11 @@ from pathlib import Path
 
 from hanoi_stream.errors import BadRequest, Damaged, NotFound, Unreadable
 from hanoi_stream.live.timeline import Broadcast
-from hanoi_stream.notation.meaning import Given, MoveList, interpret
-from hanoi_stream.notation.reader import read_msgpack, read_text
+from hanoi_stream.notation.move_list import Given, MoveList
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.frames import SIGNATURE
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.sources.move_list import ListTrack
+from hanoi_stream.sources.list_track import ListTrack
 from hanoi_stream.stream.track import Track
 
 STDIN = "-"
@@ -26,8 +25,7 @@ def read_file(name: str, given: Given) -> Recording | MoveList:
     if data is None:
         return _recording(name, given)
     try:
-        listing = read_msgpack(data) if data.startswith(_MSGPACK_HELLO, 1) else read_text(_text(data))
-        return interpret(listing, given)
+        return _move_list(data, given)
     except Damaged as error:
         raise Unreadable(f"{title}: {error}") from None
 
@@ -73,14 +71,20 @@ def _read_unless_recording(name: str, title: str) -> bytes | None:
     return data
 
 
-def _text(data: bytes) -> str:
+def _move_list(data: bytes, given: Given) -> MoveList:
+    # These take a tenth of a second to load, which no other source should pay.
     from charset_normalizer import from_bytes
 
+    from hanoi_stream.notation.meaning import interpret
+    from hanoi_stream.notation.reader import read_msgpack, read_text
+
+    if data.startswith(_MSGPACK_HELLO, 1):
+        return interpret(read_msgpack(data), given)
     # Arrows look like garbled prose to its statistics, so it gets next to no sample to judge by.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS).best()
     if match is None:
         raise Unreadable("it is neither text nor a recording; save it as plain text")
-    return str(match)
+    return interpret(read_text(str(match)), given)
 
 
 def _recording(name: str, given: Given) -> Recording:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hanoi_stream.client.remote import Remote
 from hanoi_stream.client.socket import public_url, split_url
-from hanoi_stream.notation.meaning import Given
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.sources.files import guesses_about, open_file
 from hanoi_stream.stream.playback import UNPACED, Pace, Playback

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.notation.meaning import Given
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.puzzle.judge import Attempt, Judgement, judge
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Waste

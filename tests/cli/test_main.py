@@ -64,7 +64,14 @@ def test_quick_commands_import_nothing_heavy(args):
     assert "import 'click'" in imports
     assert not [
         m
-        for m in ("textual", "rich", "websockets", "anyio", "hanoi_stream.server")
+        for m in (
+            "textual",
+            "rich",
+            "websockets",
+            "anyio",
+            "hanoi_stream.server",
+            "hanoi_stream.notation.spellings",
+        )
         if f"import '{m}'" in imports
     ]
 

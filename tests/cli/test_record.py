@@ -14,20 +14,17 @@ from tests.support import (
     moves_in,
     output,
     refusal,
+    replayed,
     run,
     started,
     steps_in,
-    unpacked,
     wait_for,
+    written,
 )
 
 
 def info(path):
     return json.loads(run("info", path, "--json").stdout or "{}")
-
-
-def replayed(path):
-    return unpacked(output("replay", path, "--rate", 0, "--format", "msgpack", text=False))
 
 
 @pytest.fixture
@@ -59,7 +56,7 @@ def test_a_window_is_complete_and_replays_as_stopped(path):
 def test_an_interrupted_recorder_leaves_a_file_that_resumes(server, path, how, code):
     url = f"{server.url}/solve?disks=14"
     with started("record", url, "--rate", 200, "-o", path) as recorder:
-        wait_for(lambda: info(path).get("moves"))
+        wait_for(lambda: written(path)[0])
         assert "another recorder" in refusal(run("record", url, "-o", path, "--resume"), 1)
         assert "another recorder" in refusal(run("record", url, "-o", path, "--force"), 1)
         recorder.send_signal(how)
@@ -75,7 +72,7 @@ def test_an_interrupted_recorder_leaves_a_file_that_resumes(server, path, how, c
 def test_it_rides_out_a_killed_server(serve, path):
     first = serve("--disks", 11, "--rate", 500, port=free_port())
     with started("record", first.url, "-o", path) as recorder:
-        wait_for(lambda: info(path).get("moves"))
+        wait_for(lambda: written(path)[0])
         first.kill()
         serve("--resume", port=first.port)
         assert recorder.wait(PATIENCE) == 0
@@ -85,7 +82,7 @@ def test_it_rides_out_a_killed_server(serve, path):
 def test_it_says_when_it_gives_up(serve, path):
     server = serve("--disks", 20, "--rate", 100)
     with started("record", server.url, "-o", path, "--retry-for", 0.3) as recorder:
-        wait_for(lambda: info(path).get("moves"))
+        wait_for(lambda: written(path)[0])
         server.kill()
         assert recorder.wait(PATIENCE) == 1
         assert "error: gave up at step" in recorder.stderr.read()

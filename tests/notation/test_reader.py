@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle, Unreadable
-from hanoi_stream.notation.meaning import Given, interpret
+from hanoi_stream.notation.meaning import interpret
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.notation.reader import read_text
 
 TWO = [(1, "A", "B"), (2, "A", "C"), (1, "B", "C")]

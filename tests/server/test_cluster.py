@@ -13,7 +13,6 @@ import nats as nats_py
 import pytest
 
 from hanoi_stream import Puzzle
-from tests.cli.test_record import info, replayed
 from tests.network import nginx
 from tests.support import (
     PATIENCE,
@@ -27,10 +26,12 @@ from tests.support import (
     moves_in,
     next_event,
     refusal,
+    replayed,
     run,
     started,
     steps_in,
     wait_for,
+    written,
 )
 
 
@@ -128,7 +129,7 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     events += server.events(f"/?id={hello['id']}&since={len(moves_in(events))}&limit=20")
     assert steps_in(events) == list(range(1, len(moves_in(events)) + 1))
     step = server.control("pause")["step"]
-    wait_for(lambda: info(*server.folder.glob("*.hanoi"))["moves"] == step)
+    wait_for(lambda: written(*server.folder.glob("*.hanoi"))[0] == step)
 
 
 def test_a_broker_that_comes_back_empty_starts_empty(nats, node):
@@ -191,7 +192,7 @@ def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
     urls = ",".join(broker.url for broker in brokers.values())
     one, two = (node(urls, "--nats-replicas", 3, "--disks", 12, "--rate", 20) for _ in range(2))
     with started("record", two.url, "-o", tmp_path / "r.hanoi") as recorder:
-        wait_for(lambda: info(tmp_path / "r.hanoi").get("moves"))
+        wait_for(lambda: written(tmp_path / "r.hanoi")[0])
         (stream,) = brokers["n0"].facts("jsz?streams=1")["account_details"][0]["stream_detail"]
         assert len(stream["cluster"]["replicas"]) == 2
         brokers[stream["cluster"]["leader"]].close()

@@ -32,6 +32,7 @@ from tests.support import (
     tool,
     unpacked,
     wait_for,
+    written,
 )
 
 CHAOS_ROUNDS = int(os.environ.get("CHAOS_ROUNDS", 8))
@@ -68,7 +69,8 @@ def test_viewers_outlast_a_failing_recorder_which_later_catches_up(serve, tmp_pa
     assert server.metric('hanoi_stream_recorder_lag_moves{session="main"}') > 0
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     wait_for(lambda: server.get("/healthz").status == 200)
-    wait_for(lambda: run("info", *tmp_path.glob("*.hanoi"), "--verify").returncode == 0)
+    wait_for(lambda: written(*tmp_path.glob("*.hanoi"))[1])
+    output("info", *tmp_path.glob("*.hanoi"), "--verify")
 
 
 def test_sigterm_is_not_held_up_by_the_stalled(serve, tmp_path):

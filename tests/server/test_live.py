@@ -17,6 +17,7 @@ from tests.support import (
     run,
     steps_in,
     wait_for,
+    written,
 )
 
 
@@ -114,7 +115,8 @@ def test_the_servers_recording_goes_on_in_the_same_file(serve, tmp_path, how):
     getattr(server, how)()
     serve("--resume", "--record")
     (path,) = tmp_path.glob("main-*.hanoi")
-    wait_for(lambda: run("info", path, "--verify").returncode == 0)
+    wait_for(lambda: written(path)[1])
+    output("info", path, "--verify")
     assert output("replay", path, "--rate", 0) == output("solve", "--disks", 9)
 
 

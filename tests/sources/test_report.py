@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hanoi_stream import End, Puzzle, record
 from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.notation.meaning import Given
+from hanoi_stream.notation.move_list import Given
 from hanoi_stream.sources.files import read_file
 from hanoi_stream.sources.report import report_on
 from hanoi_stream.stream.source import Window

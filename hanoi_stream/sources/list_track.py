@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import islice
 
-from hanoi_stream.notation.meaning import MoveList
+from hanoi_stream.notation.move_list import MoveList
 from hanoi_stream.puzzle.judge import judge
 from hanoi_stream.puzzle.rules import Move, Pegs, copy, moved
 from hanoi_stream.stream.track import Reading, run_id
