@@ -48,7 +48,7 @@ def _lines(report: Report) -> Iterator[str]:
     needed = f"; {found.remaining:,} more would reach the goal" if found.remaining else ""
     yield f"  {found.legal:,} legal move{'s' * (found.legal != 1)}{needed}. The fewest is {found.optimal:,}."
     if waste := report.waste:
-        yield f"  First wasteful: {_place(waste.step, report.waste_line)}: {waste.advice}."
+        yield f"  First wasteful: {_place(waste.step, report.waste_line)}: {found.wasted}; {waste.advice}."
     if illegal := report.illegal:
         yield f"  First illegal:  {_place(illegal.step, illegal.line)}: {illegal.reason}."
         yield from ("", _drawn(found), "")

@@ -14,7 +14,9 @@ from hanoi_stream.wire.codec import unpack_all
 def read_text(text: str) -> Listing:
     """The answer, which may hold no moves. Raises Unreadable."""
     text = tokens.DECORATION.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    found = list(_in_brackets(text, tokens.NAMED_LIST)) or _unnamed(text)
+    named = "moves" in text.lower() and text.strip() != "moves = []"  # far quicker than the patterns
+    found = list(_in_brackets(text, tokens.NAMED_LIST)) if named else []
+    found = found or _unnamed(text, tokens.COMPUTED.search(text) if named else None)
     answer = max(reversed(found), key=lambda listing: listing.rank)
     answer.settle_doubts()
     # The items of a list in brackets are often found as lines as well.
@@ -32,10 +34,10 @@ def read_msgpack(data: bytes) -> Listing:
     return listing
 
 
-def _unnamed(text: str) -> list[Listing]:
+def _unnamed(text: str, code: re.Match[str] | None) -> list[Listing]:
     listings = [*_in_brackets(text, tokens.BARE_LIST), *Lines().read(text)]
     found = [listing for listing in listings if listing.moves]
-    if text.strip() != "moves = []" and (code := tokens.COMPUTED.search(text)):
+    if code:
         # What such a text shows elsewhere is mostly the first and last few moves.
         found = [listing for listing in found if listing.rank == Rank.TABLE]
         if not found:

@@ -19,6 +19,7 @@ class Judgement:
     legal: int
     pegs: Pegs
     waste: Waste | None
+    wasted: Action | None
     foul: str | None
 
     @property
@@ -32,7 +33,7 @@ class Judgement:
 
 def judge(puzzle: Puzzle, attempts: Iterable[Attempt]) -> Judgement:
     """A move that agrees with the plan is legal and gains; only the others need a closer look."""
-    pegs, legal, waste = puzzle.start, 0, None
+    pegs, legal, waste, wasted = puzzle.start, 0, None, None
     plan = Solution(puzzle)
     planned, arrival = plan.actions(0, plan.total), plan.total
     for attempt in attempts:
@@ -41,13 +42,16 @@ def judge(puzzle: Puzzle, attempts: Iterable[Attempt]) -> Judgement:
         if attempt != best and (disk is not None or best is None or attempt[1:] != best[1:]):
             if rule := broken_rule(pegs, disk, source, target):
                 what = "a disk" if disk is None else f"disk {disk}"
-                return Judgement(puzzle, legal, pegs, waste, f"{what} from {source} to {target}, but {rule}")
+                return Judgement(
+                    puzzle, legal, pegs, waste, wasted, f"{what} from {source} to {target}, but {rule}"
+                )
             if not waste:
                 # Some positions have two shortest ways to the goal.
                 plan = Solution(Puzzle(moved(pegs, source, target), puzzle.goal))
                 planned = plan.actions(0, plan.total)
                 if legal + 1 + plan.total != arrival:
                     waste = Waste(legal + 1, Action(*best) if best else None)
+                    wasted = Action(pegs[source][-1], source, target)
         pegs[target].append(pegs[source].pop())
         legal += 1
-    return Judgement(puzzle, legal, pegs, waste, None)
+    return Judgement(puzzle, legal, pegs, waste, wasted, None)

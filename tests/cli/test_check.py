@@ -51,8 +51,8 @@ def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
     (folder / "\x1b[2J").write_text("A>>C\n\x1b[2J A>>\nA>>C")
     text = run("check", *LISTS, "missing", "\x1b[2J", SAMPLES / "sample-3-disks.hanoi", cwd=folder).stdout
     for said in (
-        "First wasteful: move 1, line 2: better was disk 1 from A to B.",
-        "First wasteful: move 4, line 4: the goal had been reached.",
+        "First wasteful: move 1, line 2: disk 1 from A to C; better was disk 1 from A to B.",
+        "First wasteful: move 4, line 4: disk 1 from C to A; the goal had been reached.",
         "First illegal:  move 2, line 3",
         "3 more would reach the goal",
         "━ A ━",
