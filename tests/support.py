@@ -52,10 +52,14 @@ def faked_time():
     return {"LD_PRELOAD": subprocess.check_output(command, text=True).strip(), "DONT_FAKE_MONOTONIC": "1"}
 
 
-def run(*args, text=True, **options):
+def execute(*command, text=True, **options):
     return subprocess.run(
-        [*PROGRAM, *map(str, args)], capture_output=True, text=text, timeout=PATIENCE, **options
+        list(map(str, command)), capture_output=True, text=text, timeout=PATIENCE, **options
     )
+
+
+def run(*args, **options):
+    return execute(*PROGRAM, *args, **options)
 
 
 def output(*args, **options):

@@ -7,7 +7,7 @@ from pathlib import Path
 import anyio
 import click
 
-from hanoi_stream.cli.options import given_by, puzzle_options, window_options
+from hanoi_stream.cli.options import DEFAULT_FOLDER, given_by, puzzle_options, window_options
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import draws, watch
 from hanoi_stream.errors import Unavailable
@@ -20,7 +20,7 @@ from hanoi_stream.sources.named import open_named
 from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack
 
-_FOLDER = Path("recordings")
+_FOLDER = Path(DEFAULT_FOLDER)
 _DEFAULT_DISKS = 4
 # With nobody to press a key, the demo picks a pace and a length that end it in time.
 _SECONDS, _SLOWEST, _FASTEST = 6, 5, 2000

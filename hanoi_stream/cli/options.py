@@ -12,6 +12,9 @@ from hanoi_stream.wire.numbers import whole
 
 Command = Callable[..., Any]
 
+DEFAULT_FOLDER = "recordings"
+SESSION_DISKS = 6
+
 
 def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:

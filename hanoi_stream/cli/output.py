@@ -4,17 +4,16 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
 
 from hanoi_stream.errors import printable
 from hanoi_stream.notation.formats import FORMATS
+from hanoi_stream.stream.progress import Progress, no_progress
 from hanoi_stream.wire.events import End, Hello
 from hanoi_stream.wire.runs import Run, last_step
-
-Progress = Callable[[int, int | None], None]
 
 _BAR_AFTER = 0.5
 
@@ -39,7 +38,7 @@ def note_end(end: End) -> None:
 def progress_bar(doing: str, wanted: bool = True) -> Iterator[Progress]:
     """A bar on a terminal, once the work has proved long."""
     if not (wanted and sys.stderr.isatty()):
-        yield lambda done, total: None
+        yield no_progress
         return
     due = time.monotonic() + _BAR_AFTER
     bar: Progress | None = None

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.cli.source import open_source
-from hanoi_stream.client.remote import RETRY_FOR, Remote
+from hanoi_stream.client.remote import RETRY_FOR
 from hanoi_stream.recording.recorder import size_in_words, write_recording
 from hanoi_stream.stream.playback import Pace
 from hanoi_stream.stream.source import Window
@@ -53,11 +52,9 @@ def record(
     """Record SOURCE, from its earliest step: a server's URL, a recording, a move list, or a puzzle."""
     pace = None if rate is None else Pace.checked(rate)
     patience = real("--retry-for", retry_for, zero=True)
-    with open_source(source, given_by(**puzzle), Window.checked(since, limit), pace, view_token) as opened:
-        origin = (
-            replace(opened.source, retry_for=patience) if isinstance(opened.source, Remote) else opened.source
-        )
-        write = partial(write_recording, origin, opened.window, output, resume=resume, force=force)
+    given, window = given_by(**puzzle), Window.checked(since, limit)
+    with open_source(source, given, window, pace, view_token, patience) as opened:
+        write = partial(write_recording, opened.source, opened.window, output, resume=resume, force=force)
         try:
             with progress_bar("Recording") as progress:
                 end = anyio.run(partial(write, progress=progress))

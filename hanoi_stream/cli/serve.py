@@ -14,7 +14,15 @@ from urllib.parse import urlencode
 import anyio
 import click
 
-from hanoi_stream.cli.options import Command, first_peg_option, given_by, puzzle_options, window_options
+from hanoi_stream.cli.options import (
+    DEFAULT_FOLDER,
+    SESSION_DISKS,
+    Command,
+    first_peg_option,
+    given_by,
+    puzzle_options,
+    window_options,
+)
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.control import STATE_FOLDER, LocalServer, leave_note
 from hanoi_stream.errors import BadRequest, printable
@@ -28,7 +36,6 @@ from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack
 from hanoi_stream.wire.numbers import real, whole
 
-_DEFAULT_DISKS = 6
 _PATH = click.Path(path_type=Path)
 
 
@@ -49,7 +56,7 @@ def _setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Comm
 @click.option("--resume", is_flag=True, help="Go on with the stored session of that name.")
 @click.option("--record", is_flag=True, help="Record each session into --dir.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the presenter's page in a browser.")
-@_setting("--dir", "folder", type=_PATH, default="recordings", help="Recordings and stored sessions.")
+@_setting("--dir", "folder", type=_PATH, default=DEFAULT_FOLDER, help="Recordings and stored sessions.")
 @_setting("--host", default="127.0.0.1", help="The address to listen on.")
 @_setting("--port", metavar="N", default="8765", help="0 picks a free one.")
 @_setting("--token", metavar="T", help="The token for control; made up if not given.")
@@ -65,7 +72,7 @@ def serve(file: str | None, **options: Any) -> int:
     """Run the server, with one live session: a puzzle (6 disks by default), or a recording or move list."""
     settings, store = _settings(options), _store(file, options)
     given = given_by(options["disks"], options["start"], options["goal"], options["first_peg"])
-    with closing(open_file(file, given) if file else SolveTrack(given.puzzle(_DEFAULT_DISKS))) as track:
+    with closing(open_file(file, given) if file else SolveTrack(given.puzzle(SESSION_DISKS))) as track:
         note_assumed(guesses_about(track))
         launch = Launch(
             options["name"],

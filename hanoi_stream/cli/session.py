@@ -5,7 +5,7 @@ from urllib.parse import SplitResult
 import anyio
 import click
 
-from hanoi_stream.cli.options import given_by, json_option, puzzle_options
+from hanoi_stream.cli.options import DEFAULT_FOLDER, SESSION_DISKS, given_by, json_option, puzzle_options
 from hanoi_stream.client.control import list_streams, read_note, request
 from hanoi_stream.client.socket import DEFAULT_URL, is_loopback, split_url
 from hanoi_stream.errors import Damaged, Unauthorized, printable
@@ -14,7 +14,6 @@ from hanoi_stream.wire.codec import Fields, to_json
 from hanoi_stream.wire.numbers import real
 
 _ACTIONS = ("list", "create", "pause", "resume", "step", "rate", "delete")
-_DEFAULT_DISKS = 6
 
 
 @click.command(epilog="On the server's machine, the address and the token are found through --dir.")
@@ -31,8 +30,8 @@ _DEFAULT_DISKS = 6
     "folder",
     type=click.Path(path_type=Path),
     envvar="HANOI_STREAM_DIR",
-    default="recordings",
-    help="The server's folder.  [default: recordings]",
+    default=DEFAULT_FOLDER,
+    help=f"The server's folder.  [default: {DEFAULT_FOLDER}]",
 )
 @json_option
 def session(action: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -67,7 +66,7 @@ def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
     if rate is not None:
         fields["rate"] = real("rate", rate, high=MAX_RATE)
     if action == "create":
-        made = puzzle.puzzle(_DEFAULT_DISKS)
+        made = puzzle.puzzle(SESSION_DISKS)
         fields |= {"start": made.start, "goal": made.goal}
         fields |= {"since": options["since"], "paused": options["paused"]}
     return fields

@@ -4,23 +4,20 @@ import os
 import sys
 from pathlib import Path
 
-from anyio.lowlevel import checkpoint
-
 from hanoi_stream.cli.output import note_end, printing
 from hanoi_stream.sources.named import Opened
-from hanoi_stream.wire.events import Clock, End
+from hanoi_stream.stream.consume import blocks_of
+from hanoi_stream.wire.events import End
 
 
 async def print_stream(opened: Opened, format_name: str | None) -> None:
     async with opened.source.open(opened.window) as feed:
         with printing(format_name or "text", feed.hello, opened.window.count(feed.hello)) as printer:
-            async for item in feed.items:
+            async for item in blocks_of(feed):
                 if isinstance(item, End):
                     printer.end(item)
-                elif not isinstance(item, Clock):
-                    for block in item.blocks():
-                        printer.block(block)
-                        await checkpoint()
+                else:
+                    printer.block(item)
 
 
 def draws(format_name: str | None) -> bool:

@@ -20,15 +20,10 @@ _CUT_OFF = "this node is cut off from its store; try again, or try another node"
 class Sessions:
     """`open_file` opens what a session broadcasts. `on_session` is told of each session that appears."""
 
-    def __init__(
-        self,
-        store: Store,
-        open_file: Callable[[Broadcast, Puzzle], Track],
-        on_session: Callable[[Session], None] = lambda session: None,
-    ) -> None:
+    def __init__(self, store: Store, open_file: Callable[[Broadcast, Puzzle], Track]) -> None:
         self.store = store
         self.clock = SteadyClock()
-        self.on_session = on_session
+        self.on_session: Callable[[Session], None] = lambda session: None
         self._open_file = open_file
         self._sessions: dict[str, Session] = {}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, moved
@@ -22,11 +23,11 @@ class Judgement:
     wasted: Action | None
     foul: str | None
 
-    @property
+    @cached_property
     def optimal(self) -> int:
         return Solution(self.puzzle).total
 
-    @property
+    @cached_property
     def remaining(self) -> int:
         return Solution(Puzzle(self.pegs, self.puzzle.goal)).total
 

@@ -16,7 +16,7 @@ from hanoi_stream.stream.track import Reading
 from hanoi_stream.wire.codec import decode
 from hanoi_stream.wire.events import End, read_end, read_hello
 from hanoi_stream.wire.referee import Referee
-from hanoi_stream.wire.runs import EncodedRun, last_step, pegs_after
+from hanoi_stream.wire.runs import EncodedRun, last_step, pegs_after, runs_after
 
 
 class Headless(Unreadable):
@@ -85,7 +85,7 @@ class Recording:
             with self.damage_after(frame.step):
                 runs = self._runs(frame)
             pegs = pegs_after(runs[-1])
-            yield from [r.cut(max(since, r.step), last_step(r)) for r in runs if last_step(r) > since]
+            yield from runs_after(runs, since)
         referee = Referee(self.hello.puzzle, frame.last_step, pegs)
         while True:
             with self.damage_after(frame.last_step):

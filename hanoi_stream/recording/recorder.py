@@ -8,16 +8,17 @@ from itertools import count
 from pathlib import Path
 
 import anyio
-from anyio.lowlevel import checkpoint
 
 from hanoi_stream.errors import BadRequest, Exists, Replaced
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Headless, Recording
-from hanoi_stream.recording.survey import Progress, no_progress, survey
+from hanoi_stream.recording.survey import survey
 from hanoi_stream.recording.writer import Writer
+from hanoi_stream.stream.consume import blocks_of
+from hanoi_stream.stream.progress import Progress, no_progress
 from hanoi_stream.stream.source import Feed, Source, Window
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.wire.events import Clock, End, Hello
+from hanoi_stream.wire.events import End, Hello
 
 _FLUSH_SECONDS = 0.25
 _FLUSHES_A_SYNC = 4
@@ -116,11 +117,10 @@ async def _copy(feed: Feed, writer: Writer, reached: Callable[[int], None]) -> E
     try:
         async with background() as tasks:
             tasks.start_soon(_flush_in_time, writer)
-            while not isinstance(item := await anext(feed.items), End):
-                for block in () if isinstance(item, Clock) else item.blocks():
-                    writer.add(block)
-                    reached(writer.step)
-                    await checkpoint()
+            blocks = blocks_of(feed)
+            while not isinstance(item := await anext(blocks), End):
+                writer.add(item)
+                reached(writer.step)
         if item.reason != "unfinished":
             writer.finish(item)
         return item

@@ -1,21 +1,14 @@
 """A pass over a whole recording, to say what state it is in."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from hanoi_stream.errors import Damaged
 from hanoi_stream.recording.frames import Frame, Kind
 from hanoi_stream.recording.reader import Recording
+from hanoi_stream.stream.progress import Progress, no_progress
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.runs import last_step
-
-Progress = Callable[[int, int | None], None]
-"""Told how many moves are done, and of how many."""
-
-
-def no_progress(done: int, total: int | None) -> None:
-    pass
 
 
 @dataclass(frozen=True)

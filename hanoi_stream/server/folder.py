@@ -14,17 +14,21 @@ SUFFIX = ".hanoi"
 def open_recording(folder: Path, name: str) -> Recording:
     if (path := _inside(folder, name)) is None:
         raise NotFound(f"there is no recording {shown(name)}; /api/streams lists them")
-    return Recording(path, name=name + SUFFIX, follow=True)
+    return _open(path, name)
 
 
 def list_recordings(folder: Path) -> list[Fields]:
     names = sorted(path.name.removesuffix(SUFFIX) for path in folder.glob(f"*{SUFFIX}"))
-    return [_describe(folder, name) for name in names if _inside(folder, name)]
+    return [_describe(path, name) for name in names if (path := _inside(folder, name))]
 
 
-def _describe(folder: Path, name: str) -> Fields:
+def _open(path: Path, name: str) -> Recording:
+    return Recording(path, name=name + SUFFIX, follow=True)
+
+
+def _describe(path: Path, name: str) -> Fields:
     try:
-        with closing(open_recording(folder, name)) as recording:
+        with closing(_open(path, name)) as recording:
             hello = recording.hello
             status = "complete" if recording.last.kind == Kind.END else "unfinished"
             return {

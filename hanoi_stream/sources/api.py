@@ -1,21 +1,18 @@
 """The asynchronous half of the public API."""
 
 import os
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from dataclasses import replace
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, asynccontextmanager
 from pathlib import Path
 
-from anyio.lowlevel import checkpoint
-
-from hanoi_stream.client.remote import RETRY_FOR, Remote
+from hanoi_stream.client.remote import RETRY_FOR
 from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.recording.recorder import write_recording
 from hanoi_stream.sources.named import Named, Opened, open_named
+from hanoi_stream.stream.consume import blocks_of
 from hanoi_stream.stream.playback import Pace
 from hanoi_stream.stream.source import Feed, Since, Window
-from hanoi_stream.wire.events import Clock, End, Hello
-from hanoi_stream.wire.numbers import real
+from hanoi_stream.wire.events import End, Hello
 
 
 class Stream:
@@ -33,14 +30,12 @@ class Stream:
         return await anext(self._moves)
 
     async def _read(self, feed: Feed) -> AsyncIterator[Move]:
-        async for item in feed.items:
+        async for item in blocks_of(feed):
             if isinstance(item, End):
                 self.end = item
-            elif not isinstance(item, Clock):
-                for block in item.blocks():
-                    for move in block.moves():
-                        yield move
-                    await checkpoint()
+            else:
+                for move in item.moves():
+                    yield move
 
 
 @asynccontextmanager
@@ -82,14 +77,8 @@ async def record(
         return await write_recording(opened.source, opened.window, Path(path), resume=resume, force=force)
 
 
-@contextmanager
 def _opened(
     source: Named, since: Since, limit: int | None, rate: float | None, retry_for: float
-) -> Iterator[Opened]:
+) -> AbstractContextManager[Opened]:
     pace = None if rate is None else Pace.checked(rate)
-    with open_named(source, Window.checked(since, limit), pace) as opened:
-        if isinstance(opened.source, Remote):
-            opened = opened._replace(
-                source=replace(opened.source, retry_for=real("retry_for", retry_for, zero=True))
-            )
-        yield opened
+    return open_named(source, Window.checked(since, limit), pace, retry_for=retry_for)

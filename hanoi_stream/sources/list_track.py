@@ -9,7 +9,7 @@ from hanoi_stream.puzzle.rules import Move, Pegs, copy, moved
 from hanoi_stream.stream.track import Reading, run_id
 from hanoi_stream.wire.blocks import BLOCK
 from hanoi_stream.wire.events import End, Hello
-from hanoi_stream.wire.runs import EncodedRun, last_step, runs_of
+from hanoi_stream.wire.runs import EncodedRun, runs_after, runs_of
 
 
 class ListTrack:
@@ -38,9 +38,7 @@ class ListTrack:
 
     def read(self, since: int) -> Reading:
         for first in range(since - since % BLOCK, self._end.step, BLOCK):
-            for run in self._block(first):
-                if last_step(run) > since:
-                    yield run.cut(max(since, run.step), last_step(run))
+            yield from runs_after(self._block(first), since)
         yield self._end
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from typing import NamedTuple
 
-from hanoi_stream.client.remote import Remote
+from hanoi_stream.client.remote import RETRY_FOR, Remote
 from hanoi_stream.client.socket import public_url, split_url
 from hanoi_stream.notation.move_list import Given
 from hanoi_stream.puzzle.position import Puzzle
@@ -15,6 +15,7 @@ from hanoi_stream.sources.files import guesses_about, open_file
 from hanoi_stream.stream.playback import UNPACED, Pace, Playback
 from hanoi_stream.stream.source import Window
 from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.wire.numbers import real
 
 Named = Puzzle | str | os.PathLike[str]
 
@@ -34,14 +35,22 @@ def is_url(named: Named) -> bool:
 
 @contextmanager
 def open_named(
-    named: Named, window: Window, pace: Pace | None = None, given: Given = _NOTHING
+    named: Named,
+    window: Window,
+    pace: Pace | None = None,
+    given: Given = _NOTHING,
+    *,
+    view_token: str | None = None,
+    retry_for: float = RETRY_FOR,
 ) -> Iterator[Opened]:
     """Without a pace, a URL keeps its own and the rest do not wait. `window` overrides a URL's query."""
     rate = pace.rate if pace and pace.rate else 0
     if isinstance(named, Puzzle):
         yield Opened(str(named), Playback(SolveTrack(named, rate), pace or UNPACED), window)
     elif is_url(named):
-        remote = Remote(split_url(str(named)))
+        remote = Remote(split_url(str(named)), real("retry_for", retry_for, zero=True))
+        if view_token and "token" not in remote.query:
+            remote = remote.asking(token=view_token)
         asked = {
             key: remote.query.get(key) if value is None else value for key, value in asdict(window).items()
         }

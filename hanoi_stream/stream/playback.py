@@ -112,11 +112,10 @@ async def _thinned(items: AsyncIterator[Run | End | _Wait], fps: float) -> Async
     latest: Run | None = None
     frame = awake = anyio.current_time()
     async for item in items:
-        is_run = not isinstance(item, _Wait | End)
         if not isinstance(item, _Wait | End):
             latest = item
         # A track that is slow to read must not freeze the picture.
-        if latest and (not is_run or anyio.current_time() > awake + 1 / fps):
+        if latest and (latest is not item or anyio.current_time() > awake + 1 / fps):
             await anyio.sleep_until(frame)
             yield tail(latest)
             latest, awake = None, anyio.current_time()

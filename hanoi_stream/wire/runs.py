@@ -83,6 +83,11 @@ def tail(run: Run) -> Run:
     return run.cut(last_step(run) - 1, last_step(run))
 
 
+def runs_after(runs: Iterable[Run], step: int) -> Iterator[Run]:
+    """Only their moves after `step`."""
+    return (run.cut(max(step, run.step), last_step(run)) for run in runs if last_step(run) > step)
+
+
 def pegs_after(run: Run) -> Pegs:
     return next(tail(run).moves()).after
 

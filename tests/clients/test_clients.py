@@ -3,7 +3,6 @@
 import functools
 import http.server
 import shutil
-import subprocess
 import sys
 import threading
 
@@ -13,13 +12,7 @@ from playwright.sync_api import expect
 
 from hanoi_stream import Puzzle
 from tests.network import cutting_proxy, scripted_server
-from tests.support import LAST, PATIENCE, ROOT, expected_moves, free_port, output
-
-
-def execute(*command, **options):
-    return subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, timeout=PATIENCE, **options
-    )
+from tests.support import LAST, ROOT, execute, expected_moves, free_port, output
 
 
 def lines(disks, since=0, limit=None):
