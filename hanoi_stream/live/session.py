@@ -46,15 +46,25 @@ class Session:
         self._store, self._clock, self._open_track = store, clock, open_track
         self._track: Track | None = None
         self._borrowed = False
+        self._unplayable: HanoiError | None = None
         self._changing, self._welcoming = anyio.Lock(), anyio.Lock(fast_acquire=True)
         self._horizon = math.inf
 
     @property
     def track(self) -> Track:
-        if self.gone:
-            raise type(self.gone)(str(self.gone))
-        self._track = self._track or self._open_track()
+        self.load()
+        if error := self.gone or self._unplayable:
+            raise type(error)(str(error))
+        assert self._track
         return self._track
+
+    def load(self) -> None:
+        """Open the track. It is tried once, since reading a long move list holds everybody up."""
+        if not (self._track or self.gone or self._unplayable):
+            try:
+                self._track = self._open_track()
+            except HanoiError as error:
+                self._unplayable = error
 
     def play(self, track: Track) -> None:
         """Use a track that is open already. It stays its opener's to close."""

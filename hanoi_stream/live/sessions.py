@@ -54,9 +54,10 @@ class Sessions:
         for name, entry in entries.items():
             self._adopt(name, entry)
 
-    async def restore(self) -> None:
-        """Bring the stored sessions back, and let go of the clocks that a shutdown held."""
-        self.match(await self.store.entries())
+    async def release(self) -> None:
+        """Open the sessions' files, and only then let go of the clocks that a shutdown held."""
+        for session in self._own():
+            session.load()
         for session in self._own():
             self.clock.not_before(session.timeline.clock.at)
             await session.change(lambda timeline, at: timeline.released(at, "restart"))

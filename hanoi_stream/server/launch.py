@@ -32,10 +32,11 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
         )
     if shared and stored and stored.timeline.id != fresh.id:
         log.info("session %s runs in the cluster already, and keeps its own rate and steps", name)
-    await sessions.restore()
+    sessions.match(await sessions.store.entries())
     session = await sessions.find(name)
     if _plays(session.timeline) == _plays(fresh):
         session.play(launch.track)
+    await sessions.release()
     return session
 
 

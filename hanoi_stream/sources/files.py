@@ -43,7 +43,8 @@ def guesses_about(track: Track) -> list[str]:
 def open_broadcast(broadcast: Broadcast, puzzle: Puzzle) -> Track:
     """Open a stored session's file again. Subscribers see these errors, so they name no folder."""
     path = Path(broadcast.path)
-    gone = NotFound(f"this session plays {path.name}, which cannot be read any more")
+    remedy = "put it back and restart the server, or delete the session"
+    gone = NotFound(f"this session plays {path.name}, which cannot be read any more; {remedy}")
     if not path.is_file():
         raise gone
     try:
@@ -52,7 +53,7 @@ def open_broadcast(broadcast: Broadcast, puzzle: Puzzle) -> Track:
         raise gone from None
     if track.hello.id != broadcast.id:
         track.close()
-        raise NotFound(f"this session plays {path.name}, which holds another run now")
+        raise NotFound(f"this session plays {path.name}, which holds another run now; {remedy}")
     return track
 
 

@@ -101,3 +101,18 @@ def test_a_served_list_is_read_again_after_a_restart_unless_it_changed(folder, s
     path.write_text("1 2\n")
     with serve().connect("/live/mine") as client:
         assert "another run" in next_event(client, "error")["message"]
+
+
+def test_a_stored_list_is_read_at_the_start_and_never_for_a_subscriber(folder, serve):
+    moves = "A->B\nA->C\nB->C\n"
+    (path := folder / "mine.txt").write_text(moves)
+    serve(path, "--name", "mine", "--rate", 1000).stop()
+    server = serve()
+    path.unlink()
+    assert steps_in(server.events("/live/mine?since=0")) == [1, 2, 3]
+    server.stop()
+    server = serve()
+    path.write_text(moves)
+    assert "restart the server" in server.events("/live/mine?limit=0")[0]["message"]
+    server.stop()
+    assert steps_in(serve().events("/live/mine?since=0")) == [1, 2, 3]
