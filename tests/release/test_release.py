@@ -1,0 +1,79 @@
+"""What release 0.1.0 wrote still opens, and what was written for it still runs.
+
+Everything in `0.1.0/` was made by that release, and is never to be changed.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from hanoi_stream import Puzzle
+from tests.support import execute, expected_moves, moves_in, output, replayed, steps_in
+
+HERE = Path(__file__).parent
+RELEASE = HERE / "0.1.0"
+
+
+def events_in(lines):
+    return [json.loads(line) for line in lines.splitlines()]
+
+
+def test_a_program_prints_what_it_printed_then(tmp_path):
+    done = execute(sys.executable, HERE / "program.py", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == (RELEASE / "program.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["list", "lesson", "cut"])
+def test_a_recording_replays_as_it_did_then(name):
+    then = events_in((RELEASE / f"{name}.jsonl").read_text())
+    now = replayed(RELEASE / f"{name}.hanoi")
+    for old, new in zip(then, now, strict=True):
+        assert new.items() >= old.items()
+
+
+def test_a_recording_of_several_frames_is_whole():
+    moves = moves_in(replayed(RELEASE / "window.hanoi"))
+    assert moves == expected_moves(Puzzle.tower(13), 4000, 4100)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """The release's sessions, in a server's folder.
+
+    They are kept in one file because not every system can check out their names.
+    """
+    shutil.copy(RELEASE / "answer.txt", tmp_path)
+    (tmp_path / ".sessions").mkdir()
+    files = json.loads((RELEASE / "sessions.json").read_text(encoding="utf-8"))
+    for name, text in files.items():
+        text = text.replace("FOLDER", tmp_path.as_posix())
+        (tmp_path / ".sessions" / name).write_text(text)
+    return {name.removesuffix(".json"): json.loads(t) for name, t in files.items()}
+
+
+def test_stored_sessions_come_back(serve, stored):
+    server = serve()
+    sessions = server.sessions()
+    for name, fields in stored.items():
+        assert sessions[name]["id"] == fields["id"]
+    assert (sessions["lesson"]["step"], sessions["lesson"]["paused"]) == (1, True)
+    assert not sessions["running"]["paused"]
+    assert steps_in(server.events("/live/running?since=15&limit=2")) == [16, 17]
+    assert steps_in(server.events("/live/waiting")) == [1, 2, 3, 4]
+
+    lesson = events_in((RELEASE / "lesson.jsonl").read_text())
+    assert moves_in(server.events("/live/Lesson?since=0")) == moves_in(lesson)
+    server.control("resume", "homework")
+    *moves, end = server.events("/live/homework?since=0")
+    assert (len(moves_in(moves)), end["reason"]) == (6, "illegal")
+
+
+def test_an_unfinished_recording_is_resumed_from_its_stored_session(serve, stored):
+    server = serve()
+    path = shutil.copy(RELEASE / "cut.hanoi", server.folder)
+    output("record", f"{server.url}/live/Lesson", "-o", path, "--resume")
+    assert replayed(path) == replayed(RELEASE / "lesson.hanoi")
