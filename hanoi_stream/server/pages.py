@@ -38,7 +38,7 @@ class Pages:
         # Looked up by whole name, so that no path from a request ever meets the file system.
         self._assets = {
             f"/{file.name}": (file.read_bytes(), f"{kind}; charset=utf-8")
-            for file in (files(__package__) / "web").iterdir()
+            for file in (files("hanoi_stream") / "web").iterdir()
             if (kind := _TYPES.get(Path(file.name).suffix))
         }
 
