@@ -8,7 +8,7 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """A foreign value, cut short enough to quote in a message."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"

@@ -28,7 +28,10 @@ settings.load_profile("seeded")
 def pytest_runtest_makereport():
     report = yield
     if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"a skip fails in CI: {report.longrepr[-1]}"
+        report.outcome, report.longrepr = (
+            "failed",
+            f"a skip fails in CI: {report.longrepr[-1]}",
+        )
     return report
 
 
@@ -41,14 +44,18 @@ def anyio_backend():
 def serve(tmp_path):
     """Starts server processes, by default on a free port with `tmp_path` as their folder."""
     with ExitStack() as servers:
-        yield lambda *args, **options: servers.enter_context(Server(*args, **{"folder": tmp_path, **options}))
+        yield lambda *args, **options: servers.enter_context(
+            Server(*args, **{"folder": tmp_path, **options})
+        )
 
 
 @pytest.fixture
 def nats(tmp_path_factory):
     """Starts nats-server processes."""
     with ExitStack() as brokers:
-        yield lambda *args: brokers.enter_context(closing(Nats(tmp_path_factory.mktemp("nats"), *args)))
+        yield lambda *args: brokers.enter_context(
+            closing(Nats(tmp_path_factory.mktemp("nats"), *args))
+        )
 
 
 @pytest.fixture(scope="session")
@@ -79,7 +86,10 @@ def visit(browser):
     def open_page(url, **options):
         page = contexts.enter_context(browser.new_context(**options)).new_page()
         page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on(
+            "console",
+            lambda line: "Security Policy" in line.text and faults.append(line.text),
+        )
         page.goto(url)
         return page
 

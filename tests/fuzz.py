@@ -17,26 +17,26 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.live.file_store import FileStore
     from hanoi_stream.live.sessions import Sessions
     from hanoi_stream.live.stored import load_timeline
-    from hanoi_stream.notation.move_list import Given
+    from hanoi_stream.notation.move_list import PuzzleOptions
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
     from hanoi_stream.recording.survey import survey, verify
     from hanoi_stream.server.access import Access
-    from hanoi_stream.server.control import obey
+    from hanoi_stream.server.control import handle_control
     from hanoi_stream.server.query import Query, puzzle_in
     from hanoi_stream.server.settings import Settings
     from hanoi_stream.sources.files import open_broadcast, open_file
     from hanoi_stream.sources.report import report_on
-    from hanoi_stream.stream.track import SolveTrack, read_window
+    from hanoi_stream.stream.track import SolveLog, read_window
     from hanoi_stream.wire import events
     from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
-    from hanoi_stream.wire.referee import Referee
+    from hanoi_stream.wire.referee import Validator
 
 from tests.notation.test_reader import WITH_DISKS, WITHOUT_DISKS
 from tests.support import ROOT, SAMPLES, expected_moves
 
 PUZZLE = Puzzle.tower(3)
-HELLO, MOVES = events.hello_fields(SolveTrack(PUZZLE).hello), expected_moves(PUZZLE)
+HELLO, MOVES = events.hello_fields(SolveLog(PUZZLE).hello), expected_moves(PUZZLE)
 END = {"type": "end", "step": 7, "reason": "solved", "message": "m"}
 OTHERS = [
     {"type": "clock", "step": 1, "at": 1.0, "rate": 2.0, "paused": False},
@@ -63,9 +63,11 @@ def recording(data):
     if not data.startswith(PREAMBLE):
         parts, data = data.split(PART), PREAMBLE
         for part in filter(lambda part: len(part) > 3, parts):
-            data += encode_frame(len(data), *part[:3], 0.0, zstandard.compress(part[3:]))
+            data += encode_frame(
+                len(data), *part[:3], 0.0, zstandard.compress(part[3:])
+            )
     Path("input.hanoi").write_bytes(data)
-    report_on("input.hanoi", Given()).fields()
+    report_on("input.hanoi", PuzzleOptions()).fields()
     with closing(Recording(Path("input.hanoi"))) as file:
         survey(file), verify(file)
         middle = (file.hello.first + file.hello.total) // 2
@@ -74,12 +76,16 @@ def recording(data):
 
 def event(data):
     with suppress(HanoiError):
-        Referee(PUZZLE, 0, PUZZLE.start).admit(data)
+        Validator(PUZZLE, 0, PUZZLE.start).admit(data)
     with suppress(HanoiError):
         load_timeline(data)
     readers = events.read_hello, events.read_clock, events.read_end, events.read_error
-    for fields in [decode(data.decode(errors="replace"))] if data[:1] == b"{" else unpack_all(data):
-        for read in (*readers, Referee(PUZZLE, 0, None, skipping=True).admit_move):
+    for fields in (
+        [decode(data.decode(errors="replace"))]
+        if data[:1] == b"{"
+        else unpack_all(data)
+    ):
+        for read in (*readers, Validator(PUZZLE, 0, None, skipping=True).admit_move):
             with suppress(HanoiError):
                 read(fields)
 
@@ -87,7 +93,7 @@ def event(data):
 def query(data):
     asked = Query.of(data.decode("ascii", "surrogateescape"))
     puzzle, _ = puzzle_in(asked.values), asked.pace()
-    read_window(SolveTrack(puzzle, asked.rate()), asked.window()), asked.shape(puzzle)
+    read_window(SolveLog(puzzle, asked.rate()), asked.window()), asked.shape(puzzle)
 
 
 def control(data):
@@ -96,7 +102,11 @@ def control(data):
         for part in data.split(PART):
             with suppress(HanoiError):
                 message = part.decode(errors="replace") if part[:1] == b"{" else part
-                reply = await obey(message, sessions, Access(Settings(folder, token="t"), on_loopback=True))
+                reply = await handle_control(
+                    message,
+                    sessions,
+                    Access(Settings(folder, token="t"), on_loopback=True),
+                )
                 pack(reply), to_json(reply)
 
     with tempfile.TemporaryDirectory(dir=".") as folder:
@@ -105,13 +115,15 @@ def control(data):
 
 def moves(data):
     Path("input").write_bytes(data)
-    to_json(report_on("input", Given(3)).fields())
-    with closing(open_file("input", Given())) as track:
+    to_json(report_on("input", PuzzleOptions(3)).fields())
+    with closing(open_file("input", PuzzleOptions())) as track:
         list(islice(track.read(track.hello.first), 10))
 
 
 def both_ways(*maps):
-    return [pack(fields) for fields in maps] + [to_json(fields).encode() for fields in maps]
+    return [pack(fields) for fields in maps] + [
+        to_json(fields).encode() for fields in maps
+    ]
 
 
 STREAM = [pack(HELLO), b"".join(map(pack, MOVES)), pack(END)]
@@ -148,19 +160,26 @@ def fuzz(target):
         Path("corpus", str(number)).write_bytes(seed)
     seconds = os.environ.get("FUZZ_SECONDS", 180)
     limits = f"-max_total_time={seconds} -rss_limit_mb=1024 -timeout=10 -verbosity=0 -print_final_stats=1"
-    atheris.Setup([target.__name__, *limits.split(), f"-artifact_prefix={ROOT}/.fuzz-", "corpus"], one)
+    atheris.Setup(
+        [target.__name__, *limits.split(), f"-artifact_prefix={ROOT}/.fuzz-", "corpus"],
+        one,
+    )
     atheris.Fuzz()
 
 
 TARGETS = {target.__name__: target for target in SEEDS}
 
-if sys.argv[1:2] == ["--in"]:  # the fuzzer ends its process, so each target gets one of its own
+if sys.argv[1:2] == [
+    "--in"
+]:  # the fuzzer ends its process, so each target gets one of its own
     os.chdir(sys.argv[2])
     fuzz(TARGETS[sys.argv[3]])
 failed = []
 for name in sys.argv[1:] or TARGETS:
     print(f"fuzzing {name}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        if subprocess.run([sys.executable, "-m", __spec__.name, "--in", scratch, name]).returncode:
+        if subprocess.run(
+            [sys.executable, "-m", __spec__.name, "--in", scratch, name]
+        ).returncode:
             failed.append(name)
 sys.exit(f"findings in {', '.join(failed)}; the inputs are .fuzz-*" if failed else 0)

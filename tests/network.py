@@ -45,7 +45,10 @@ def cutting_proxy(port, allowance):
 
     class Relay(socketserver.BaseRequestHandler):
         def handle(self):
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as upstream:
+            with (
+                suppress(OSError),
+                socket.create_connection(("127.0.0.1", port)) as upstream,
+            ):
                 up = threading.Thread(target=pump, args=(self.request, upstream, 2**62))
                 up.start()
                 pump(upstream, self.request, allowance())
@@ -77,18 +80,23 @@ def nginx(page, changes):
     """Yields the port of a real nginx that runs the configuration on a docs page, with some words changed."""
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
-        config = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+        config = re.search(
+            r"```nginx\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
+        )[1]
         for old, new in {"listen 8080": f"listen 127.0.0.1:{port}", **changes}.items():
             assert old in config
             config = config.replace(old, new)
         paths = "".join(
-            f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+            f"{kind}_temp_path .;"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         Path(folder, "nginx.conf").write_text(
             "daemon off; master_process off; pid pid; events {}"
             f"http {{ access_log off; {paths}\n{config.replace('/var/log/nginx', folder)} }}"
         )
-        with process([tool("nginx"), "-p", folder, "-e", "errors", "-c", "nginx.conf"]) as child:
+        with process(
+            [tool("nginx"), "-p", folder, "-e", "errors", "-c", "nginx.conf"]
+        ) as child:
             wait_for(lambda: listens(port) or child.poll() is not None)
             assert child.poll() is None, child.stderr.read()
             yield port
@@ -102,7 +110,10 @@ class Nats:
         self.url = f"nats://127.0.0.1:{self.port}"
         storage = () if "-js=false" in args else ("-js", "-sd", folder)
         ports = "-a", "127.0.0.1", "-p", self.port, "-m", self._monitor
-        self.folder, self._command = folder, list(map(str, (tool("nats-server"), *ports, *storage, *args)))
+        self.folder, self._command = (
+            folder,
+            list(map(str, (tool("nats-server"), *ports, *storage, *args))),
+        )
         self.start()
 
     def start(self):

@@ -49,12 +49,19 @@ def tool(name):
 def faked_time():
     """Variables under which libfaketime shifts a process's wall clock alone."""
     command = tool("faketime"), "-m", "-f", "+0", "printenv", "LD_PRELOAD"
-    return {"LD_PRELOAD": subprocess.check_output(command, text=True).strip(), "DONT_FAKE_MONOTONIC": "1"}
+    return {
+        "LD_PRELOAD": subprocess.check_output(command, text=True).strip(),
+        "DONT_FAKE_MONOTONIC": "1",
+    }
 
 
 def execute(*command, text=True, **options):
     return subprocess.run(
-        list(map(str, command)), capture_output=True, text=text, timeout=PATIENCE, **options
+        list(map(str, command)),
+        capture_output=True,
+        text=text,
+        timeout=PATIENCE,
+        **options,
     )
 
 
@@ -78,7 +85,12 @@ def refusal(done, code):
 
 @contextmanager
 def process(command, **options):
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    options = {
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+        "text": True,
+        **options,
+    }
     with subprocess.Popen(list(map(str, command)), **options) as child:
         try:
             yield child
@@ -146,7 +158,10 @@ def http_get(url, method="GET", context=None, **headers):
         urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
     )
     try:
-        response = opener.open(urllib.request.Request(url, headers=headers, method=method), timeout=PATIENCE)
+        response = opener.open(
+            urllib.request.Request(url, headers=headers, method=method),
+            timeout=PATIENCE,
+        )
     except urllib.error.HTTPError as error:
         response = error
     with response:
@@ -163,7 +178,11 @@ class Server:
         command = [*prefix, *PROGRAM, "serve", *args, "--dir", folder, "--port", port]
         command += ["--token", token] if token else []
         self.process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.PIPE, stderr=self._log, text=True, **options
+            list(map(str, command)),
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            **options,
         )
         self.banner = "".join(self.process.stdout.readline() for _ in range(4))
         found = re.search(r"wss?://\S+:(\d+)", self.banner.partition("\n")[0])
@@ -200,7 +219,13 @@ class Server:
 
     def connect(self, path, **options):
         return connect(
-            self.url + path, **{"proxy": None, "close_timeout": 0.1, "open_timeout": PATIENCE, **options}
+            self.url + path,
+            **{
+                "proxy": None,
+                "close_timeout": 0.1,
+                "open_timeout": PATIENCE,
+                **options,
+            },
         )
 
     def events(self, path, **options):
@@ -209,44 +234,67 @@ class Server:
 
     def control(self, kind, session="main", **fields):
         with self.connect("/control") as client:
-            client.send(json.dumps({"type": kind, "session": session, "token": TOKEN, **fields}))
+            client.send(
+                json.dumps({"type": kind, "session": session, "token": TOKEN, **fields})
+            )
             return next_event(client)
 
     def get(self, path, **options):
         return http_get(self.http + path, **options)
 
     def sessions(self):
-        return {session["name"]: session for session in json.loads(self.get("/api/streams").text)["live"]}
+        return {
+            session["name"]: session
+            for session in json.loads(self.get("/api/streams").text)["live"]
+        }
 
     def metric(self, name):
-        found = re.search(rf"^{re.escape(name)} (\S+)$", self.get("/metrics").text, re.MULTILINE)
+        found = re.search(
+            rf"^{re.escape(name)} (\S+)$", self.get("/metrics").text, re.MULTILINE
+        )
         return float(found[1]) if found else None
 
 
 def written(path):
     """How many moves a recording holds so far, and whether it has ended. Quicker than `info`."""
     with suppress(HanoiError), closing(Recording(path)) as recording:
-        return recording.last.last_step - recording.hello.first, recording.last.kind == Kind.END
+        return (
+            recording.last.last_step - recording.hello.first,
+            recording.last.kind == Kind.END,
+        )
     return 0, False
 
 
 def replayed(path):
-    return unpacked(output("replay", path, "--rate", 0, "--format", "msgpack", text=False))
+    return unpacked(
+        output("replay", path, "--rate", 0, "--format", "msgpack", text=False)
+    )
 
 
 def expected_moves(puzzle, since=0, limit=None, delay=0.0):
     """Move events as the protocol spells them."""
     moves = solve(puzzle, since=since)
     return [
-        {"type": "move", "step": m.step, "disk": m.disk, "from": m.source, "to": m.target}
+        {
+            "type": "move",
+            "step": m.step,
+            "disk": m.disk,
+            "from": m.source,
+            "to": m.target,
+        }
         | {"delay": delay, "before": m.before, "after": m.after}
-        for _, m in zip(range(limit if limit is not None else 2**62), moves, strict=False)
+        for _, m in zip(
+            range(limit if limit is not None else 2**62), moves, strict=False
+        )
     ]
 
 
 def pegs_of(places):
     """From the peg of each disk, smallest first."""
-    return {peg: [disk for disk in range(len(places), 0, -1) if places[disk - 1] == peg] for peg in "ABC"}
+    return {
+        peg: [disk for disk in range(len(places), 0, -1) if places[disk - 1] == peg]
+        for peg in "ABC"
+    }
 
 
 def distances_to(goal):
@@ -255,7 +303,11 @@ def distances_to(goal):
     while queue:
         places = queue.popleft()
         for index, peg in enumerate(places):
-            for target in set("ABC") - set(places[: index + 1]) if peg not in places[:index] else ():
+            for target in (
+                set("ABC") - set(places[: index + 1])
+                if peg not in places[:index]
+                else ()
+            ):
                 neighbour = places[:index] + target + places[index + 1 :]
                 if neighbour not in distances:
                     distances[neighbour] = distances[places] + 1
@@ -266,7 +318,7 @@ def distances_to(goal):
 @st.composite
 def puzzles(draw, most=64):
     disks = draw(st.integers(1, most))
-    places = st.text("ABC", min_size=disks, max_size=disks) | st.sampled_from("ABC").map(
-        lambda peg: peg * disks
-    )
+    places = st.text("ABC", min_size=disks, max_size=disks) | st.sampled_from(
+        "ABC"
+    ).map(lambda peg: peg * disks)
     return Puzzle(pegs_of(draw(places)), pegs_of(draw(places)))

@@ -17,13 +17,19 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def validator(kind):
     """Stricter than the published schema: a key that it does not list is a fault."""
     return Draft202012Validator(
-        {"$defs": SCHEMA["$defs"], "$ref": f"#/$defs/{kind}", "unevaluatedProperties": False}
+        {
+            "$defs": SCHEMA["$defs"],
+            "$ref": f"#/$defs/{kind}",
+            "unevaluatedProperties": False,
+        }
     )
 
 
 def examples(language):
     return [
-        code for page in PAGES for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+        code
+        for page in PAGES
+        for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
     ]
 
 
@@ -32,12 +38,30 @@ def test_real_events_fit_the_schema(serve, tmp_path, encoding):
     Draft202012Validator.check_schema(SCHEMA)
     server = serve("--disks", 3, "--rate", 100)
     server.add_samples()
-    paths = ["/?", f"/solve?disks=64&since={LAST - 2}&stack=1", "/solve?disks=3&limit=1", "/nowhere?"]
+    paths = [
+        "/?",
+        f"/solve?disks=64&since={LAST - 2}&stack=1",
+        "/solve?disks=3&limit=1",
+        "/nowhere?",
+    ]
     for name, moves in {"detour": "A>>C A>>B A>>B", "onward": "A>>C C>>B"}.items():
         output("record", "-", "-o", tmp_path / f"{name}.hanoi", input=moves)
-    paths += [f"/recordings/{name}?rate=0" for name in ("sample-largest-moves-twice", "detour", "onward")]
-    events = [event for path in paths for event in server.events(f"{path}&encoding={encoding}")]
-    assert {event["type"] for event in events} == {"hello", "move", "clock", "end", "error"}
+    paths += [
+        f"/recordings/{name}?rate=0"
+        for name in ("sample-largest-moves-twice", "detour", "onward")
+    ]
+    events = [
+        event
+        for path in paths
+        for event in server.events(f"{path}&encoding={encoding}")
+    ]
+    assert {event["type"] for event in events} == {
+        "hello",
+        "move",
+        "clock",
+        "end",
+        "error",
+    }
     for event in events:
         validator("event").validate(event)
 
@@ -51,16 +75,25 @@ def test_requests_that_fit_the_schema_are_obeyed(serve):
         "since": str(LAST - 9),
         "paused": True,
     }
-    others = [{"type": kind} for kind in ("step", "resume", "pause")] + [{"type": "rate", "rate": 9}]
+    others = [{"type": kind} for kind in ("step", "resume", "pause")] + [
+        {"type": "rate", "rate": 9}
+    ]
     with serve().connect("/control") as client:
-        for request in (create, *others, {"type": "delete"}, {"type": "create", "start": [[2], [1], []]}):
+        for request in (
+            create,
+            *others,
+            {"type": "delete"},
+            {"type": "create", "start": [[2], [1], []]},
+        ):
             request |= {"session": "x", "token": TOKEN}
             validator("request").validate(request)
             client.send(json.dumps(request))
             validator("ok").validate(next_event(client))
 
 
-@pytest.mark.parametrize("change", [{"disk": 0}, {"to": "D"}, {"step": 1.5}, {"after": {"A": []}}])
+@pytest.mark.parametrize(
+    "change", [{"disk": 0}, {"to": "D"}, {"step": 1.5}, {"after": {"A": []}}]
+)
 def test_the_schema_refuses_a_wrong_move(server, change):
     move = server.events("/solve?disks=1")[1]
     assert not Draft202012Validator(SCHEMA).is_valid(move | change)
@@ -73,15 +106,24 @@ def test_the_json_examples_fit_the_schema():
 
 def test_the_python_examples_run(server, tmp_path):
     for code in examples("python"):
-        command = [sys.executable, "-c", code.replace("ws://127.0.0.1:8765", server.url)]
+        command = [
+            sys.executable,
+            "-c",
+            code.replace("ws://127.0.0.1:8765", server.url),
+        ]
         assert subprocess.check_output(command, cwd=tmp_path)
 
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for path, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()
+        ):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
-                assert anchor in [heading.replace(" ", "-") for heading in headings], (page.name, anchor)
+                assert anchor in [heading.replace(" ", "-") for heading in headings], (
+                    page.name,
+                    anchor,
+                )

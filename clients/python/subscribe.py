@@ -44,7 +44,11 @@ def events(url: str, retry_for: float = 30) -> Iterator[dict[str, Any]]:
                             raise StreamError(event["message"])
                         case "hello" if step is None:
                             step, query["id"] = event["step"], event["id"]
-                            stop = step + int(str(query["limit"])) if "limit" in query else None
+                            stop = (
+                                step + int(str(query["limit"]))
+                                if "limit" in query
+                                else None
+                            )
                             yield event
                         case "move":
                             step = event["step"]
@@ -61,7 +65,11 @@ def events(url: str, retry_for: float = 30) -> Iterator[dict[str, Any]]:
         if time.monotonic() > deadline:
             raise StreamError(f"gave up on {address.hostname}: {trouble}")
         if step is not None:
-            query |= {"since": step} if stop is None else {"since": step, "limit": stop - step}
+            query |= (
+                {"since": step}
+                if stop is None
+                else {"since": step, "limit": stop - step}
+            )
         time.sleep(random.uniform(0.1, 0.5))
 
 
@@ -78,7 +86,9 @@ def main() -> None:
     try:
         for event in events(sys.argv[1]):
             if event["type"] == "move":
-                print(event["step"], event["disk"], event["from"], event["to"], flush=True)
+                print(
+                    event["step"], event["disk"], event["from"], event["to"], flush=True
+                )
     except (StreamError, InvalidURI, ValueError) as error:
         sys.exit(f"error: {error}")
     except BrokenPipeError:

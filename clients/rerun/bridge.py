@@ -23,7 +23,9 @@ LAST_TIME = 2**63 - 1  # Rerun's timelines are signed
 
 def events(url: str) -> Iterator[dict[str, Any]]:
     unpacker = msgpack.Unpacker(strict_map_key=False)
-    proxy = None if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1") else True
+    proxy = (
+        None if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1") else True
+    )
     with connect(url, proxy=proxy, close_timeout=1) as socket:
         for message in socket:
             unpacker.feed(message)
@@ -39,17 +41,34 @@ def log_scene(disks: int) -> None:
     height = thickness(disks) * (disks + 1)
     solid, grey = rr.components.FillMode.Solid, (150, 145, 135)
     rr.log("tower", rr.ViewCoordinates.RIGHT_HAND_Z_UP, static=True)
-    base = rr.Boxes3D(centers=[(0, 0, -0.05)], sizes=[(6.8, 2.4, 0.1)], colors=[grey], fill_mode=solid)
+    base = rr.Boxes3D(
+        centers=[(0, 0, -0.05)], sizes=[(6.8, 2.4, 0.1)], colors=[grey], fill_mode=solid
+    )
     rr.log("tower/base", base, static=True)
     for peg, x in PEG_X.items():
         centre = [(x, 0, height / 2)]
-        pole = rr.Cylinders3D(lengths=[height], radii=[0.05], centers=centre, colors=[grey], fill_mode=solid)
+        pole = rr.Cylinders3D(
+            lengths=[height],
+            radii=[0.05],
+            centers=centre,
+            colors=[grey],
+            fill_mode=solid,
+        )
         rr.log(f"tower/pegs/{peg}", pole, static=True)
-        rr.log(f"tower/names/{peg}", rr.Points3D([(x, -1.2, 0)], labels=[peg], colors=[grey]), static=True)
+        rr.log(
+            f"tower/names/{peg}",
+            rr.Points3D([(x, -1.2, 0)], labels=[peg], colors=[grey]),
+            static=True,
+        )
     for disk in range(1, disks + 1):
-        colour = [round(255 * part) for part in colorsys.hsv_to_rgb(0.8 * (disk - 1) / disks, 0.65, 0.95)]
+        colour = [
+            round(255 * part)
+            for part in colorsys.hsv_to_rgb(0.8 * (disk - 1) / disks, 0.65, 0.95)
+        ]
         length, radius = 0.95 * thickness(disks), 0.2 + 0.8 * disk / disks
-        shape = rr.Cylinders3D(lengths=[length], radii=[radius], colors=[colour], fill_mode=solid)
+        shape = rr.Cylinders3D(
+            lengths=[length], radii=[radius], colors=[colour], fill_mode=solid
+        )
         rr.log(f"tower/disks/{disk}", shape, static=True)
 
 
@@ -70,7 +89,11 @@ def bridge(url: str, save: str | None) -> None:
                 if save:
                     rr.save(save)
                 # Where the steps are too large for a timeline, it counts from the first one shown.
-                origin = event["step"] if (event["total"] or event["step"]) > LAST_TIME else 0
+                origin = (
+                    event["step"]
+                    if (event["total"] or event["step"]) > LAST_TIME
+                    else 0
+                )
                 step, every = event["step"], set(range(1, event["disks"] + 1))
                 log_scene(event["disks"])
                 rr.set_time("step", sequence=step - origin)
@@ -79,7 +102,12 @@ def bridge(url: str, save: str | None) -> None:
                 skipped, step = event["step"] > step + 1, event["step"]  # as with fps=N
                 rr.set_time("step", sequence=step - origin)
                 log_places(event["after"], every if skipped else {event["disk"]})
-                rr.log("moves", rr.TextLog("{step}: disk {disk} from {from} to {to}".format_map(event)))
+                rr.log(
+                    "moves",
+                    rr.TextLog(
+                        "{step}: disk {disk} from {from} to {to}".format_map(event)
+                    ),
+                )
             case "error":
                 sys.exit(f"error: {event['message']}")
             case "end":
@@ -90,7 +118,9 @@ def bridge(url: str, save: str | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Show a hanoi-stream in Rerun.")
     parser.add_argument("url")
-    parser.add_argument("--save", metavar="FILE.rrd", help="write a file instead of opening the viewer")
+    parser.add_argument(
+        "--save", metavar="FILE.rrd", help="write a file instead of opening the viewer"
+    )
     arguments = parser.parse_args()
     try:
         bridge(arguments.url, arguments.save)

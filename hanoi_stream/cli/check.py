@@ -4,7 +4,12 @@ from collections.abc import Iterator
 
 import click
 
-from hanoi_stream.cli.options import first_peg_option, given_by, json_option, puzzle_options
+from hanoi_stream.cli.options import (
+    first_peg_option,
+    given_by,
+    json_option,
+    puzzle_options,
+)
 from hanoi_stream.errors import printable
 from hanoi_stream.puzzle.judge import Judgement
 from hanoi_stream.sources.report import Report, report_on
@@ -34,7 +39,11 @@ def check(files: tuple[str, ...], as_json: bool, **puzzle: str | None) -> int:
             click.echo("\n" * bool(verdicts) + "\n".join(_lines(report)))
         verdicts[report.verdict] += 1
     if len(files) > 1:
-        counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in _EXIT_CODES if verdicts[verdict])
+        counts = ", ".join(
+            f"{verdicts[verdict]} {verdict}"
+            for verdict in _EXIT_CODES
+            if verdicts[verdict]
+        )
         click.echo("\n" * (not as_json) + f"{len(files)} files: {counts}", err=as_json)
     return max(map(_EXIT_CODES.__getitem__, verdicts))
 
@@ -45,7 +54,9 @@ def _lines(report: Report) -> Iterator[str]:
     if found is None:
         yield f"  {report.error}"
         return
-    needed = f"; {found.remaining:,} more would reach the goal" if found.remaining else ""
+    needed = (
+        f"; {found.remaining:,} more would reach the goal" if found.remaining else ""
+    )
     yield f"  {found.legal:,} legal move{'s' * (found.legal != 1)}{needed}. The fewest is {found.optimal:,}."
     if waste := report.waste:
         yield f"  First wasteful: {_place(waste.step, report.waste_line)}: {found.wasted}; {waste.advice}."

@@ -7,7 +7,12 @@ from pathlib import Path
 import anyio
 import click
 
-from hanoi_stream.cli.options import DEFAULT_FOLDER, given_by, puzzle_options, window_options
+from hanoi_stream.cli.options import (
+    DEFAULT_FOLDER,
+    given_by,
+    puzzle_options,
+    window_options,
+)
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import draws, watch
 from hanoi_stream.errors import Unavailable
@@ -17,8 +22,8 @@ from hanoi_stream.server.app import run_server
 from hanoi_stream.server.archive import recording_path
 from hanoi_stream.server.settings import Launch, Settings
 from hanoi_stream.sources.named import open_named
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import SolveLog
 
 _FOLDER = Path(DEFAULT_FOLDER)
 _DEFAULT_DISKS = 4
@@ -31,12 +36,20 @@ _SECONDS, _SLOWEST, _FASTEST = 6, 5, 2000
 @window_options
 def demo(since: str | None, limit: str | None, **puzzle: str | None) -> None:
     """Serve a solve on a free port, record it into recordings/, and watch it over a real socket."""
-    track, window = SolveTrack(given_by(**puzzle).puzzle(_DEFAULT_DISKS)), Window.checked(since, limit)
+    track, window = (
+        SolveLog(given_by(**puzzle).puzzle(_DEFAULT_DISKS)),
+        Subscription.checked(since, limit),
+    )
     rate = DEFAULT_RATE
     if not draws(None):
         moves = (track.hello.total or 0) - window.locate(track.hello)
-        moves = min(moves, _SECONDS * _FASTEST, moves if window.limit is None else window.limit)
-        rate, window = max(_SLOWEST, moves / _SECONDS), Window(window.since, moves)
+        moves = min(
+            moves, _SECONDS * _FASTEST, moves if window.limit is None else window.limit
+        )
+        rate, window = (
+            max(_SLOWEST, moves / _SECONDS),
+            Subscription(window.since, moves),
+        )
     try:
         _FOLDER.mkdir(exist_ok=True)
     except OSError as error:
@@ -53,9 +66,12 @@ async def _demo(launch: Launch, store: Path) -> None:
         async with run_server(
             Settings(_FOLDER, port=0, record=True), launch, open_file_store(store)
         ) as running:
-            path, url = recording_path(_FOLDER, running.session), f"{running.url}/live/{launch.name}"
+            path, url = (
+                recording_path(_FOLDER, running.session),
+                f"{running.url}/live/{launch.name}",
+            )
             note(f"Watching {url}: {launch.track.hello.puzzle}")
-            with open_named(url, Window()) as opened:
+            with open_named(url, Subscription()) as opened:
                 await watch(opened, None)
     finally:
         if path and path.exists():

@@ -14,7 +14,11 @@ from hanoi_stream.wire.events import End
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--verify", is_flag=True, help="Check every move, and exit 0 only if the file is complete.")
+@click.option(
+    "--verify",
+    is_flag=True,
+    help="Check every move, and exit 0 only if the file is complete.",
+)
 @json_option
 def info(file: Path, verify: bool, as_json: bool) -> int:
     """Say what the recording FILE holds, and whether it is complete, unfinished or damaged."""
@@ -30,7 +34,9 @@ def info(file: Path, verify: bool, as_json: bool) -> int:
             "bytes": recording.frames.size,
         }
     click.echo(
-        to_json(facts) if as_json else "\n".join(f"{key + ':':12}{value}" for key, value in facts.items())
+        to_json(facts)
+        if as_json
+        else "\n".join(f"{key + ':':12}{value}" for key, value in facts.items())
     )
     if found.damage:
         note(f"error: {found.damage}")

@@ -32,16 +32,21 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(
+            import_module(f"{__package__}.{cmd_name}"), cmd_name
+        )
         return command
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def format_commands(
+        self, ctx: click.Context, formatter: click.HelpFormatter
+    ) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="hanoi-stream")
 def cli() -> None:
@@ -71,7 +76,11 @@ def main() -> NoReturn:
         # Python would try the unwritten output again on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         closed_pipe = isinstance(error, BrokenPipeError)
-        code = 0 if closed_pipe else _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
+        code = (
+            0
+            if closed_pipe
+            else _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
+        )
     sys.exit(code)
 
 

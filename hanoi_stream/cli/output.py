@@ -29,7 +29,9 @@ def note_assumed(guesses: Iterable[str]) -> None:
 
 def note_end(end: End) -> None:
     if end.reason == "unfinished":
-        note(f"warning: the recording is unfinished: it was cut off after step {end.step}")
+        note(
+            f"warning: the recording is unfinished: it was cut off after step {end.step}"
+        )
     elif end.reason == "illegal":
         note(f"warning: move {end.step + 1} is illegal: {end.message}")
 
@@ -58,7 +60,12 @@ def _show_bar(doing: str, stack: ExitStack) -> Progress:
     from rich import progress
     from rich.console import Console
 
-    columns = doing, progress.BarColumn(), "{task.completed:,} moves", progress.TaskProgressColumn()
+    columns = (
+        doing,
+        progress.BarColumn(),
+        "{task.completed:,} moves",
+        progress.TaskProgressColumn(),
+    )
     bar = progress.Progress(
         *columns,
         progress.TimeRemainingColumn(),
@@ -73,8 +80,15 @@ def _show_bar(doing: str, stack: ExitStack) -> Progress:
 class Printer:
     """Writes one stream in one format. `count` is how many moves will come, if that is known."""
 
-    def __init__(self, format_name: str, hello: Hello, count: int | None, progress: Progress) -> None:
-        self._format, self._hello, self._count, self._progress = FORMATS[format_name], hello, count, progress
+    def __init__(
+        self, format_name: str, hello: Hello, count: int | None, progress: Progress
+    ) -> None:
+        self._format, self._hello, self._count, self._progress = (
+            FORMATS[format_name],
+            hello,
+            count,
+            progress,
+        )
         self._write(self._format.opening(hello, count))
 
     def block(self, block: Run) -> None:
@@ -93,5 +107,7 @@ class Printer:
 @contextmanager
 def printing(format_name: str, hello: Hello, count: int | None) -> Iterator[Printer]:
     # A bar would garble a pager's screen, so it shows only beside output to a file.
-    with progress_bar("Writing", wanted=stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)) as progress:
+    with progress_bar(
+        "Writing", wanted=stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    ) as progress:
         yield Printer(format_name, hello, count, progress)

@@ -16,13 +16,19 @@ from hanoi_stream.cli.source import open_source
 from hanoi_stream.client.remote import RETRY_FOR
 from hanoi_stream.recording.recorder import size_in_words, write_recording
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Window
-from hanoi_stream.wire.numbers import real
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.wire.numbers import parse_float
 
 
 @click.command()
 @click.argument("source", required=False)
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="The file to write.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="The file to write.",
+)
 @puzzle_options
 @first_peg_option
 @window_options
@@ -51,10 +57,17 @@ def record(
 ) -> None:
     """Record SOURCE, from its earliest step: a server's URL, a recording, a move list, or a puzzle."""
     pace = None if rate is None else Pace.checked(rate)
-    patience = real("--retry-for", retry_for, zero=True)
-    given, window = given_by(**puzzle), Window.checked(since, limit)
+    patience = parse_float("--retry-for", retry_for, zero=True)
+    given, window = given_by(**puzzle), Subscription.checked(since, limit)
     with open_source(source, given, window, pace, view_token, patience) as opened:
-        write = partial(write_recording, opened.source, opened.window, output, resume=resume, force=force)
+        write = partial(
+            write_recording,
+            opened.source,
+            opened.window,
+            output,
+            resume=resume,
+            force=force,
+        )
         try:
             with progress_bar("Recording") as progress:
                 end = anyio.run(partial(write, progress=progress))
@@ -63,4 +76,6 @@ def record(
                 note(f"Interrupted. {output} is valid; go on with --resume.")
             raise
     note_end(end)
-    note(f"{output} reaches step {end.step} ({end.reason}) in {size_in_words(output.stat().st_size)}.")
+    note(
+        f"{output} reaches step {end.step} ({end.reason}) in {size_in_words(output.stat().st_size)}."
+    )

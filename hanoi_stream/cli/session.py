@@ -5,18 +5,26 @@ from urllib.parse import SplitResult
 import anyio
 import click
 
-from hanoi_stream.cli.options import DEFAULT_FOLDER, SESSION_DISKS, given_by, json_option, puzzle_options
+from hanoi_stream.cli.options import (
+    DEFAULT_FOLDER,
+    SESSION_DISKS,
+    given_by,
+    json_option,
+    puzzle_options,
+)
 from hanoi_stream.client.control import list_streams, read_note, request
 from hanoi_stream.client.socket import DEFAULT_URL, is_loopback, split_url
 from hanoi_stream.errors import Damaged, Unauthorized, printable
 from hanoi_stream.live.timeline import MAX_RATE
 from hanoi_stream.wire.codec import Fields, to_json
-from hanoi_stream.wire.numbers import real
+from hanoi_stream.wire.numbers import parse_float
 
 _ACTIONS = ("list", "create", "pause", "resume", "step", "rate", "delete")
 
 
-@click.command(epilog="On the server's machine, the address and the token are found through --dir.")
+@click.command(
+    epilog="On the server's machine, the address and the token are found through --dir."
+)
 @click.argument("action", type=click.Choice(_ACTIONS))
 @click.argument("words", metavar="[NAME] [RATE]", nargs=-1)
 @puzzle_options
@@ -24,7 +32,9 @@ _ACTIONS = ("list", "create", "pause", "resume", "step", "rate", "delete")
 @click.option("--since", metavar="K", help="For create: start after step K.")
 @click.option("--paused", is_flag=True, help="For create: wait until resumed.")
 @click.option("--server", metavar="URL", help=f"The server.  [default: {DEFAULT_URL}]")
-@click.option("--token", metavar="T", envvar="HANOI_STREAM_TOKEN", help="Its token for control.")
+@click.option(
+    "--token", metavar="T", envvar="HANOI_STREAM_TOKEN", help="Its token for control."
+)
 @click.option(
     "--dir",
     "folder",
@@ -41,7 +51,9 @@ def session(action: str, words: tuple[str, ...], as_json: bool, **options: Any) 
     if action == "list":
         states = list_streams(server, token).get("live", [])
     elif token is None:
-        raise Unauthorized("control needs the server's token; give --token, or the server's --dir")
+        raise Unauthorized(
+            "control needs the server's token; give --token, or the server's --dir"
+        )
     else:
         states = [anyio.run(request, server, {**fields, "token": token})]
     try:
@@ -52,7 +64,10 @@ def session(action: str, words: tuple[str, ...], as_json: bool, **options: Any) 
 
 
 def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
-    puzzle, rate = given_by(options["disks"], options["start"], options["goal"]), options["rate"]
+    puzzle, rate = (
+        given_by(options["disks"], options["start"], options["goal"]),
+        options["rate"],
+    )
     if action == "rate" and rate is None:
         if not words:
             raise click.UsageError("Give the rate, as in `session rate main 4`")
@@ -64,7 +79,7 @@ def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
         raise click.UsageError(f"Those options do not go with {action}")
     fields: Fields = {"type": action, "session": words[0] if words else "main"}
     if rate is not None:
-        fields["rate"] = real("rate", rate, high=MAX_RATE)
+        fields["rate"] = parse_float("rate", rate, high=MAX_RATE)
     if action == "create":
         made = puzzle.puzzle(SESSION_DISKS)
         fields |= {"start": made.start, "goal": made.goal}
@@ -72,7 +87,9 @@ def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
     return fields
 
 
-def _find_server(url: str | None, token: str | None, folder: Path) -> tuple[SplitResult, str | None]:
+def _find_server(
+    url: str | None, token: str | None, folder: Path
+) -> tuple[SplitResult, str | None]:
     note = read_note(folder)
     server = split_url(url or (note.url if note else DEFAULT_URL))
     if note and not token:

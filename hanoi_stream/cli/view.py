@@ -14,7 +14,7 @@ from hanoi_stream.cli.watch import watch
 from hanoi_stream.client.socket import DEFAULT_URL
 from hanoi_stream.sources.named import is_url
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 
 
 @click.command()
@@ -22,7 +22,11 @@ from hanoi_stream.stream.source import Window
 @puzzle_options
 @first_peg_option
 @window_options
-@click.option("--rate", metavar="R", help="Moves a second; 0 is no waiting. A live session has its own.")
+@click.option(
+    "--rate",
+    metavar="R",
+    help="Moves a second; 0 is no waiting. A live session has its own.",
+)
 @format_option("Print lines in this format instead of drawing.")
 @view_token_option
 def view(
@@ -39,5 +43,7 @@ def view(
     if source is None and not options.names_puzzle:
         source = f"{DEFAULT_URL}/live/main"
     pace = None if rate is None and source and is_url(source) else Pace.checked(rate)
-    with open_source(source, options, Window.checked(since, limit), pace, view_token) as opened:
+    with open_source(
+        source, options, Subscription.checked(since, limit), pace, view_token
+    ) as opened:
         anyio.run(watch, opened, format_name)

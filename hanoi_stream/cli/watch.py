@@ -12,7 +12,9 @@ from hanoi_stream.wire.events import End
 
 async def print_stream(opened: Opened, format_name: str | None) -> None:
     async with opened.source.open(opened.window) as feed:
-        with printing(format_name or "text", feed.hello, opened.window.count(feed.hello)) as printer:
+        with printing(
+            format_name or "text", feed.hello, opened.window.count(feed.hello)
+        ) as printer:
             async for item in blocks_of(feed):
                 if isinstance(item, End):
                     printer.end(item)
@@ -21,7 +23,12 @@ async def print_stream(opened: Opened, format_name: str | None) -> None:
 
 
 def draws(format_name: str | None) -> bool:
-    return format_name is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _has_keys()
+    return (
+        format_name is None
+        and sys.stdout.isatty()
+        and os.environ.get("TERM") != "dumb"
+        and _has_keys()
+    )
 
 
 def _has_keys() -> bool:

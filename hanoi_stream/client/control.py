@@ -7,7 +7,14 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import SplitResult
 from urllib.request import ProxyHandler, Request, build_opener
 
-from hanoi_stream.client.socket import cause, dial, hang_up, is_loopback, public_url, receive
+from hanoi_stream.client.socket import (
+    cause,
+    dial,
+    hang_up,
+    is_loopback,
+    public_url,
+    receive,
+)
 from hanoi_stream.errors import Damaged, HanoiError, Unauthorized, Unavailable
 from hanoi_stream.live.file_store import write_privately
 from hanoi_stream.wire.codec import Fields, decode, to_json
@@ -50,7 +57,9 @@ async def request(server: SplitResult, fields: Fields) -> Fields:
 
 
 def list_streams(server: SplitResult, token: str | None) -> Fields:
-    url = _route(server, "api/streams")._replace(scheme=server.scheme.replace("ws", "http"))
+    url = _route(server, "api/streams")._replace(
+        scheme=server.scheme.replace("ws", "http")
+    )
     opener = build_opener(ProxyHandler({} if is_loopback(url.hostname) else None))
     get = Request(url.geturl())
     if token:
@@ -61,14 +70,28 @@ def list_streams(server: SplitResult, token: str | None) -> Fields:
     except HTTPError as error:
         error.close()
         if error.code == 401:
-            raise Unauthorized("this server needs a token even for the list; give --token") from None
-        hint = "it is unavailable, so try again" if error.code == 503 else "check --server"
-        raise HanoiError(f"{public_url(url)} answered HTTP {error.code}; {hint}") from None
+            raise Unauthorized(
+                "this server needs a token even for the list; give --token"
+            ) from None
+        hint = (
+            "it is unavailable, so try again" if error.code == 503 else "check --server"
+        )
+        raise HanoiError(
+            f"{public_url(url)} answered HTTP {error.code}; {hint}"
+        ) from None
     except (OSError, HTTPException, ValueError) as error:
-        why = error.reason if isinstance(error, URLError) and isinstance(error.reason, OSError) else error
-        raise Unavailable(f"no server at {public_url(server)} ({cause(why)}); check --server") from None
+        why = (
+            error.reason
+            if isinstance(error, URLError) and isinstance(error.reason, OSError)
+            else error
+        )
+        raise Unavailable(
+            f"no server at {public_url(server)} ({cause(why)}); check --server"
+        ) from None
 
 
 def _route(server: SplitResult, route: str) -> SplitResult:
     """A route beside whatever stream the URL names, under the same path prefix."""
-    return server._replace(path=f"{server.path.partition('/live/')[0].rstrip('/')}/{route}", query="")
+    return server._replace(
+        path=f"{server.path.partition('/live/')[0].rstrip('/')}/{route}", query=""
+    )

@@ -14,16 +14,25 @@ from websockets.asyncio.client import ClientConnection
 from hanoi_stream.client.socket import QUIET_SECONDS, dial, hang_up, public_url, receive
 from hanoi_stream.errors import Damaged, HanoiError, Replaced, Unavailable
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Feed, Item, Window
+from hanoi_stream.stream.source import Feed, Item, Subscription
 from hanoi_stream.wire.codec import Fields, unpack_all
-from hanoi_stream.wire.events import End, Hello, read_clock, read_end, read_error, read_hello
-from hanoi_stream.wire.referee import Referee
+from hanoi_stream.wire.events import (
+    End,
+    Hello,
+    read_clock,
+    read_end,
+    read_error,
+    read_hello,
+)
+from hanoi_stream.wire.referee import Validator
 from hanoi_stream.wire.runs import runs_of
 
 log = logging.getLogger(__name__)
 
 RETRY_FOR = 60.0
-_FIRST_RETRY_FOR = 2.0  # a server that was never there is likelier a wrong address than a restart
+_FIRST_RETRY_FOR = (
+    2.0  # a server that was never there is likelier a wrong address than a restart
+)
 _LONGEST_PAUSE = 1.0
 _BATCH = 4096
 _KNOWN = ("hello", "move", "clock", "end", "error")
@@ -47,7 +56,11 @@ class Remote:
 
     def asking(self, **parameters: object) -> "Remote":
         """With these query parameters set, or removed where None."""
-        query = {key: value for key, value in {**self.query, **parameters}.items() if value is not None}
+        query = {
+            key: value
+            for key, value in {**self.query, **parameters}.items()
+            if value is not None
+        }
         return replace(self, url=self.url._replace(query=urlencode(query)))
 
     @property
@@ -55,20 +68,24 @@ class Remote:
         return Pace.checked(*map(self.query.get, ("rate", "speed", "max_wait")))
 
     def paced(self, pace: Pace) -> "Remote":
-        return self.asking(rate=pace.rate, speed=pace.speed if pace.rate is None else None)
+        return self.asking(
+            rate=pace.rate, speed=pace.speed if pace.rate is None else None
+        )
 
     @asynccontextmanager
-    async def open(self, window: Window) -> AsyncIterator[Feed]:
+    async def open(self, window: Subscription) -> AsyncIterator[Feed]:
         subscription = _Subscription(self, window)
         try:
-            hello = await subscription.connect(window, min(_FIRST_RETRY_FOR, self.retry_for))
+            hello = await subscription.connect(
+                window, min(_FIRST_RETRY_FOR, self.retry_for)
+            )
             yield Feed(hello, subscription.items(hello))
         finally:
             await subscription.close()
 
 
 class _Subscription:
-    def __init__(self, remote: Remote, window: Window) -> None:
+    def __init__(self, remote: Remote, window: Subscription) -> None:
         self._remote, self._window = remote, window
         self._socket: ClientConnection | None = None
 
@@ -77,8 +94,10 @@ class _Subscription:
         if socket:
             await hang_up(socket)
 
-    async def connect(self, window: Window, patience: float) -> Hello:
-        url = self._remote.asking(**asdict(window), batch=_BATCH, encoding=None, stack=None).url
+    async def connect(self, window: Subscription, patience: float) -> Hello:
+        url = self._remote.asking(
+            **asdict(window), batch=_BATCH, encoding=None, stack=None
+        ).url
         deadline, pause = anyio.current_time() + patience, 0.05
         while True:
             try:
@@ -94,24 +113,32 @@ class _Subscription:
             await anyio.sleep(pause * random.uniform(0.5, 1))
             pause = min(2 * pause, _LONGEST_PAUSE)
 
-    async def _hello(self, window: Window) -> Hello:
+    async def _hello(self, window: Subscription) -> Hello:
         events: list[Fields] = []
         try:
             while not events:
-                events.extend(e for e in unpack_all(await self._message()) if e.get("type") in _KNOWN)
+                events.extend(
+                    e
+                    for e in unpack_all(await self._message())
+                    if e.get("type") in _KNOWN
+                )
             if events[0]["type"] == "error":
                 refusal = read_error(events[0])
             else:
                 hello = read_hello(events[0])
                 if window.locate(hello) != hello.step:
-                    raise Damaged(f"it starts at step {hello.step}, not at the one asked for")
+                    raise Damaged(
+                        f"it starts at step {hello.step}, not at the one asked for"
+                    )
                 return hello
         except Damaged as error:
             raise self._blamed(error) from None
         raise refusal
 
     async def items(self, hello: Hello) -> AsyncIterator[Item]:
-        referee = Referee(hello.puzzle, hello.step, hello.pegs, skipping=bool(self._window.fps))
+        referee = Validator(
+            hello.puzzle, hello.step, hello.pegs, skipping=bool(self._window.fps)
+        )
         stop = self._window.stop(hello)
         deadline = None
         while True:
@@ -129,33 +156,49 @@ class _Subscription:
                 await self.close()
             # A server that greets and drops at once, over and over, does not renew our patience.
             now = anyio.current_time()
-            if deadline is None or referee.step > step or now - connected > 2 * _LONGEST_PAUSE:
+            if (
+                deadline is None
+                or referee.step > step
+                or now - connected > 2 * _LONGEST_PAUSE
+            ):
                 deadline = now + self._remote.retry_for
             else:
                 await anyio.sleep(_LONGEST_PAUSE / 4)
             limit = None if stop is None else max(0, stop - referee.step)
-            await self._reconnect(Window(referee.step, limit, hello.id, self._window.fps), referee, deadline)
+            await self._reconnect(
+                Subscription(referee.step, limit, hello.id, self._window.fps),
+                referee,
+                deadline,
+            )
 
-    async def _reconnect(self, window: Window, referee: Referee, deadline: float) -> None:
+    async def _reconnect(
+        self, window: Subscription, referee: Validator, deadline: float
+    ) -> None:
         try:
             if (patience := deadline - anyio.current_time()) <= 0:
                 raise Unavailable("the connection does not last")
             hello = await self.connect(window, patience)
         except Unavailable as trouble:
             seconds = self._remote.retry_for
-            raise Unavailable(f"gave up at step {referee.step} after {seconds:g} s: {trouble}") from None
+            raise Unavailable(
+                f"gave up at step {referee.step} after {seconds:g} s: {trouble}"
+            ) from None
         if hello.pegs != referee.pegs:
-            raise Replaced(f"the server came back with another position at step {referee.step}")
+            raise Replaced(
+                f"the server came back with another position at step {referee.step}"
+            )
         self._remote.on_link(None)
 
-    async def _next(self, referee: Referee) -> list[Item | HanoiError]:
+    async def _next(self, referee: Validator) -> list[Item | HanoiError]:
         """What one message holds, the server's own `error` included."""
         items: list[Item | HanoiError] = []
         try:
             message = await self._message()
             if run := referee.admit_shortest(message):
                 return [run]
-            for kind, events in groupby(unpack_all(message), lambda fields: fields.get("type")):
+            for kind, events in groupby(
+                unpack_all(message), lambda fields: fields.get("type")
+            ):
                 if kind == "move":
                     items += runs_of(map(referee.admit_move, events))
                 elif kind == "clock":
@@ -176,4 +219,6 @@ class _Subscription:
         return message
 
     def _blamed(self, error: Damaged) -> Damaged:
-        return Damaged(f"{public_url(self._remote.url)} sent a malformed stream: {error}")
+        return Damaged(
+            f"{public_url(self._remote.url)} sent a malformed stream: {error}"
+        )

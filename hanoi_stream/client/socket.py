@@ -25,7 +25,9 @@ def split_url(url: str) -> SplitResult:
         parts = urlsplit(url)
         if parts.scheme in _SCHEMES and parts.hostname and parts.port != 0:
             return parts._replace(scheme=_SCHEMES[parts.scheme], fragment="")
-    raise BadRequest(f"that is no server address; write it like {DEFAULT_URL}/live/main")
+    raise BadRequest(
+        f"that is no server address; write it like {DEFAULT_URL}/live/main"
+    )
 
 
 def public_url(url: SplitResult) -> str:
@@ -59,10 +61,16 @@ async def dial(url: SplitResult) -> ClientConnection:
     except InvalidStatus as error:
         status = error.response.status_code
         kind = Unavailable if status >= 500 else HanoiError
-        hint = "the server may need --allow-origin" if status == 403 else "check the address"
+        hint = (
+            "the server may need --allow-origin"
+            if status == 403
+            else "check the address"
+        )
         raise kind(f"{where} answered HTTP {status}; {hint}") from None
     except (InvalidURI, UnicodeError):
-        raise BadRequest(f"{where} is no server address; write it like {DEFAULT_URL}/live/main") from None
+        raise BadRequest(
+            f"{where} is no server address; write it like {DEFAULT_URL}/live/main"
+        ) from None
     except (OSError, WebSocketException, EOFError) as error:
         raise Unavailable(
             f"no server at {where} ({cause(error)}); start one with `hanoi-stream serve`"
@@ -88,7 +96,11 @@ async def receive(socket: ClientConnection) -> str | bytes:
     except TimeoutError:
         raise Unavailable("the server stopped answering") from None
     except ConnectionClosed as closed:
-        if closed.sent and not closed.rcvd_then_sent and closed.sent.code in (1002, 1007, 1009):
+        if (
+            closed.sent
+            and not closed.rcvd_then_sent
+            and closed.sent.code in (1002, 1007, 1009)
+        ):
             fault = (
                 f"is over the limit of {MAX_MESSAGE >> 20} MiB"
                 if closed.sent.code == 1009
@@ -96,7 +108,9 @@ async def receive(socket: ClientConnection) -> str | bytes:
             )
             raise Damaged(f"a message {fault}") from None
         going = closed.rcvd is not None and closed.rcvd.code == 1001
-        raise Unavailable("the server shut down" if going else "the connection was lost") from None
+        raise Unavailable(
+            "the server shut down" if going else "the connection was lost"
+        ) from None
 
 
 async def hang_up(socket: ClientConnection) -> None:

@@ -34,9 +34,23 @@ class Broker(NamedTuple):
             parts = urlsplit(address.strip())
             # After an unescaped / ? or # in a password, its first half would pass for the host.
             rest = parts.path.strip("/") + parts.query + parts.fragment
-            if parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0 and not rest:
-                user, password = unquote(parts.username or ""), unquote(parts.password or "")
-                login = {"user": user, "password": password} if password else {"token": user} if user else {}
+            if (
+                parts.scheme in ("nats", "tls")
+                and parts.hostname
+                and parts.port != 0
+                and not rest
+            ):
+                user, password = (
+                    unquote(parts.username or ""),
+                    unquote(parts.password or ""),
+                )
+                login = (
+                    {"user": user, "password": password}
+                    if password
+                    else {"token": user}
+                    if user
+                    else {}
+                )
                 return cls(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", login)
         raise BadRequest(
             "--nats takes addresses like nats://user:password@host:4222; percent-encode the password"
@@ -47,14 +61,25 @@ class Broker(NamedTuple):
         try:
             yield
         except (nats.errors.Error, OSError) as error:
-            if isinstance(error, TimeoutError) or getattr(error, "err_code", None) == _NO_LEADER:
+            if (
+                isinstance(error, TimeoutError)
+                or getattr(error, "err_code", None) == _NO_LEADER
+            ):
                 raise Busy(f"NATS at {self.url} does not answer") from None
             if isinstance(error, ServiceUnavailableError):
-                raise Unavailable(f"NATS at {self.url} has no JetStream; start it with -js") from None
-            why = error.description if isinstance(error, APIError) else str(error).removeprefix("nats: ")
+                raise Unavailable(
+                    f"NATS at {self.url} has no JetStream; start it with -js"
+                ) from None
+            why = (
+                error.description
+                if isinstance(error, APIError)
+                else str(error).removeprefix("nats: ")
+            )
             if isinstance(error, ConnectionError) and error.errno:
                 why = os.strerror(error.errno)
-            raise Unavailable(f"cannot use NATS at {self.url} ({why}); check --nats") from None
+            raise Unavailable(
+                f"cannot use NATS at {self.url} ({why}); check --nats"
+            ) from None
 
     async def connect(self) -> Client:
         """The library's own reconnecting is off: it would queue writes, and send them too late."""
@@ -79,7 +104,11 @@ class Broker(NamedTuple):
                 )
             except BaseException as error:
                 await disconnect(client)
-                raise troubles[0] if isinstance(error, nats.errors.NoServersError) else error from None
+                raise (
+                    troubles[0]
+                    if isinstance(error, nats.errors.NoServersError)
+                    else error
+                ) from None
         return client
 
 

@@ -18,7 +18,14 @@ from nats.aio.client import Client
 from nats.js.errors import KeyWrongLastSequenceError
 
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
-from hanoi_stream.live.broker import BUCKET, TIMEOUT, Broker, Busy, disconnect, open_bucket
+from hanoi_stream.live.broker import (
+    BUCKET,
+    TIMEOUT,
+    Broker,
+    Busy,
+    disconnect,
+    open_bucket,
+)
 from hanoi_stream.live.store import Entry, checked_name
 from hanoi_stream.live.stored import dump_timeline, load_timeline
 from hanoi_stream.live.timeline import Timeline
@@ -54,12 +61,16 @@ class NatsStore:
             raise Damaged(str(entry))
         return entry
 
-    async def put(self, name: str, timeline: Timeline, revision: int | None) -> Entry | None:
+    async def put(
+        self, name: str, timeline: Timeline, revision: int | None
+    ) -> Entry | None:
         key, value = _key(name), dump_timeline(timeline)
         async with self._talking():
             try:
                 write = (
-                    self._bucket.update(key, value, revision) if revision else self._bucket.create(key, value)
+                    self._bucket.update(key, value, revision)
+                    if revision
+                    else self._bucket.create(key, value)
                 )
                 written = await write
             except KeyWrongLastSequenceError:
@@ -121,7 +132,10 @@ class NatsStore:
             self._copy, self._revision, before = {}, 0, self._revision
             await self._catch_up()
         if self._revision < before:
-            log.error("the bucket %s has lost changes or sessions; going on with what it holds", BUCKET)
+            log.error(
+                "the bucket %s has lost changes or sessions; going on with what it holds",
+                BUCKET,
+            )
         self.problem, self.known_until = None, math.inf
 
     @asynccontextmanager
@@ -135,7 +149,10 @@ class NatsStore:
                     yield
             except Unavailable as error:
                 # Clients and the health check see this, so only the log names the broker.
-                self.problem, self.known_until = "this node is cut off from NATS", time.time()
+                self.problem, self.known_until = (
+                    "this node is cut off from NATS",
+                    time.time(),
+                )
                 log.error("%s: %s", self.problem, error)
         self._check()
 
@@ -155,11 +172,15 @@ class NatsStore:
         if info.state.last_seq < self._revision:
             raise Unavailable(f"the bucket {BUCKET} has gone back to an earlier state")
         while info.state.messages and self._revision < info.state.last_seq:
-            found = await stream.get_msg(_STREAM, self._revision + 1, f"{_KEYS}>", next=True)
+            found = await stream.get_msg(
+                _STREAM, self._revision + 1, f"{_KEYS}>", next=True
+            )
             assert found.seq and found.subject
             self._revision = found.seq
             with suppress(BadRequest):  # somebody else's key
-                self._take(checked_name(_name(found.subject.removeprefix(_KEYS))), found.data)
+                self._take(
+                    checked_name(_name(found.subject.removeprefix(_KEYS))), found.data
+                )
 
     def _take(self, name: str, value: bytes | None) -> None:
         if not value:
@@ -183,11 +204,17 @@ class NatsStore:
             log.error("%s", self._copy[name])
 
     def _sound(self) -> dict[str, Entry]:
-        return {name: entry for name, entry in self._copy.items() if isinstance(entry, Entry)}
+        return {
+            name: entry
+            for name, entry in self._copy.items()
+            if isinstance(entry, Entry)
+        }
 
 
 @asynccontextmanager
-async def open_nats_store(addresses: Sequence[str], replicas: int = 1) -> AsyncIterator[NatsStore]:
+async def open_nats_store(
+    addresses: Sequence[str], replicas: int = 1
+) -> AsyncIterator[NatsStore]:
     """Raises BadRequest or Unavailable."""
     store = NatsStore(list(map(Broker.at, addresses)), replicas)
     deadline = anyio.current_time() + _ELECTION_SECONDS

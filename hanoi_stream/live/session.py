@@ -12,14 +12,16 @@ from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.store import Entry, Store
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.stream.playback import TICK
-from hanoi_stream.stream.source import Feed, Item, Window
-from hanoi_stream.stream.track import Track, read_until
+from hanoi_stream.stream.source import Feed, Item, Subscription
+from hanoi_stream.stream.track import MoveLog, read_until
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import Clock, End
 from hanoi_stream.wire.runs import Run, last_step
 
 _LONGEST_SLEEP = 5.0  # the wall clock may jump ahead
-_STRIDE = 8192  # the most moves that a lagging subscriber gets before it hears of a change
+_STRIDE = (
+    8192  # the most moves that a lagging subscriber gets before it hears of a change
+)
 
 
 @dataclass(slots=True)
@@ -37,21 +39,26 @@ Wait = Callable[[Cursor], Awaitable[None]]
 
 class Session:
     def __init__(
-        self, name: str, entry: Entry, store: Store, clock: SteadyClock, open_track: Callable[[], Track]
+        self,
+        name: str,
+        entry: Entry,
+        store: Store,
+        clock: SteadyClock,
+        open_track: Callable[[], MoveLog],
     ) -> None:
         self.name = name
         self.timeline = entry.timeline
         self._changed = anyio.Event()  # set, and replaced by a new one, at each change
         self.gone: HanoiError | None = None
         self._store, self._clock, self._open_track = store, clock, open_track
-        self._track: Track | None = None
+        self._track: MoveLog | None = None
         self._borrowed = False
         self._unplayable: HanoiError | None = None
         self._changing, self._welcoming = anyio.Lock(), anyio.Lock(fast_acquire=True)
         self._horizon = math.inf
 
     @property
-    def track(self) -> Track:
+    def track(self) -> MoveLog:
         self.load()
         if error := self.gone or self._unplayable:
             raise type(error)(str(error))
@@ -66,13 +73,15 @@ class Session:
             except HanoiError as error:
                 self._unplayable = error
 
-    def play(self, track: Track) -> None:
+    def play(self, track: MoveLog) -> None:
         """Use a track that is open already. It stays its opener's to close."""
         self._track, self._borrowed = track, True
 
     def present(self) -> int:
         # While a change is being stored, nobody may pass the moment at which it takes effect.
-        return self.timeline.step_at(min(self._clock.now(), self._horizon, self._store.known_until))
+        return self.timeline.step_at(
+            min(self._clock.now(), self._horizon, self._store.known_until)
+        )
 
     def status(self) -> Fields:
         timeline = self.timeline
@@ -137,10 +146,14 @@ class Session:
         """The first subscriber starts the clock."""
         async with self._welcoming:  # a crowd that comes at once asks the store once
             if self.timeline.waits_for == "subscriber":
-                await self.change(lambda timeline, at: timeline.released(at, "subscriber"))
+                await self.change(
+                    lambda timeline, at: timeline.released(at, "subscriber")
+                )
 
     @asynccontextmanager
-    async def open(self, window: Window, wait: Wait | None = None) -> AsyncIterator[Feed]:
+    async def open(
+        self, window: Subscription, wait: Wait | None = None
+    ) -> AsyncIterator[Feed]:
         timeline, track = self.timeline, self.track
         hello = replace(
             track.hello,
@@ -159,7 +172,9 @@ class Session:
         yield Feed(hello, self._follow(cursor, window.fps, wait or self.wait))
 
     async def wait(self, cursor: Cursor) -> None:
-        seconds = self.timeline.due(min(cursor.step + 1, cursor.stop)) - self._clock.now()
+        seconds = (
+            self.timeline.due(min(cursor.step + 1, cursor.stop)) - self._clock.now()
+        )
         with anyio.move_on_after(min(max(seconds, TICK), _LONGEST_SLEEP)):
             await self._changed.wait()
 
@@ -170,9 +185,13 @@ class Session:
                 if item is not None and not isinstance(item, End):
                     yield item.delayed(delay)
                 elif item is None or item.step < stop:
-                    raise Damaged(f"the file that session {self.name} plays was cut short")
+                    raise Damaged(
+                        f"the file that session {self.name} plays was cut short"
+                    )
 
-    async def _follow(self, cursor: Cursor, fps: float | None, wait: Wait) -> AsyncIterator[Item]:
+    async def _follow(
+        self, cursor: Cursor, fps: float | None, wait: Wait
+    ) -> AsyncIterator[Item]:
         frame, stop = 0.0, cursor.stop
         while True:
             changed, track = self._changed, self.track
@@ -185,7 +204,9 @@ class Session:
             if fps and due > cursor.step:
                 cursor.step, frame = due - 1, anyio.current_time() + 1 / fps
             # Everybody cuts at the same steps, and so can share frames.
-            for run in self.runs(cursor.step, min(due, (cursor.step // _STRIDE + 1) * _STRIDE)):
+            for run in self.runs(
+                cursor.step, min(due, (cursor.step // _STRIDE + 1) * _STRIDE)
+            ):
                 yield run
                 cursor.step = last_step(run)
                 if changed.is_set():

@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from hanoi_stream.errors import Damaged, Exists, NotFound, Replaced, Unavailable, shown
+from hanoi_stream.errors import (
+    Damaged,
+    Exists,
+    NotFound,
+    Replaced,
+    Unavailable,
+    short_repr,
+)
 from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.store import Entry, Store, checked_name
 from hanoi_stream.live.timeline import Broadcast, Timeline
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.stream.track import SolveTrack, Track
+from hanoi_stream.stream.track import MoveLog, SolveLog
 
 MAX_SESSIONS = 1000
 _CUT_OFF = "this node is cut off from its store; try again, or try another node"
@@ -20,7 +27,9 @@ _CUT_OFF = "this node is cut off from its store; try again, or try another node"
 class Sessions:
     """`open_file` opens what a session broadcasts. `on_session` is told of each session that appears."""
 
-    def __init__(self, store: Store, open_file: Callable[[Broadcast, Puzzle], Track]) -> None:
+    def __init__(
+        self, store: Store, open_file: Callable[[Broadcast, Puzzle], MoveLog]
+    ) -> None:
         self.store = store
         self.clock = SteadyClock()
         self.on_session: Callable[[Session], None] = lambda session: None
@@ -42,7 +51,9 @@ class Sessions:
         # Another server may have made it a moment ago.
         if entry := await self.store.get(name):
             return self._adopt(name, entry)
-        raise NotFound(f"there is no live session {shown(name)}; see `hanoi-stream session list`")
+        raise NotFound(
+            f"there is no live session {short_repr(name)}; see `hanoi-stream session list`"
+        )
 
     def match(self, entries: dict[str, Entry] | None) -> None:
         """Take on what the store holds. With None, send the subscribers off to a server that knows."""
@@ -70,12 +81,20 @@ class Sessions:
         while self._sessions:
             self._sessions.popitem()[1].close(Unavailable(why))
 
-    async def create(self, name: str, timeline: Timeline, *, replacing: Entry | None = None) -> Session:
+    async def create(
+        self, name: str, timeline: Timeline, *, replacing: Entry | None = None
+    ) -> Session:
         if len(self._sessions) >= MAX_SESSIONS and name not in self._sessions:
-            raise Unavailable(f"the limit of {MAX_SESSIONS} sessions is reached; delete one first")
-        entry = await self.store.put(checked_name(name), timeline, replacing.revision if replacing else None)
+            raise Unavailable(
+                f"the limit of {MAX_SESSIONS} sessions is reached; delete one first"
+            )
+        entry = await self.store.put(
+            checked_name(name), timeline, replacing.revision if replacing else None
+        )
         if entry is None:
-            raise Exists(f"session {name} exists; delete it first, or choose another name")
+            raise Exists(
+                f"session {name} exists; delete it first, or choose another name"
+            )
         return self._adopt(name, entry)
 
     async def delete(self, name: str) -> None:
@@ -98,13 +117,21 @@ class Sessions:
             session.adopt(entry)
             return session
         if session:
-            session.close(Replaced(f"session {name} was made anew; start again without id"))
-        session = Session(name, entry, self.store, self.clock, partial(self._open_track, entry.timeline))
+            session.close(
+                Replaced(f"session {name} was made anew; start again without id")
+            )
+        session = Session(
+            name,
+            entry,
+            self.store,
+            self.clock,
+            partial(self._open_track, entry.timeline),
+        )
         self._sessions[name] = session
         self.on_session(session)
         return session
 
-    def _open_track(self, timeline: Timeline) -> Track:
+    def _open_track(self, timeline: Timeline) -> MoveLog:
         if timeline.broadcast:
             return self._open_file(timeline.broadcast, timeline.puzzle)
-        return SolveTrack(timeline.puzzle)
+        return SolveLog(timeline.puzzle)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from hanoi_stream.errors import BadRequest, shown
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.live.timeline import Timeline
 
 
 def checked_name(name: object) -> str:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]{0,63}", name):
         raise BadRequest(
-            f"{shown(name)} is no session name; begin with a letter or digit, "
+            f"{short_repr(name)} is no session name; begin with a letter or digit, "
             "and use up to 64 letters, digits, spaces and _ . -"
         )
     return name
@@ -43,7 +43,9 @@ class Store(Protocol):
 
     async def get(self, name: str) -> Entry | None: ...
 
-    async def put(self, name: str, timeline: Timeline, revision: int | None) -> Entry | None:
+    async def put(
+        self, name: str, timeline: Timeline, revision: int | None
+    ) -> Entry | None:
         """Write, if `name` is still at `revision` (None: absent). Returns None if it is not."""
 
     async def delete(self, name: str) -> None: ...

@@ -2,13 +2,13 @@
 
 from itertools import pairwise
 
-from hanoi_stream.errors import BadRequest, Damaged, shown
+from hanoi_stream.errors import BadRequest, Damaged, short_repr
 from hanoi_stream.live.timeline import Broadcast, Segment, Timeline
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.wire.codec import Fields, decode, to_json
 from hanoi_stream.wire.events import read_seconds
-from hanoi_stream.wire.numbers import real, whole
+from hanoi_stream.wire.numbers import parse_float, parse_int
 
 VERSION = 1
 
@@ -35,7 +35,9 @@ def load_timeline(data: bytes) -> Timeline:
     try:
         fields = decode(data.decode())
         if fields["version"] != VERSION:
-            raise Damaged(f"its format is {shown(fields['version'])}, and this release reads up to {VERSION}")
+            raise Damaged(
+                f"its format is {short_repr(fields['version'])}, and this release reads up to {VERSION}"
+            )
         return _timeline(fields)
     except KeyError as missing:
         raise Damaged(f"it lacks {missing}") from None
@@ -46,13 +48,13 @@ def load_timeline(data: bytes) -> Timeline:
 def _timeline(fields: Fields) -> Timeline:
     puzzle = Puzzle(fields["start"], fields["goal"])
     broadcast = Broadcast(**fields["broadcast"]) if fields["broadcast"] else None
-    first = whole("first", fields["first"])
-    last = whole("last", fields["last"], first)
+    first = parse_int("first", fields["first"])
+    last = parse_int("last", fields["last"], first)
     segments = tuple(
         Segment(
-            whole("step", segment["step"], first, last),
+            parse_int("step", segment["step"], first, last),
             read_seconds("at", segment),
-            real("rate", segment["rate"]),
+            parse_float("rate", segment["rate"]),
             bool(segment["paused"]),
             read_seconds("waited", segment),
         )
@@ -67,4 +69,13 @@ def _timeline(fields: Fields) -> Timeline:
     if not (isinstance(fields["id"], str) and fields["id"].isalnum()):
         raise BadRequest("its id is not letters and digits")
     created = read_seconds("created", fields)
-    return Timeline(fields["id"], created, puzzle, first, last, segments, fields["waits_for"], broadcast)
+    return Timeline(
+        fields["id"],
+        created,
+        puzzle,
+        first,
+        last,
+        segments,
+        fields["waits_for"],
+        broadcast,
+    )

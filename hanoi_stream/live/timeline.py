@@ -14,11 +14,13 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 from hanoi_stream.wire.events import Clock, Hello
 
 DEFAULT_RATE, MAX_RATE = 2.0, 1_000_000
-MAX_SEGMENTS = 1002  # the newest 1,000 changes, what they changed, and the mean of all before
+MAX_SEGMENTS = (
+    1002  # the newest 1,000 changes, what they changed, and the mean of all before
+)
 
 _STEP, _AT = attrgetter("step"), attrgetter("at")
 
@@ -61,7 +63,7 @@ class Timeline:
     def new(
         cls,
         track: Hello,
-        window: Window,
+        window: Subscription,
         rate: float,
         paused: bool,
         now: float,
@@ -72,7 +74,16 @@ class Timeline:
         assert last is not None, "only a followed recording has no total"
         segments = (Segment(first, now, rate, paused=True),)
         waits_for: Literal["subscriber"] | None = None if paused else "subscriber"
-        return cls(secrets.token_hex(8), now, track.puzzle, first, last, segments, waits_for, broadcast)
+        return cls(
+            secrets.token_hex(8),
+            now,
+            track.puzzle,
+            first,
+            last,
+            segments,
+            waits_for,
+            broadcast,
+        )
 
     @property
     def clock(self) -> Clock:
@@ -85,7 +96,9 @@ class Timeline:
         segment = self.segments[index]
         if segment.paused:
             return segment.step if segment is self.segments[-1] else self._reach(index)
-        return min(self._reach(index), segment.step + int((time - segment.at) * segment.rate))
+        return min(
+            self._reach(index), segment.step + int((time - segment.at) * segment.rate)
+        )
 
     def due(self, step: int) -> float:
         """The time at which the session reaches `step`; infinity while it is paused short of that."""
@@ -110,46 +123,72 @@ class Timeline:
             since = stop
 
     def paused(self, at: float) -> "Timeline":
-        return replace(self if self.clock.paused else self._then(at, paused=True), waits_for=None)
+        return replace(
+            self if self.clock.paused else self._then(at, paused=True), waits_for=None
+        )
 
     def resumed(self, at: float) -> "Timeline":
-        return replace(self._then(at, paused=False), waits_for=None) if self.clock.paused else self
+        return (
+            replace(self._then(at, paused=False), waits_for=None)
+            if self.clock.paused
+            else self
+        )
 
     def stepped(self, at: float) -> "Timeline":
         held = replace(self._then(at, paused=True), waits_for=None)
         if held.clock.step == self.last:
             return held
-        return held._with(*held.segments, Segment(held.clock.step + 1, held.clock.at, self.clock.rate, True))
+        return held._with(
+            *held.segments,
+            Segment(held.clock.step + 1, held.clock.at, self.clock.rate, True),
+        )
 
     def at_rate(self, at: float, rate: float) -> "Timeline":
-        return self if rate == self.clock.rate else self._then(at, self.clock.paused, rate)
+        return (
+            self if rate == self.clock.rate else self._then(at, self.clock.paused, rate)
+        )
 
     def held(self, at: float) -> "Timeline":
         """Paused for a shutdown, to go on when the server is back."""
-        return self if self.clock.paused else replace(self.paused(at), waits_for="restart")
+        return (
+            self if self.clock.paused else replace(self.paused(at), waits_for="restart")
+        )
 
     def released(self, at: float, by: Literal["subscriber", "restart"]) -> "Timeline":
         return self.resumed(at) if self.waits_for == by else self
 
     def _reach(self, index: int) -> int:
-        return self.segments[index + 1].step if index + 1 < len(self.segments) else self.last
+        return (
+            self.segments[index + 1].step
+            if index + 1 < len(self.segments)
+            else self.last
+        )
 
     def _then(self, at: float, paused: bool, rate: float | None = None) -> "Timeline":
         *earlier, latest = self.segments
         at = max(at, latest.at)
         step = self.step_at(at)
-        if step == latest.step:  # no move was made in it, so its time is all that counts
+        if (
+            step == latest.step
+        ):  # no move was made in it, so its time is all that counts
             waited = latest.waited + at - latest.at
         else:
             waited = max(0.0, at - self.due(step))
             earlier.append(latest)
-        return self._with(*earlier, Segment(step, at, rate or latest.rate, paused, waited))
+        return self._with(
+            *earlier, Segment(step, at, rate or latest.rate, paused, waited)
+        )
 
     def _with(self, *segments: Segment) -> "Timeline":
         timeline = replace(self, segments=segments)
         if len(segments) <= MAX_SEGMENTS:
             return timeline
         oldest, _, *rest = segments
-        seconds = sum((b - a) * delay for a, b, delay in timeline.delays(oldest.step, rest[0].step))
+        seconds = sum(
+            (b - a) * delay
+            for a, b, delay in timeline.delays(oldest.step, rest[0].step)
+        )
         mean_rate = (rest[0].step - oldest.step) / seconds
-        return replace(self, segments=(Segment(oldest.step, oldest.at, mean_rate, False), *rest))
+        return replace(
+            self, segments=(Segment(oldest.step, oldest.at, mean_rate, False), *rest)
+        )

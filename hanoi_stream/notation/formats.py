@@ -12,7 +12,9 @@ from hanoi_stream.wire.runs import Run, action_columns
 
 BlockWriter = Callable[[Hello, Run], bytes]
 
-CSV_HEADER = "step,disk,from,to,delay,before_A,before_B,before_C,after_A,after_B,after_C"
+CSV_HEADER = (
+    "step,disk,from,to,delay,before_A,before_B,before_C,after_A,after_B,after_C"
+)
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,14 @@ def pegs_line(pegs: Pegs) -> str:
 
 
 def _by_move(line: Callable[[Move], str]) -> BlockWriter:
-    return lambda hello, run: "".join([line(move) + "\n" for move in run.moves()]).encode()
+    return lambda hello, run: "".join(
+        [line(move) + "\n" for move in run.moves()]
+    ).encode()
 
 
-def _by_action(line: Callable[[int, int, int, int], str], after: str = "\n") -> BlockWriter:
+def _by_action(
+    line: Callable[[int, int, int, int], str], after: str = "\n"
+) -> BlockWriter:
     """For formats without pegs: `line(disks, disk, source, target)`, with pegs from 0.
 
     Lines have few variants, and so have the blocks of a solve.
@@ -60,18 +66,27 @@ def _text(move: Move) -> str:
 
 
 def _csv(move: Move) -> str:
-    stacks = (" ".join(map(str, pegs[peg])) for pegs in (move.before, move.after) for peg in PEGS)
+    stacks = (
+        " ".join(map(str, pegs[peg]))
+        for pegs in (move.before, move.after)
+        for peg in PEGS
+    )
     return f"{move.step},{move.disk},{move.source},{move.target},{move.delay},{','.join(stacks)}"
 
 
 def _pillars(move: Move) -> str:
-    stacks = ("".join(f"{disk}," for disk in reversed(move.before[peg])) or "null" for peg in PEGS)
+    stacks = (
+        "".join(f"{disk}," for disk in reversed(move.before[peg])) or "null"
+        for peg in PEGS
+    )
     return "A柱:{} B柱:{} C柱:{} ".format(*stacks) + f"{move.source}>>{move.target}"
 
 
 def _count_line(hello: Hello, count: int | None) -> bytes:
     if count is None:
-        raise BadRequest("pairs begins with the number of moves, which is not known; use another format")
+        raise BadRequest(
+            "pairs begins with the number of moves, which is not known; use another format"
+        )
     return b"%d\n" % count
 
 
@@ -90,13 +105,23 @@ FORMATS = {
     "csv": Format(_by_move(_csv), lambda hello, count: CSV_HEADER.encode() + b"\n"),
     "arrows": Format(_by_action(lambda disks, disk, a, b: f"{PEGS[a]}>>{PEGS[b]}")),
     "pillars": Format(_by_move(_pillars)),
-    "indexed": Format(_by_action(lambda disks, disk, a, b: f"[{disks - disk}] {PEGS[a]}->{PEGS[b]}")),
-    "pairs": Format(_by_action(lambda disks, disk, a, b: f"{a + 1} {b + 1}"), _count_line),
+    "indexed": Format(
+        _by_action(lambda disks, disk, a, b: f"[{disks - disk}] {PEGS[a]}->{PEGS[b]}")
+    ),
+    "pairs": Format(
+        _by_action(lambda disks, disk, a, b: f"{a + 1} {b + 1}"), _count_line
+    ),
     "sentences": Format(
-        _by_action(lambda disks, disk, a, b: f"Move disk {disk} from Peg {a + 1} to Peg {b + 1}")
+        _by_action(
+            lambda disks, disk, a, b: (
+                f"Move disk {disk} from Peg {a + 1} to Peg {b + 1}"
+            )
+        )
     ),
     "triples": Format(
-        lambda hello, run: (b", " if run.step > hello.step else b"") + _triples(hello, run)[:-2],
+        lambda hello, run: (
+            (b", " if run.step > hello.step else b"") + _triples(hello, run)[:-2]
+        ),
         lambda hello, count: b"moves = [",
         lambda end: b"]\n",
     ),

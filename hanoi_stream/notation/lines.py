@@ -30,7 +30,9 @@ class Lines:
 
     def read(self, text: str) -> list[Listing]:
         for number, line in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
-            if (words := line[0].strip(" \ufeff")) and not self._take_moves(words, number):
+            if (words := line[0].strip(" \ufeff")) and not self._take_moves(
+                words, number
+            ):
                 self._take_other(words, number)
         return self._listings
 
@@ -51,9 +53,14 @@ class Lines:
             return False
         if not listing.moves:
             listing.start = tokens.pegs_drawn_in(line)
-        announced, self._heading = self._heading, line[0] in "#*" and bool(tokens.HEADING.match(line))
+        announced, self._heading = (
+            self._heading,
+            line[0] in "#*" and bool(tokens.HEADING.match(line)),
+        )
         if announced and not self._heading and moves[0] == listing.moves[-1]:
-            listing.note(f"line {number} repeats the move in the heading above it, which counts once")
+            listing.note(
+                f"line {number} repeats the move in the heading above it, which counts once"
+            )
             moves = moves[1:]
         for move in moves:
             listing.add(move, number)
@@ -62,9 +69,15 @@ class Lines:
         return True
 
     def _take_row(self, line: str, number: int, table: _Table) -> bool:
-        listing, cells, columns = self._listing, _cells(line, table.delimiter), table.columns
+        listing, cells, columns = (
+            self._listing,
+            _cells(line, table.delimiter),
+            table.columns,
+        )
         if move := move_in_cells(cells, columns):
-            if not listing.moves and all(columns.get(peg, len(cells)) < len(cells) for peg in "ABC"):
+            if not listing.moves and all(
+                columns.get(peg, len(cells)) < len(cells) for peg in "ABC"
+            ):
                 listing.start = "/".join(cells[columns[peg]] for peg in "ABC")
             listing.add(move, number)
         return bool(move)
@@ -73,7 +86,12 @@ class Lines:
         listing = self._listing
         if tokens.FENCE.match(line):
             if self._outside:
-                self._listing, self._outside, self._table, self._heading = self._outside, None, None, False
+                self._listing, self._outside, self._table, self._heading = (
+                    self._outside,
+                    None,
+                    None,
+                    False,
+                )
             else:
                 self._outside = listing
                 self._begin(Rank.SET_OFF)
@@ -96,8 +114,13 @@ class Lines:
     def _is_row(self, line: str) -> bool:
         if not self._table or tokens.FOOTER.match(line):
             return line[0] == "{"
-        cells, columns = _cells(line, self._table.delimiter), self._table.columns.values()
-        return len(cells) > 1 and any(tokens.PEG.search(cells[at]) for at in columns if at < len(cells))
+        cells, columns = (
+            _cells(line, self._table.delimiter),
+            self._table.columns.values(),
+        )
+        return len(cells) > 1 and any(
+            tokens.PEG.search(cells[at]) for at in columns if at < len(cells)
+        )
 
 
 def _moves_in(line: str) -> tuple[list[Spelled], bool]:
@@ -108,7 +131,9 @@ def _moves_in(line: str) -> tuple[list[Spelled], bool]:
         moves: list[Spelled] = []
         at = end = found.end()
         while (
-            at < len(line) and (move := move_at(line, at)) and (not moves or move[0].style == moves[0].style)
+            at < len(line)
+            and (move := move_at(line, at))
+            and (not moves or move[0].style == moves[0].style)
         ):
             moves.append(move[0])
             at = tokens.past(tokens.BETWEEN, line, end := move[1])
@@ -128,7 +153,9 @@ def _header(line: str) -> _Table | None:
         cells = _cells(line, delimiter)
         columns = columns_in(tuple(cells))
         # Any prose splits at spaces, so there a header's every word must be known.
-        known = len(columns) + sum(bool(tokens.COUNTER.fullmatch(cell)) for cell in cells)
+        known = len(columns) + sum(
+            bool(tokens.COUNTER.fullmatch(cell)) for cell in cells
+        )
         if len(columns) > 1 and (delimiter != " " or known == len(cells)):
             return _Table(delimiter, columns)
     return None

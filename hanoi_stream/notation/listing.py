@@ -66,8 +66,12 @@ class Listing:
             return self.add_object(decode(text), line)
         return False
 
-    def doubt(self, line: int, words: str, *, likely: bool = False, count: int | None = None) -> None:
-        self.doubts.append(Doubt(line, words.strip()[:60], len(self.moves), likely, count))
+    def doubt(
+        self, line: int, words: str, *, likely: bool = False, count: int | None = None
+    ) -> None:
+        self.doubts.append(
+            Doubt(line, words.strip()[:60], len(self.moves), likely, count)
+        )
 
     def note(self, guess: str) -> None:
         if len(self.notes) < _MOST_NOTES:
@@ -86,7 +90,10 @@ class Listing:
     def settle_doubts(self) -> None:
         """Among the moves a doubt is an error; around them it is a title or a count. Raises Unreadable."""
         for line, words, after, likely, total in self.doubts:
-            near = not self.moves or self.lines[0] - _NEAR <= line <= self.lines[-1] + _NEAR
+            near = (
+                not self.moves
+                or self.lines[0] - _NEAR <= line <= self.lines[-1] + _NEAR
+            )
             if 0 < after < len(self.moves) or (likely and near):
                 raise Unreadable(
                     f"line {line} looks like a move but cannot be read: {words!r}; "
@@ -95,4 +102,6 @@ class Listing:
             if total is None:
                 self.note(f"line {line} is no move: {words!r}")
             elif total != len(self.moves):
-                self.note(f"line {line} says {total:,}, but there are {len(self.moves):,} moves")
+                self.note(
+                    f"line {line} says {total:,}, but there are {len(self.moves):,} moves"
+                )

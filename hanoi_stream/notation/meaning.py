@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from hanoi_stream.errors import BadRequest, Unreadable
 from hanoi_stream.notation.listing import Listing
-from hanoi_stream.notation.move_list import Given, MoveList
+from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
 from hanoi_stream.notation.spellings import Spelled
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
@@ -15,14 +15,22 @@ from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
 _PLACES = {"LEFT": "A", "MIDDLE": "B", "CENTER": "B", "CENTRE": "B", "RIGHT": "C"}
 
 
-def interpret(listing: Listing, given: Given) -> MoveList:
+def interpret(listing: Listing, given: PuzzleOptions) -> MoveList:
     """Raises Unreadable, or BadRequest if what was given is impossible."""
-    if not (listing.moves or listing.goal or (given.knows_disks and _needs_no_moves(given.puzzle()))):
+    if not (
+        listing.moves
+        or listing.goal
+        or (given.knows_disks and _needs_no_moves(given.puzzle()))
+    ):
         hint = f" ({listing.notes[0]})" if listing.notes else ""
         raise Unreadable(f"it holds no moves{hint}; write one a line, such as A->C")
     if _counts_steps(listing, given):
-        listing.moves = [Spelled("words", None, move.source, move.target) for move in listing.moves]
-        listing.note("the numbers count the moves and are no disks, since they run 1, 2, 3 and on")
+        listing.moves = [
+            Spelled("words", None, move.source, move.target) for move in listing.moves
+        ]
+        listing.note(
+            "the numbers count the moves and are no disks, since they run 1, 2, 3 and on"
+        )
     assumed = list(listing.notes)
     kinds = list(dict.fromkeys(listing.moves))
     _check_one_style(listing, kinds)
@@ -40,9 +48,14 @@ def interpret(listing: Listing, given: Given) -> MoveList:
             disks, why = max(named) + from_zero, "going by the largest that is named"
         else:
             start = next(peg for peg, stack in given.puzzle(1).start.items() if stack)
-            disks, why = _disks_lifted(listing, pegs, start), "going by how many are lifted"
+            disks, why = (
+                _disks_lifted(listing, pegs, start),
+                "going by how many are lifted",
+            )
         if not 1 <= disks <= MAX_DISKS:
-            raise Unreadable(f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; give --disks")
+            raise Unreadable(
+                f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; give --disks"
+            )
         puzzle = given.puzzle(disks)
         assumed.append(f"{puzzle}, {why} (--disks, --start and --goal say otherwise)")
 
@@ -52,23 +65,33 @@ def interpret(listing: Listing, given: Given) -> MoveList:
         assumed.append("disk [0] is the largest")
     elif from_zero and puzzle.disks not in named:
         numbers = {disk: disk + 1 for disk in named}
-        assumed.append("disks are counted from 0, since disk 0 is named; here the smallest is called 1")
+        assumed.append(
+            "disks are counted from 0, since disk 0 is named; here the smallest is called 1"
+        )
     elif named:
         assumed.append("disk 1 is the smallest")
     attempts = {
-        move: (None if move.disk is None else numbers[move.disk], pegs[move.source], pegs[move.target])
+        move: (
+            None if move.disk is None else numbers[move.disk],
+            pegs[move.source],
+            pegs[move.target],
+        )
         for move in kinds
     }
-    return MoveList(puzzle, list(map(attempts.__getitem__, listing.moves)), listing.lines, assumed)
+    return MoveList(
+        puzzle, list(map(attempts.__getitem__, listing.moves)), listing.lines, assumed
+    )
 
 
 def _needs_no_moves(puzzle: Puzzle) -> bool:
     return puzzle.start == puzzle.goal
 
 
-def _counts_steps(listing: Listing, given: Given) -> bool:
+def _counts_steps(listing: Listing, given: PuzzleOptions) -> bool:
     """Whether numbers that nothing calls disks count up from 1, past the number of disks."""
-    return len(listing.moves) > (given.puzzle().disks if given.knows_disks else 3) > 1 and all(
+    return len(listing.moves) > (
+        given.puzzle().disks if given.knows_disks else 3
+    ) > 1 and all(
         move.disk == step and move.style in ("numbered", "row", "indexed")
         for step, move in enumerate(listing.moves, 1)
     )
@@ -77,14 +100,20 @@ def _counts_steps(listing: Listing, given: Given) -> bool:
 def _check_one_style(listing: Listing, kinds: list[Spelled]) -> None:
     """Bare numbers mean something only while every move has as many."""
     for move in kinds:
-        if move.style != kinds[0].style and {move.style, kinds[0].style} & {"triple", "row", "indexed"}:
+        if move.style != kinds[0].style and {move.style, kinds[0].style} & {
+            "triple",
+            "row",
+            "indexed",
+        }:
             raise Unreadable(
                 f"line {listing.line_of(move)} has a move that is written unlike the first, "
                 f"on line {listing.lines[0]}; write all moves alike"
             )
 
 
-def _pegs(listing: Listing, kinds: list[Spelled], first: int | None, assumed: list[str]) -> dict[str, str]:
+def _pegs(
+    listing: Listing, kinds: list[Spelled], first: int | None, assumed: list[str]
+) -> dict[str, str]:
     """The peg that each name stands for."""
     names: dict[str, Spelled] = {}
     for move in kinds:
@@ -107,7 +136,11 @@ def _pegs(listing: Listing, kinds: list[Spelled], first: int | None, assumed: li
     for name, move in names.items():
         index = int(name) - (first or 0) if name.isdecimal() else -1
         if not (peg := PEGS[index] if 0 <= index < len(PEGS) else known.get(name)):
-            three = "A, B and C" if first is None or not name.isdecimal() else f"{first} to {first + 2}"
+            three = (
+                "A, B and C"
+                if first is None or not name.isdecimal()
+                else f"{first} to {first + 2}"
+            )
             raise Unreadable(
                 f"line {listing.line_of(move)} names a fourth peg, {name}; there are three pegs, {three}"
             )
@@ -117,15 +150,24 @@ def _pegs(listing: Listing, kinds: list[Spelled], first: int | None, assumed: li
 
 def _stated_puzzle(listing: Listing, assumed: list[str]) -> Puzzle:
     try:
-        puzzle = Given(None, listing.start, listing.goal).puzzle()
+        puzzle = PuzzleOptions(None, listing.start, listing.goal).puzzle()
     except BadRequest as error:
-        raise Unreadable(f"the pegs on line {listing.lines[0]} are impossible: {error}") from None
+        raise Unreadable(
+            f"the pegs on line {listing.lines[0]} are impossible: {error}"
+        ) from None
     if not listing.goal:
-        assumed.append(f"{puzzle}, going by the pegs before the first move (--goal says otherwise)")
+        assumed.append(
+            f"{puzzle}, going by the pegs before the first move (--goal says otherwise)"
+        )
     return puzzle
 
 
 def _disks_lifted(listing: Listing, pegs: dict[str, str], start: str) -> int:
     """How far down the tower is ever taken. Disk N cannot move before move 2^(N-1), which bounds a typo."""
-    changes = ((pegs[move.source] == start) - (pegs[move.target] == start) for move in listing.moves)
-    return min(max(accumulate(changes, initial=0)) or 1, len(listing.moves).bit_length())
+    changes = (
+        (pegs[move.source] == start) - (pegs[move.target] == start)
+        for move in listing.moves
+    )
+    return min(
+        max(accumulate(changes, initial=0)) or 1, len(listing.moves).bit_length()
+    )

@@ -7,7 +7,7 @@ from hanoi_stream.puzzle.judge import Attempt
 from hanoi_stream.puzzle.position import Position, Puzzle
 
 
-class Given(NamedTuple):
+class PuzzleOptions(NamedTuple):
     """What the user has said about a puzzle, and about how a move list numbers its pegs."""
 
     disks: int | None = None
@@ -21,13 +21,21 @@ class Given(NamedTuple):
 
     @property
     def knows_disks(self) -> bool:
-        spelled_out = (p is not None and not (isinstance(p, str) and len(p.strip()) == 1) for p in self[1:3])
+        spelled_out = (
+            p is not None and not (isinstance(p, str) and len(p.strip()) == 1)
+            for p in self[1:3]
+        )
         return self.disks is not None or any(spelled_out)
 
     def puzzle(self, default_disks: int | None = None) -> Puzzle:
         """Raises BadRequest."""
-        start, goal = ("A" if self.start is None else self.start), ("C" if self.goal is None else self.goal)
-        return Puzzle(start, goal, disks=self.disks if self.knows_disks else default_disks)
+        start, goal = (
+            ("A" if self.start is None else self.start),
+            ("C" if self.goal is None else self.goal),
+        )
+        return Puzzle(
+            start, goal, disks=self.disks if self.knows_disks else default_disks
+        )
 
 
 class MoveList(NamedTuple):

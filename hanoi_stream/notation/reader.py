@@ -14,14 +14,23 @@ from hanoi_stream.wire.codec import unpack_all
 def read_text(text: str) -> Listing:
     """The answer, which may hold no moves. Raises Unreadable."""
     text = tokens.DECORATION.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    named = "moves" in text.lower() and text.strip() != "moves = []"  # far quicker than the patterns
+    named = (
+        "moves" in text.lower() and text.strip() != "moves = []"
+    )  # far quicker than the patterns
     found = list(_in_brackets(text, tokens.NAMED_LIST)) if named else []
     found = found or _unnamed(text, tokens.COMPUTED.search(text) if named else None)
     answer = max(reversed(found), key=lambda listing: listing.rank)
     answer.settle_doubts()
     # The items of a list in brackets are often found as lines as well.
-    if rivals := sum(other.rank == answer.rank or answer.rank != Rank.BRACKETS for other in found) - 1:
-        answer.notes.insert(0, f"of {rivals + 1} lists, the answer is the one at line {answer.lines[0]}")
+    if (
+        rivals := sum(
+            other.rank == answer.rank or answer.rank != Rank.BRACKETS for other in found
+        )
+        - 1
+    ):
+        answer.notes.insert(
+            0, f"of {rivals + 1} lists, the answer is the one at line {answer.lines[0]}"
+        )
     return answer
 
 
@@ -46,7 +55,12 @@ def _unnamed(text: str, code: re.Match[str] | None) -> list[Listing]:
                 f"`moves` on line {line} is given no moves, and code is never run; "
                 "to judge moves elsewhere in the text, save them alone"
             )
-    return found or [next((listing for listing in listings if listing.doubts or listing.goal), Listing())]
+    return found or [
+        next(
+            (listing for listing in listings if listing.doubts or listing.goal),
+            Listing(),
+        )
+    ]
 
 
 def _in_brackets(text: str, opening: re.Pattern[str]) -> Iterator[Listing]:
@@ -62,23 +76,37 @@ def _in_brackets(text: str, opening: re.Pattern[str]) -> Iterator[Listing]:
 
     while found := opening.search(text, at):
         listing, at = Listing(Rank.BRACKETS), found.end()
-        while not listing.ended and not tokens.CLOSER.match(text, at := tokens.past(tokens.SPACE, text, at)):
+        while not listing.ended and not tokens.CLOSER.match(
+            text, at := tokens.past(tokens.SPACE, text, at)
+        ):
             if move := move_at(text, at):
                 listing.add(move[0], line_at(at))
                 at = move[1]
             elif tokens.ELLIPSIS.match(text, at):
                 listing.elide(line_at(at))
             elif tokens.BREAK.match(text, at):
-                listing.end(f"the list breaks off at line {line_at(at)}, with no closing bracket")
-            elif (item := tokens.OBJECT.match(text, at)) and listing.add_json(item[0], line_at(at)):
+                listing.end(
+                    f"the list breaks off at line {line_at(at)}, with no closing bracket"
+                )
+            elif (item := tokens.OBJECT.match(text, at)) and listing.add_json(
+                item[0], line_at(at)
+            ):
                 at = item.end()
             elif bare and not listing.moves:
                 break
             elif junk := tokens.JUNK.match(text, at):
-                if junk["item"] or tokens.may_be_move(junk[0]) or not re.search(r"[^\W\d]{3}", junk[0]):
+                if (
+                    junk["item"]
+                    or tokens.may_be_move(junk[0])
+                    or not re.search(r"[^\W\d]{3}", junk[0])
+                ):
                     listing.doubt(line_at(at), junk[0], likely=bool(junk["item"]))
                 at = junk.end()
-        if listing.moves and not (bare and tokens.is_position(text[found.start() : at])):
+        if listing.moves and not (
+            bare and tokens.is_position(text[found.start() : at])
+        ):
             if found.start() > begins or text[at + 1 : at + 100].strip():
-                listing.note(f"the text around the list at line {listing.lines[0]} is not read")
+                listing.note(
+                    f"the text around the list at line {listing.lines[0]} is not read"
+                )
             yield listing

@@ -31,9 +31,17 @@ Style = Literal["words", "numbered", "indexed", "pair", "triple", "row"]
 
 _TABLE: list[tuple[str, Style, str]] = [
     ("[1, 0, 2]", "triple", r"[\[(] ~ NUMBER AND SOURCE AND TARGET AND [\])]"),
-    ("Move disk 1 from A to C", "words", r"(?:VERB)? DISK NUMBER ~ (?:[:,|]|\(\w++\))? ~ (?:VERB)? ROUTE"),
+    (
+        "Move disk 1 from A to C",
+        "words",
+        r"(?:VERB)? DISK NUMBER ~ (?:[:,|]|\(\w++\))? ~ (?:VERB)? ROUTE",
+    ),
     ("move 1 from A to C", "numbered", r"VERB NUMBER ~ (?=from) ROUTE"),
-    ("A -> C (disk 1)", "words", r"(?:VERB)? (?:DISK(?![0-9]))? ROUTE (?:~ \( DISK NUMBER \))?"),
+    (
+        "A -> C (disk 1)",
+        "words",
+        r"(?:VERB)? (?:DISK(?![0-9]))? ROUTE (?:~ \( DISK NUMBER \))?",
+    ),
     ("[0] A->C", "indexed", r"\[ NUMBER \] ~ ROUTE"),
     ("[A C]", "pair", r"[\[(] ~ SOURCE AND TARGET ~ [\])]"),
     ("1,0,2", "row", r"NUMBER AND SOURCE AND TARGET ALONE"),
@@ -51,7 +59,9 @@ _COLUMNS = {
 
 def pattern(spelling: str) -> re.Pattern[str]:
     """`~` is any spacing, quotes or emphasis; capitals are `_WORDS`; blanks are for the eye alone."""
-    while (longer := re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], spelling)) != spelling:
+    while (
+        longer := re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], spelling)
+    ) != spelling:
         spelling = longer
     return re.compile(spelling.replace(" ", ""), re.IGNORECASE)
 
@@ -89,14 +99,22 @@ def columns_in(names: tuple[object, ...]) -> dict[str, int]:
     """Where the parts of a move stand, given the names of a table's columns or an object's keys."""
     bare = [_PADDING.sub("", str(name)[:40]).lower() for name in names]
     return {
-        role: bare.index(name) for role, known in _COLUMNS.items() for name in known[::-1] if name in bare
+        role: bare.index(name)
+        for role, known in _COLUMNS.items()
+        for name in known[::-1]
+        if name in bare
     }
 
 
 def move_in_cells(cells: Sequence[object], columns: dict[str, int]) -> Spelled | None:
     places = [columns.get(role, len(cells)) for role in ("disk", "source", "target")]
     values = [cells[at] if at < len(cells) else "" for at in places]
-    return _move_of(*[str(value) if isinstance(value, str | int | float) else "?" for value in values])
+    return _move_of(
+        *[
+            str(value) if isinstance(value, str | int | float) else "?"
+            for value in values
+        ]
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -39,7 +39,9 @@ FOOTER = pattern(r"\W*+ (?:total|sum|count)")
 
 # In brackets
 
-NAMED_LIST = pattern(r"""(?<![a-z]) moves (?:~ \}? ~ = | ["'] \s*+ :) ~ (?:(?:python|json) \s++)? \[""")
+NAMED_LIST = pattern(
+    r"""(?<![a-z]) moves (?:~ \}? ~ = | ["'] \s*+ :) ~ (?:(?:python|json) \s++)? \["""
+)
 BARE_LIST = pattern(r"\[ (?=\s*+ [\[({])")
 COMPUTED = pattern(r"(?<![a-z]) moves \s*+ = \s*+ (?:\[ | \w++\()")
 SPACE = pattern(
@@ -54,8 +56,12 @@ JUNK = pattern(
 
 # Broken moves
 
-_FEW_VALUES = r"^(?![abc] ~ :) \W*+ PEG (?:(?:(?!\[\])\W){1,9}+ PEG){%s} (?:(?!\[\])\W)*+ $"
-_ONE_DISK = pattern(r"\b DISK (?:[0-9]++ ~ :? ~)? \b (?:from|to|on|onto|goes)\b | \b VERB DISK (?!s)")
+_FEW_VALUES = (
+    r"^(?![abc] ~ :) \W*+ PEG (?:(?:(?!\[\])\W){1,9}+ PEG){%s} (?:(?!\[\])\W)*+ $"
+)
+_ONE_DISK = pattern(
+    r"\b DISK (?:[0-9]++ ~ :? ~)? \b (?:from|to|on|onto|goes)\b | \b VERB DISK (?!s)"
+)
 _TWO_PEGS = pattern(
     r"\b PEG ~ ARROW | ARROW ~ PEG (?!~ [:=\[(]) | \b PEG ~ \b(?:to|onto)\b .{1,9} \b PEG | "
     + _FEW_VALUES % "1,3"
@@ -106,5 +112,8 @@ def pegs_drawn_in(line: str) -> str | None:
     if found := _TEXT_PEGS.search(line[:1000]):
         return "/".join(found.groups())
     if found := _PILLARS.match(line):
-        return "/".join(",".join(stack.removeprefix("null").split(",")[::-1]) for stack in found.groups())
+        return "/".join(
+            ",".join(stack.removeprefix("null").split(",")[::-1])
+            for stack in found.groups()
+        )
     return None

@@ -40,11 +40,18 @@ def judge(puzzle: Puzzle, attempts: Iterable[Attempt]) -> Judgement:
     for attempt in attempts:
         disk, source, target = attempt
         best = None if waste else next(planned, None)
-        if attempt != best and (disk is not None or best is None or attempt[1:] != best[1:]):
+        if attempt != best and (
+            disk is not None or best is None or attempt[1:] != best[1:]
+        ):
             if rule := broken_rule(pegs, disk, source, target):
                 what = "a disk" if disk is None else f"disk {disk}"
                 return Judgement(
-                    puzzle, legal, pegs, waste, wasted, f"{what} from {source} to {target}, but {rule}"
+                    puzzle,
+                    legal,
+                    pegs,
+                    waste,
+                    wasted,
+                    f"{what} from {source} to {target}, but {rule}",
                 )
             if not waste:
                 # Some positions have two shortest ways to the goal.

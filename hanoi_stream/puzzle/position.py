@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from hanoi_stream.errors import BadRequest, shown
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Pegs, copy
 
 Position = str | Mapping[str, Sequence[int]] | Sequence[Sequence[int]]
@@ -19,18 +19,26 @@ class Puzzle:
     pegs map. Raises BadRequest if either is impossible.
     """
 
-    def __init__(self, start: Position = "A", goal: Position = "C", *, disks: int | None = None) -> None:
-        if disks is not None and (type(disks) is not int or not 1 <= disks <= MAX_DISKS):
-            raise BadRequest(f"disks must be 1 to {MAX_DISKS}, not {shown(disks)}")
+    def __init__(
+        self, start: Position = "A", goal: Position = "C", *, disks: int | None = None
+    ) -> None:
+        if disks is not None and (
+            type(disks) is not int or not 1 <= disks <= MAX_DISKS
+        ):
+            raise BadRequest(f"disks must be 1 to {MAX_DISKS}, not {short_repr(disks)}")
         positions = {"start": _read("start", start), "goal": _read("goal", goal)}
         for name, position in positions.items():
             if isinstance(position, dict):
                 count = sum(map(len, position.values()))
                 if disks not in (None, count):
-                    raise BadRequest(f"{name} has {count} disks, but the puzzle has {disks}; make them agree")
+                    raise BadRequest(
+                        f"{name} has {count} disks, but the puzzle has {disks}; make them agree"
+                    )
                 disks = count
         if disks is None:
-            raise BadRequest("the number of disks is missing; give disks, or spell out start or goal")
+            raise BadRequest(
+                "the number of disks is missing; give disks, or spell out start or goal"
+            )
         self._disks = disks
         self._start, self._goal = (
             position if isinstance(position, dict) else tower(disks, position)
@@ -55,17 +63,25 @@ class Puzzle:
         return copy(self._goal)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Puzzle) and (self._start, self._goal) == (other._start, other._goal)
+        return isinstance(other, Puzzle) and (self._start, self._goal) == (
+            other._start,
+            other._goal,
+        )
 
     def __hash__(self) -> int:
         return hash(repr(self))
 
     def __repr__(self) -> str:
-        return f"Puzzle({typed(self._start)!r}, {typed(self._goal)!r})"
+        return (
+            f"Puzzle({format_position(self._start)!r}, {format_position(self._goal)!r})"
+        )
 
     def __str__(self) -> str:
         start, goal = (
-            next((peg for peg in PEGS if len(pegs[peg]) == self.disks), typed(pegs))
+            next(
+                (peg for peg in PEGS if len(pegs[peg]) == self.disks),
+                format_position(pegs),
+            )
             for pegs in (self._start, self._goal)
         )
         return f"{self.disks} disk{'s' * (self.disks > 1)} from {start} to {goal}"
@@ -75,7 +91,7 @@ def tower(disks: int, peg: str) -> Pegs:
     return {name: list(range(disks, 0, -1)) if name == peg else [] for name in PEGS}
 
 
-def typed(pegs: Pegs) -> str:
+def format_position(pegs: Pegs) -> str:
     """A position as it is typed: `3//2,1`."""
     return "/".join(",".join(map(str, pegs[peg])) for peg in PEGS)
 
@@ -84,21 +100,30 @@ def checked_pegs(name: str, stacks: object) -> Pegs:
     """Three stacks or a pegs map, as a legal position. Raises BadRequest."""
     if isinstance(stacks, Mapping):
         if not stacks.keys() <= set(PEGS):
-            raise BadRequest(f"{name} names the pegs {shown(list(stacks))}; they are A, B and C")
+            raise BadRequest(
+                f"{name} names the pegs {short_repr(list(stacks))}; they are A, B and C"
+            )
         stacks = [stacks.get(peg, []) for peg in PEGS]
     if not isinstance(stacks, list | tuple) or len(stacks) != len(PEGS):
         raise BadRequest(f"{name} must have three pegs; {_SPELLINGS}")
-    if not all(isinstance(s, list | tuple) and all(type(disk) is int for disk in s) for s in stacks):
+    if not all(
+        isinstance(s, list | tuple) and all(type(disk) is int for disk in s)
+        for s in stacks
+    ):
         raise BadRequest(f"{name} must hold disk numbers; {_SPELLINGS}")
     disks = sorted(disk for stack in stacks for disk in stack)
     if not 1 <= len(disks) <= MAX_DISKS:
         raise BadRequest(f"{name} must have 1 to {MAX_DISKS} disks, not {len(disks)}")
     if disks != list(range(1, len(disks) + 1)):
-        raise BadRequest(f"{name} must hold each disk from 1 to {len(disks)} exactly once")
+        raise BadRequest(
+            f"{name} must hold each disk from 1 to {len(disks)} exactly once"
+        )
     pegs = dict(zip(PEGS, map(list, stacks), strict=True))
     for peg, stack in pegs.items():
         if stack != sorted(stack, reverse=True):
-            raise BadRequest(f"{name} has a disk on a smaller one on peg {peg}; list stacks bottom to top")
+            raise BadRequest(
+                f"{name} has a disk on a smaller one on peg {peg}; list stacks bottom to top"
+            )
     return pegs
 
 
@@ -113,7 +138,12 @@ def _read(name: str, position: object) -> Pegs | str:
         if text.startswith(("[", "{")):
             stacks = json.loads(text)
         else:
-            stacks = [list(map(int, stack.replace(",", " ").split())) for stack in text.split("/")]
+            stacks = [
+                list(map(int, stack.replace(",", " ").split()))
+                for stack in text.split("/")
+            ]
     except (ValueError, RecursionError):
-        raise BadRequest(f"{name} {shown(position)} is no position; {_SPELLINGS}") from None
+        raise BadRequest(
+            f"{name} {short_repr(position)} is no position; {_SPELLINGS}"
+        ) from None
     return checked_pegs(name, stacks)

@@ -30,7 +30,9 @@ class Waste(NamedTuple):
 
     @property
     def advice(self) -> str:
-        return f"better was {self.better}" if self.better else "the goal had been reached"
+        return (
+            f"better was {self.better}" if self.better else "the goal had been reached"
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from hanoi_stream.errors import BadRequest, shown
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import PEGS, Move, Pegs, copy, spare
 
@@ -63,7 +63,9 @@ class Solution:
         if step == self.total:
             return self.puzzle.goal
         call, skip, _ = self.leg_after(step)
-        places = _advance(self._first_places[bisect_right(self._first_steps, step) - 1], call, skip)
+        places = _advance(
+            self._first_places[bisect_right(self._first_steps, step) - 1], call, skip
+        )
         pegs: Pegs = {peg: [] for peg in PEGS}
         for disk in range(len(places), 0, -1):
             pegs[places[disk - 1]].append(disk)
@@ -90,12 +92,18 @@ class Solution:
             count = min(count, until - since)
             ring = (source, via, target) if disks % 2 else (source, target, via)
             for n in range(skip + 1, skip + count + 1):
-                yield (n & -n).bit_length(), ring[(n & n - 1) % 3], ring[((n | n - 1) + 1) % 3]
+                yield (
+                    (n & -n).bit_length(),
+                    ring[(n & n - 1) % 3],
+                    ring[((n | n - 1) + 1) % 3],
+                )
             since += count
 
     def moves(self, since: int, until: int, delay: float = 0.0) -> Iterator[Move]:
         pegs = self.pegs_at(since)
-        for step, (disk, source, target) in enumerate(self.actions(since, until), since + 1):
+        for step, (disk, source, target) in enumerate(
+            self.actions(since, until), since + 1
+        ):
             before = copy(pegs)
             pegs[target].append(pegs[source].pop())
             yield Move(step, disk, source, target, before, copy(pegs), delay)
@@ -106,7 +114,7 @@ solution_of = lru_cache(maxsize=64)(Solution)
 
 def check_step(name: str, step: int, first: int, last: int) -> None:
     if type(step) is not int or not first <= step <= last:
-        raise BadRequest(f"{name} must be {first} to {last}, not {shown(step)}")
+        raise BadRequest(f"{name} must be {first} to {last}, not {short_repr(step)}")
 
 
 def solve(puzzle: Puzzle, *, since: int = 0) -> Iterator[Move]:
@@ -118,7 +126,9 @@ def solve(puzzle: Puzzle, *, since: int = 0) -> Iterator[Move]:
 
 def _places(pegs: Pegs) -> str:
     """The peg of each disk, smallest first: `"CAA"`."""
-    return "".join(peg for _, peg in sorted((disk, peg) for peg in PEGS for disk in pegs[peg]))
+    return "".join(
+        peg for _, peg in sorted((disk, peg) for peg in PEGS for disk in pegs[peg])
+    )
 
 
 def _descend(call: Call, number: int) -> Iterator[Call]:
@@ -133,7 +143,10 @@ def _descend(call: Call, number: int) -> Iterator[Call]:
 
 
 def _advance(places: str, call: Call, number: int) -> str:
-    tower = [c.target if number >> c.disks - 1 & 1 else c.source for c in _descend(call, number)]
+    tower = [
+        c.target if number >> c.disks - 1 & 1 else c.source
+        for c in _descend(call, number)
+    ]
     return "".join(reversed(tower)) + places[call.disks :]
 
 
@@ -142,7 +155,9 @@ def _transfer(disks: int, source: str, target: str) -> Leg:
 
 
 def _single(disk: int, source: str, target: str) -> Leg:
-    return Leg(Call(disk, source, target, spare(source, target)), 2 ** (disk - 1) - 1, 1)
+    return Leg(
+        Call(disk, source, target, spare(source, target)), 2 ** (disk - 1) - 1, 1
+    )
 
 
 def _scatter(peg: str, places: str) -> list[Leg]:
@@ -150,7 +165,10 @@ def _scatter(peg: str, places: str) -> list[Leg]:
     legs = []
     for disk in range(len(places), 0, -1):
         if (home := places[disk - 1]) != peg:
-            legs += [_transfer(disk - 1, peg, spare(peg, home)), _single(disk, peg, home)]
+            legs += [
+                _transfer(disk - 1, peg, spare(peg, home)),
+                _single(disk, peg, home),
+            ]
             peg = spare(peg, home)
     return legs
 
@@ -165,7 +183,9 @@ def _gather(places: str, peg: str) -> list[Leg]:
 
 def _plan(start: str, goal: str) -> list[Leg]:
     """The largest disk that is out of place moves either once or twice; try both."""
-    disk = next((d for d in range(len(start), 0, -1) if start[d - 1] != goal[d - 1]), None)
+    disk = next(
+        (d for d in range(len(start), 0, -1) if start[d - 1] != goal[d - 1]), None
+    )
     if disk is None:
         return []
     source, target = start[disk - 1], goal[disk - 1]

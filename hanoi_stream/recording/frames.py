@@ -56,7 +56,9 @@ class Frame(NamedTuple):
         return self.offset + _HEADER_BYTES + self.length
 
 
-def encode_frame(offset: int, kind: Kind, step: int, moves: int, elapsed: float, packed: bytes) -> bytes:
+def encode_frame(
+    offset: int, kind: Kind, step: int, moves: int, elapsed: float, packed: bytes
+) -> bytes:
     fields = _FIELDS.pack(kind, len(packed), step, moves, elapsed, zlib.crc32(packed))
     return _MARK + fields + _seal(offset, fields) + packed
 
@@ -86,7 +88,9 @@ class Frames:
                 f"{name} has recording format {version}, and this release reads up to {VERSION}; "
                 "upgrade hanoi-stream"
             )
-        raise Unreadable(f"{name} is not a recording; make one with `hanoi-stream record`")
+        raise Unreadable(
+            f"{name} is not a recording; make one with `hanoi-stream record`"
+        )
 
     def at(self, offset: int) -> Frame | None:
         """The frame at `offset`, or None if the file stops before it is whole. Raises Damaged."""
@@ -102,7 +106,9 @@ class Frames:
         size = stop = self.size
         while stop > first.offset:
             start = max(first.offset, stop - _SCAN_BYTES)
-            if whole := [frame for frame in self._scan(start, stop) if frame.next_offset <= size]:
+            if whole := [
+                frame for frame in self._scan(start, stop) if frame.next_offset <= size
+            ]:
                 return whole[-1]
             stop = start
         return first
@@ -121,7 +127,9 @@ class Frames:
 
     def packed(self, frame: Frame) -> bytes:
         if frame.length > MAX_FRAME_BYTES:
-            raise Damaged(f"a frame is larger than the limit of {MAX_FRAME_BYTES >> 20} MiB")
+            raise Damaged(
+                f"a frame is larger than the limit of {MAX_FRAME_BYTES >> 20} MiB"
+            )
         packed = os.pread(self._descriptor, frame.length, frame.offset + _HEADER_BYTES)
         if zlib.crc32(packed) != frame.checksum:
             raise Damaged("a frame fails its checksum")
@@ -131,8 +139,12 @@ class Frames:
         packed = self.packed(frame)
         try:
             if not 0 < zstandard.frame_content_size(packed) <= MAX_FRAME_BYTES:
-                raise Damaged(f"a frame does not unpack within the limit of {MAX_FRAME_BYTES >> 20} MiB")
-            return zstandard.ZstdDecompressor().decompress(packed, allow_extra_data=False)
+                raise Damaged(
+                    f"a frame does not unpack within the limit of {MAX_FRAME_BYTES >> 20} MiB"
+                )
+            return zstandard.ZstdDecompressor().decompress(
+                packed, allow_extra_data=False
+            )
         except zstandard.ZstdError:
             raise Damaged("a frame is not valid zstd") from None
 

@@ -15,7 +15,7 @@ from hanoi_stream.recording.lock import is_locked
 from hanoi_stream.stream.track import Reading
 from hanoi_stream.wire.codec import decode
 from hanoi_stream.wire.events import End, read_end, read_hello
-from hanoi_stream.wire.referee import Referee
+from hanoi_stream.wire.referee import Validator
 from hanoi_stream.wire.runs import EncodedRun, last_step, pegs_after, runs_after
 
 
@@ -29,7 +29,9 @@ class Recording:
     Opening raises Unreadable or Damaged. Reading raises Damaged when it comes to the damage.
     """
 
-    def __init__(self, path: Path, *, name: str | None = None, follow: bool = False) -> None:
+    def __init__(
+        self, path: Path, *, name: str | None = None, follow: bool = False
+    ) -> None:
         self.name = name or str(path)
         self._follow = follow
         self._recent: tuple[Frame, list[EncodedRun]] | None = None
@@ -37,7 +39,9 @@ class Recording:
             # Without O_NONBLOCK, opening a named pipe would hang.
             self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         except OSError as error:
-            raise Unreadable(f"cannot read {self.name}: {error.strerror}; check the path") from None
+            raise Unreadable(
+                f"cannot read {self.name}: {error.strerror}; check the path"
+            ) from None
         try:
             self._read_ends()
         except BaseException:
@@ -46,22 +50,32 @@ class Recording:
 
     def _read_ends(self) -> None:
         if not stat.S_ISREG(os.fstat(self._descriptor).st_mode):
-            raise Unreadable(f"{self.name} is not a plain file; name a recording on disk")
+            raise Unreadable(
+                f"{self.name} is not a plain file; name a recording on disk"
+            )
         self.frames = Frames(self._descriptor)
         try:
             first = self.frames.first(self.name)
             if first is None:
-                raise Headless(f"{self.name} stops before its first event; record it again")
+                raise Headless(
+                    f"{self.name} stops before its first event; record it again"
+                )
             hello = read_hello(decode(self.frames.events(first)))
             if (first.kind, first.step, first.moves) != (Kind.HELLO, hello.step, 0):
                 raise Damaged("the index does not match the hello")
         except Unreadable:
             raise
         except Damaged as error:
-            raise Damaged(f"{self.name} is damaged at its start ({error}); record it again") from None
+            raise Damaged(
+                f"{self.name} is damaged at its start ({error}); record it again"
+            ) from None
         growing = self._growing()
         self.first, self.last = first, self.frames.last(first)
-        total = None if growing and self.last.kind != Kind.END else max(hello.step, self.last.last_step)
+        total = (
+            None
+            if growing and self.last.kind != Kind.END
+            else max(hello.step, self.last.last_step)
+        )
         self.hello = replace(hello, first=hello.step, total=total, live=False)
 
     def close(self) -> None:
@@ -72,7 +86,9 @@ class Recording:
             return self.hello.pegs
         check_step("since", step, self.hello.first, self.last.last_step)
         frame = self._holding(step)
-        with self.damage_after(frame.step if step <= frame.last_step else frame.last_step):
+        with self.damage_after(
+            frame.step if step <= frame.last_step else frame.last_step
+        ):
             for run in self._runs(frame) if frame.kind == Kind.MOVES else ():
                 if step <= last_step(run):
                     return pegs_after(run.cut(run.step, step))
@@ -86,7 +102,7 @@ class Recording:
                 runs = self._runs(frame)
             pegs = pegs_after(runs[-1])
             yield from runs_after(runs, since)
-        referee = Referee(self.hello.puzzle, frame.last_step, pegs)
+        referee = Validator(self.hello.puzzle, frame.last_step, pegs)
         while True:
             with self.damage_after(frame.last_step):
                 following = self.frames.at(frame.next_offset)
@@ -111,7 +127,9 @@ class Recording:
             yield
         except Damaged as error:
             remedy = f"the moves up to there are good: copy them out with --limit {step - self.hello.first}"
-            raise Damaged(f"{self.name} is damaged after step {step} ({error}); {remedy}") from None
+            raise Damaged(
+                f"{self.name} is damaged after step {step} ({error}); {remedy}"
+            ) from None
 
     def _growing(self) -> bool:
         return self._follow and is_locked(self._descriptor)
@@ -119,15 +137,19 @@ class Recording:
     def _holding(self, step: int) -> Frame:
         if self._recent and self._recent[0].step < step <= self._recent[0].last_step:
             return self._recent[0]
-        return self.frames.holding(step, self.first, self.last) if step > self.first.step else self.first
+        return (
+            self.frames.holding(step, self.first, self.last)
+            if step > self.first.step
+            else self.first
+        )
 
     def _runs(self, frame: Frame) -> list[EncodedRun]:
         """A broadcast reads a few moves at a time, so the frame in hand is kept."""
         if self._recent and self._recent[0] == frame:
             return self._recent[1]
-        return self._admit_moves(frame, Referee(self.hello.puzzle, frame.step, None))
+        return self._admit_moves(frame, Validator(self.hello.puzzle, frame.step, None))
 
-    def _admit(self, frame: Frame, referee: Referee) -> list[EncodedRun] | list[End]:
+    def _admit(self, frame: Frame, referee: Validator) -> list[EncodedRun] | list[End]:
         if frame.kind != Kind.END:
             return self._admit_moves(frame, referee)
         if (frame.step, frame.moves) != (referee.step, 0):
@@ -136,8 +158,12 @@ class Recording:
         # The limit was the recorder's; to a reader the recording simply stops.
         return [replace(end, reason="stopped") if end.reason == "limit" else end]
 
-    def _admit_moves(self, frame: Frame, referee: Referee) -> list[EncodedRun]:
-        if frame.kind != Kind.MOVES or frame.step != referee.step or not 0 < frame.moves <= FRAME_MOVES:
+    def _admit_moves(self, frame: Frame, referee: Validator) -> list[EncodedRun]:
+        if (
+            frame.kind != Kind.MOVES
+            or frame.step != referee.step
+            or not 0 < frame.moves <= FRAME_MOVES
+        ):
             raise Damaged("a frame is out of place")
         runs = referee.admit(self.frames.events(frame))
         if referee.step != frame.last_step:

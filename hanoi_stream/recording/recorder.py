@@ -16,7 +16,7 @@ from hanoi_stream.recording.survey import survey
 from hanoi_stream.recording.writer import Writer
 from hanoi_stream.stream.consume import blocks_of
 from hanoi_stream.stream.progress import Progress, no_progress
-from hanoi_stream.stream.source import Feed, Source, Window
+from hanoi_stream.stream.source import Feed, Source, Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.wire.events import End, Hello
 
@@ -27,7 +27,7 @@ _BYTES_A_MOVE = 11  # about; measured on long solves
 
 async def write_recording(
     source: Source,
-    window: Window,
+    window: Subscription,
     path: Path,
     *,
     resume: bool = False,
@@ -36,24 +36,34 @@ async def write_recording(
 ) -> End:
     """Record until the source ends, and say how it ended. Nothing on disk changes before `hello` came."""
     if window.fps:
-        raise BadRequest("fps skips moves, and a recording holds them all; leave fps out")
+        raise BadRequest(
+            "fps skips moves, and a recording holds them all; leave fps out"
+        )
     if resume and force:
         raise BadRequest("give --resume or --force, not both")
     with closing(Writer(path)) as writer:
         if path.exists():
             if not (resume or force):
-                raise Exists(f"{path} exists; go on with --resume, or overwrite it with --force")
+                raise Exists(
+                    f"{path} exists; go on with --resume, or overwrite it with --force"
+                )
             if not path.is_file():
                 raise BadRequest(f"{path} is not a plain file; name one")
             await writer.claim()
             if resume and (recording := _open_unless_headless(path)):
                 with closing(recording):
                     return await _resume(source, window, recording, writer, progress)
-        window = replace(window, since="first" if window.since is None else window.since)
+        window = replace(
+            window, since="first" if window.since is None else window.since
+        )
         async with source.open(window) as feed:
             _check_room(path, feed.hello, window)
             await writer.begin(feed.hello)
-            return await _copy(feed, writer, _reporter(progress, feed.hello.step, window.last(feed.hello)))
+            return await _copy(
+                feed,
+                writer,
+                _reporter(progress, feed.hello.step, window.last(feed.hello)),
+            )
 
 
 def _open_unless_headless(path: Path) -> Recording | None:
@@ -63,7 +73,13 @@ def _open_unless_headless(path: Path) -> Recording | None:
         return None
 
 
-async def _resume(source: Source, window: Window, old: Recording, writer: Writer, progress: Progress) -> End:
+async def _resume(
+    source: Source,
+    window: Subscription,
+    old: Recording,
+    writer: Writer,
+    progress: Progress,
+) -> End:
     found = await anyio.to_thread.run_sync(survey, old)
     if found.damage:
         raise found.damage
@@ -71,10 +87,18 @@ async def _resume(source: Source, window: Window, old: Recording, writer: Writer
     if found.last.kind == Kind.END:
         return next(item for item in old.read(step) if isinstance(item, End))
     if window.since not in (None, "first", first):
-        raise BadRequest(f"{old.name} starts at step {first}, not {window.since}; leave --since out")
+        raise BadRequest(
+            f"{old.name} starts at step {first}, not {window.since}; leave --since out"
+        )
     pegs = old.pegs_at(step)
-    window = Window(step, None if window.limit is None else max(0, first + window.limit - step), old.hello.id)
-    another_run = Replaced(f"{old.name} holds another run than this stream; record to a new file")
+    window = Subscription(
+        step,
+        None if window.limit is None else max(0, first + window.limit - step),
+        old.hello.id,
+    )
+    another_run = Replaced(
+        f"{old.name} holds another run than this stream; record to a new file"
+    )
     opened = False
     try:
         async with source.open(window) as feed:
@@ -83,14 +107,16 @@ async def _resume(source: Source, window: Window, old: Recording, writer: Writer
             opened = True
             _check_room(writer.path, feed.hello, window)
             writer.go_on_after(found.last)
-            return await _copy(feed, writer, _reporter(progress, first, window.last(feed.hello)))
+            return await _copy(
+                feed, writer, _reporter(progress, first, window.last(feed.hello))
+            )
     except Replaced:
         if opened:
             raise
         raise another_run from None
 
 
-def _check_room(path: Path, hello: Hello, window: Window) -> None:
+def _check_room(path: Path, hello: Hello, window: Subscription) -> None:
     # People record a while of an endless live session, and then stop.
     if hello.live or (last := window.last(hello)) is None:
         return
@@ -105,10 +131,14 @@ def _check_room(path: Path, hello: Hello, window: Window) -> None:
 
 def size_in_words(size: int) -> str:
     power = min(6, (len(str(size)) - 1) // 3)
-    return f"{size / 1000**power:.1f} {'kMGTPE'[power - 1]}B" if power else f"{size} bytes"
+    return (
+        f"{size / 1000**power:.1f} {'kMGTPE'[power - 1]}B" if power else f"{size} bytes"
+    )
 
 
-def _reporter(progress: Progress, first: int, last: int | None) -> Callable[[int], None]:
+def _reporter(
+    progress: Progress, first: int, last: int | None
+) -> Callable[[int], None]:
     return lambda step: progress(step - first, None if last is None else last - first)
 
 

@@ -20,7 +20,13 @@ class Survey:
 
     @property
     def status(self) -> Literal["complete", "unfinished", "damaged"]:
-        return "damaged" if self.damage else "complete" if self.last.kind == Kind.END else "unfinished"
+        return (
+            "damaged"
+            if self.damage
+            else "complete"
+            if self.last.kind == Kind.END
+            else "unfinished"
+        )
 
 
 def survey(recording: Recording, progress: Progress = no_progress) -> Survey:
@@ -33,7 +39,10 @@ def survey(recording: Recording, progress: Progress = no_progress) -> Survey:
                 if (frame := frames.at(last.next_offset)) is None:
                     return Survey(last)
                 frames.packed(frame)
-                if frame.step != last.last_step or not 0 <= last.elapsed <= frame.elapsed < 1e30:
+                if (
+                    frame.step != last.last_step
+                    or not 0 <= last.elapsed <= frame.elapsed < 1e30
+                ):
                     raise Damaged("a frame is out of place")
             last = frame
             progress(last.last_step - first.step, recording.last.last_step - first.step)
@@ -54,5 +63,7 @@ def verify(recording: Recording, progress: Progress = no_progress) -> Survey:
                 step = last_step(item)
                 progress(step - first, recording.last.last_step - first)
     except Damaged as damage:
-        return Survey(recording.frames.holding(step, recording.first, recording.last), damage)
+        return Survey(
+            recording.frames.holding(step, recording.first, recording.last), damage
+        )
     return survey(recording)

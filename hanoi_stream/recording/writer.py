@@ -8,7 +8,13 @@ from pathlib import Path
 import zstandard
 
 from hanoi_stream.errors import Exists, Unavailable
-from hanoi_stream.recording.frames import FRAME_MOVES, PREAMBLE, Frame, Kind, encode_frame
+from hanoi_stream.recording.frames import (
+    FRAME_MOVES,
+    PREAMBLE,
+    Frame,
+    Kind,
+    encode_frame,
+)
 from hanoi_stream.recording.lock import lock
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
@@ -33,9 +39,13 @@ class Writer:
     async def claim(self, flags: int = 0) -> None:
         """Lock the file as it is, changing nothing. Raises Exists if it has another writer."""
         with self._reporting():
-            self._descriptor = os.open(self.path, os.O_WRONLY | os.O_NONBLOCK | flags, 0o666)
+            self._descriptor = os.open(
+                self.path, os.O_WRONLY | os.O_NONBLOCK | flags, 0o666
+            )
         if not await lock(self._descriptor):
-            raise Exists(f"another recorder is writing {self.path}; stop it, or choose another file")
+            raise Exists(
+                f"another recorder is writing {self.path}; stop it, or choose another file"
+            )
 
     async def begin(self, hello: Hello) -> None:
         """Start a new file, in place of the claimed one if there is one."""
@@ -52,7 +62,11 @@ class Writer:
 
     def go_on_after(self, frame: Frame) -> None:
         """Drop the claimed file's torn tail, which starts after `frame`."""
-        self._offset, self.step, self._elapsed = frame.next_offset, frame.last_step, frame.elapsed
+        self._offset, self.step, self._elapsed = (
+            frame.next_offset,
+            frame.last_step,
+            frame.elapsed,
+        )
         with self._reporting():
             os.ftruncate(self._descriptor, self._offset)
 
@@ -88,7 +102,11 @@ class Writer:
 
     def _write_frame(self, kind: Kind, moves: int, events: bytes) -> None:
         packed = self._compress(events)
-        self._write(encode_frame(self._offset, kind, self.step - moves, moves, self._elapsed, packed))
+        self._write(
+            encode_frame(
+                self._offset, kind, self.step - moves, moves, self._elapsed, packed
+            )
+        )
 
     def _write(self, data: bytes) -> None:
         with self._reporting():
@@ -106,7 +124,11 @@ class Writer:
             yield
         except OSError as error:
             remedy = (
-                "mend that, then go on with --resume" if self._offset else "mend that, or write elsewhere"
+                "mend that, then go on with --resume"
+                if self._offset
+                else "mend that, or write elsewhere"
             )
-            self._failure = Unavailable(f"cannot write {self.path}: {error.strerror}; {remedy}")
+            self._failure = Unavailable(
+                f"cannot write {self.path}: {error.strerror}; {remedy}"
+            )
             raise self._failure from error

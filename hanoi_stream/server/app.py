@@ -38,7 +38,9 @@ _GOODBYE_SECONDS, _CATCH_UP_SECONDS = 1.5, 1.0
 _library_log = logging.Logger("websockets")
 _library_log.parent = logging.getLogger(__name__)
 _library_log.setLevel(logging.ERROR)
-_library_log.addFilter(lambda record: record.msg in ("connection handler failed", "process_request failed"))
+_library_log.addFilter(
+    lambda record: record.msg in ("connection handler failed", "process_request failed")
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ class Running:
 
 @asynccontextmanager
 async def run_server(
-    settings: Settings, launch: Launch, opening_store: AbstractAsyncContextManager[Store]
+    settings: Settings,
+    launch: Launch,
+    opening_store: AbstractAsyncContextManager[Store],
 ) -> AsyncIterator[Running]:
     """Serves while the block runs. All that can be refused is checked before any session changes."""
     counts = Counts()
@@ -74,14 +78,24 @@ async def run_server(
                         Metrics(counts, archive.lags),
                         lambda: [*filter(None, [store.problem]), *archive.problems()],
                     )
-                    streams = Streams(sessions, settings.folder, Edges(tasks, counts), counts)
-                    router = Router(listener, sessions, access, clients, streams, pages, counts)
+                    streams = Streams(
+                        sessions, settings.folder, Edges(tasks, counts), counts
+                    )
+                    router = Router(
+                        listener, sessions, access, clients, streams, pages, counts
+                    )
                     tasks.start_soon(clients.sweep_forever)
                     tasks.start_soon(store.watch, sessions.match)
                     try:
                         async with _accepting(tls, router):
-                            host = f"[{settings.host}]" if ":" in settings.host else settings.host
-                            yield Running(f"{'wss' if tls else 'ws'}://{host}:{port}", session)
+                            host = (
+                                f"[{settings.host}]"
+                                if ":" in settings.host
+                                else settings.host
+                            )
+                            yield Running(
+                                f"{'wss' if tls else 'ws'}://{host}:{port}", session
+                            )
                     finally:
                         with anyio.CancelScope(shield=True):
                             await sessions.hold()
@@ -111,7 +125,7 @@ async def _accepting(tls: ssl.SSLContext | None, router: Router) -> AsyncIterato
     finally:
         server.close(close_connections=False)
         with anyio.CancelScope(shield=True):
-            await router.clients.see_off(_GOODBYE_SECONDS)
+            await router.clients.close_all(_GOODBYE_SECONDS)
 
 
 def _tls_context(certificate: Path, key: Path) -> ssl.SSLContext:

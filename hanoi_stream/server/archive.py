@@ -11,7 +11,7 @@ from hanoi_stream.errors import Exists, HanoiError
 from hanoi_stream.live.session import Session
 from hanoi_stream.recording.recorder import write_recording
 from hanoi_stream.server.folder import SUFFIX
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +35,21 @@ class Archive:
         self._tasks.start_soon(self._record, session)
 
     def lags(self) -> dict[str, int]:
-        return {session.name: max(0, session.present() - step) for session, step in self._written.items()}
+        return {
+            session.name: max(0, session.present() - step)
+            for session, step in self._written.items()
+        }
 
     def problems(self) -> list[str]:
         return sorted(set(self._failures.values()))
 
     async def catch_up(self) -> None:
         """Return when every working recorder has all that is due."""
-        while any(s.present() > step for s, step in self._written.items() if s not in self._failures):
+        while any(
+            s.present() > step
+            for s, step in self._written.items()
+            if s not in self._failures
+        ):
             await anyio.sleep(0.01)
 
     async def _record(self, session: Session) -> None:
@@ -57,17 +64,30 @@ class Archive:
         log.info("recording session %s to %s", session.name, path)
         while not session.gone:
             try:
-                await write_recording(session, Window(), path, resume=True, progress=progress)
+                await write_recording(
+                    session, Subscription(), path, resume=True, progress=progress
+                )
                 break
             except HanoiError as error:
                 if session.gone:
                     break
                 if session not in self._failures:
-                    log.error("recording session %s failed, and will be retried: %s", session.name, error)
+                    log.error(
+                        "recording session %s failed, and will be retried: %s",
+                        session.name,
+                        error,
+                    )
                 # The health check is open to all, so it names neither the session nor the file.
                 cause = getattr(error.__cause__, "strerror", None) or error.code
-                cause = "another recorder holds the file" if isinstance(error, Exists) else cause
-                self._failures[session], failed_at = f"recording failed: {cause}", self._written[session]
+                cause = (
+                    "another recorder holds the file"
+                    if isinstance(error, Exists)
+                    else cause
+                )
+                self._failures[session], failed_at = (
+                    f"recording failed: {cause}",
+                    self._written[session],
+                )
             await anyio.sleep(_RETRY_SECONDS)
         del self._written[session]
         self._failures.pop(session, None)

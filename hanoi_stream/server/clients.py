@@ -21,7 +21,9 @@ _SWEEP_SLICE = 100
 
 
 class Clients:
-    def __init__(self, max_clients: int | None, stall_timeout: float, counts: Counts) -> None:
+    def __init__(
+        self, max_clients: int | None, stall_timeout: float, counts: Counts
+    ) -> None:
         files = _raise_file_limit()
         # A quarter is kept for the lobby, for presenters and for open recordings.
         possible = max(1, files * 3 // 4 - _OTHER_FILES)
@@ -59,13 +61,17 @@ class Clients:
             await anyio.sleep(min(self._stall_timeout / 4, _LONGEST_SWEEP))
             for count, connection in enumerate(list(self._connections), 1):
                 if connection.stalled_for(anyio.current_time()) >= self._stall_timeout:
-                    log.info("dropped %s, which read nothing for %g s", connection.peer, self._stall_timeout)
+                    log.info(
+                        "dropped %s, which read nothing for %g s",
+                        connection.peer,
+                        self._stall_timeout,
+                    )
                     self._counts.stalls_dropped += 1
                     connection.abort()
                 if count % _SWEEP_SLICE == 0:
                     await anyio.sleep(0.002)
 
-    async def see_off(self, patience: float) -> None:
+    async def close_all(self, patience: float) -> None:
         """Close with 1001, and cut off whoever has not answered in time."""
         connections = list(self._connections)
         with anyio.move_on_after(patience):

@@ -20,7 +20,9 @@ from websockets.protocol import Event, State
 
 _PING = b"\x89\x00"
 _MOST_UNSENT = 4 * 2**20
-_KERNEL_UNSENT = 2**18  # a stalled reader would otherwise pin megabytes of kernel memory
+_KERNEL_UNSENT = (
+    2**18
+)  # a stalled reader would otherwise pin megabytes of kernel memory
 
 
 class Gone(Exception):
@@ -51,7 +53,11 @@ class Connection(ServerConnection):
     def process_event(self, event: Event) -> None:
         if self.transport.get_write_buffer_size() > _MOST_UNSENT:
             self.abort()  # the library answers every ping, even if nobody reads the answers
-        elif self.listening or not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
+        elif (
+            self.listening
+            or not isinstance(event, Frame)
+            or event.opcode not in DATA_OPCODES
+        ):
             super().process_event(event)
 
     @property
@@ -70,7 +76,11 @@ class Connection(ServerConnection):
 
     @property
     def has_room(self) -> bool:
-        return not self.paused and self.protocol.state is State.OPEN and not self.transport.is_closing()
+        return (
+            not self.paused
+            and self.protocol.state is State.OPEN
+            and not self.transport.is_closing()
+        )
 
     def offer(self, frames: bytes) -> bool:
         """Write whole frames, unless the peer is behind or gone. Nothing is awaited after the check."""
@@ -123,5 +133,9 @@ class Connection(ServerConnection):
     def _unacknowledged(self) -> int:
         """Bytes in the kernel's send queue, whose size hides a slow reader's progress. Linux only."""
         with suppress(OSError, ValueError, AttributeError):
-            return int(struct.unpack("i", fcntl.ioctl(self.descriptor, termios.TIOCOUTQ, bytes(4)))[0])
+            return int(
+                struct.unpack(
+                    "i", fcntl.ioctl(self.descriptor, termios.TIOCOUTQ, bytes(4))
+                )[0]
+            )
         return 0

@@ -15,7 +15,7 @@ from anyio.abc import TaskGroup
 from hanoi_stream.errors import HanoiError
 from hanoi_stream.live.session import Cursor, Session
 from hanoi_stream.server.connection import Connection
-from hanoi_stream.server.framing import Shape
+from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.wire.events import clock_fields
 
@@ -26,7 +26,7 @@ _FASTEST = 100 * _MOST_MOVES
 @dataclass(eq=False, slots=True)
 class _Rider:
     connection: Connection
-    shape: Shape
+    shape: WireFormat
     cursor: Cursor
     released: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
@@ -36,7 +36,13 @@ class Edges:
         self._tasks, self._counts = tasks, counts
         self._riders: dict[Session, dict[_Rider, None]] = {}
 
-    async def ride(self, session: Session, connection: Connection, shape: Shape, cursor: Cursor) -> None:
+    async def ride(
+        self,
+        session: Session,
+        connection: Connection,
+        shape: WireFormat,
+        cursor: Cursor,
+    ) -> None:
         """Be served by the session's loop for as long as that works."""
         if cursor.step == cursor.stop or session.timeline.clock.rate > _FASTEST:
             await session.wait(cursor)
@@ -57,7 +63,9 @@ class Edges:
         riders, clock = self._riders[session], None
         # Whatever fails here fails again in each subscriber's own task, which reports it.
         with suppress(HanoiError):
-            while riders and not session.gone and session.timeline.clock.rate <= _FASTEST:
+            while (
+                riders and not session.gone and session.timeline.clock.rate <= _FASTEST
+            ):
                 if clock != session.timeline.clock:
                     clock = session.timeline.clock
                     _release(riders, _write_clock(session, riders))
@@ -67,9 +75,11 @@ class Edges:
         del self._riders[session]
         _release(riders, list(riders))
 
-    def _write_moves(self, session: Session, riders: Iterable[_Rider], due: int) -> list[_Rider]:
+    def _write_moves(
+        self, session: Session, riders: Iterable[_Rider], due: int
+    ) -> list[_Rider]:
         """Returns those who must leave."""
-        made: dict[tuple[int, Shape], bytes] = {}
+        made: dict[tuple[int, WireFormat], bytes] = {}
         leaving, sent = [], 0
         for rider in riders:
             cursor = rider.cursor
@@ -78,7 +88,9 @@ class Edges:
             if moves <= _MOST_MOVES and due <= cursor.stop:
                 key = cursor.step, rider.shape
                 if (frames := made.get(key)) is None:
-                    frames = made[key] = b"".join(map(rider.shape.moves, session.runs(cursor.step, due)))
+                    frames = made[key] = b"".join(
+                        map(rider.shape.moves, session.runs(cursor.step, due))
+                    )
                 if rider.connection.offer(frames):
                     cursor.step, sent = due, sent + moves
             if cursor.step < due or due == cursor.stop:
@@ -90,7 +102,9 @@ class Edges:
 def _write_clock(session: Session, riders: Iterable[_Rider]) -> list[_Rider]:
     """Returns those who must leave."""
     clock, leaving = session.timeline.clock, []
-    frames = {json: Shape(json).event(clock_fields(clock)) for json in (False, True)}
+    frames = {
+        json: WireFormat(json).event(clock_fields(clock)) for json in (False, True)
+    }
     for rider in riders:
         if rider.cursor.clock != clock:
             if rider.connection.offer(frames[rider.shape.json]):

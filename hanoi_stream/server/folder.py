@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hanoi_stream.errors import HanoiError, NotFound, shown
+from hanoi_stream.errors import HanoiError, NotFound, short_repr
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.wire.codec import Fields
@@ -13,7 +13,9 @@ SUFFIX = ".hanoi"
 
 def open_recording(folder: Path, name: str) -> Recording:
     if (path := _inside(folder, name)) is None:
-        raise NotFound(f"there is no recording {shown(name)}; /api/streams lists them")
+        raise NotFound(
+            f"there is no recording {short_repr(name)}; /api/streams lists them"
+        )
     return _open(path, name)
 
 

@@ -18,7 +18,7 @@ _SLOW_PIECE = 64  # moves that are encoded one by one in about a millisecond
 _TEXT, _BINARY = 0x81, 0x82
 
 
-class Shape(NamedTuple):
+class WireFormat(NamedTuple):
     """How a subscriber wants its moves. `stack` is the solve whose calls go with them."""
 
     json: bool = False
@@ -40,18 +40,28 @@ class Shape(NamedTuple):
     def moves(self, piece: Run) -> bytes:
         if self.json or self.stack:
             calls = self.stack.calls_behind if self.stack else lambda move: None
-            return self._batches([self._payload(move_fields(move, calls(move))) for move in piece.moves()])
+            return self._batches(
+                [
+                    self._payload(move_fields(move, calls(move)))
+                    for move in piece.moves()
+                ]
+            )
         data = piece.encoded()
         width = len(data) // piece.count
         size = width * min(self.batch, MAX_MESSAGE // width)
         count, rest = divmod(len(data), size)
-        whole = self._header(size).join((b"", *_splitter(size, count).unpack_from(data)))
+        whole = self._header(size).join(
+            (b"", *_splitter(size, count).unpack_from(data))
+        )
         return whole + self._header(rest) + data[-rest:] if rest else whole
 
     def _batches(self, payloads: Sequence[bytes]) -> bytes:
         count = min(self.batch, MAX_MESSAGE // (max(map(len, payloads)) + 1))
         between = b"\n" if self.json else b""
-        messages = (between.join(payloads[at : at + count]) for at in range(0, len(payloads), count))
+        messages = (
+            between.join(payloads[at : at + count])
+            for at in range(0, len(payloads), count)
+        )
         return b"".join(self._header(len(message)) + message for message in messages)
 
     def _payload(self, fields: Fields) -> bytes:
@@ -75,10 +85,12 @@ class FrameCache:
     """Frames that the subscribers of live sessions share. The least recently used go first."""
 
     def __init__(self, capacity: int = _CACHE_BYTES) -> None:
-        self._frames: OrderedDict[tuple[str, int, int, float, Shape], bytes] = OrderedDict()
+        self._frames: OrderedDict[tuple[str, int, int, float, WireFormat], bytes] = (
+            OrderedDict()
+        )
         self._free = capacity
 
-    def moves(self, run_id: str, piece: Run, shape: Shape) -> bytes:
+    def moves(self, run_id: str, piece: Run, shape: WireFormat) -> bytes:
         key = run_id, piece.step, piece.count, piece.delay, shape
         if (frames := self._frames.get(key)) is not None:
             self._frames.move_to_end(key)

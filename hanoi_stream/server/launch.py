@@ -16,7 +16,12 @@ log = logging.getLogger(__name__)
 async def launch_session(sessions: Sessions, launch: Launch) -> Session:
     name = checked_name(launch.name)
     fresh = Timeline.new(
-        launch.track.hello, launch.window, launch.rate, launch.paused, sessions.clock.now(), launch.broadcast
+        launch.track.hello,
+        launch.window,
+        launch.rate,
+        launch.paused,
+        sessions.clock.now(),
+        launch.broadcast,
     )
     stored = await sessions.store.get(name)
     shared = sessions.store.shared
@@ -25,13 +30,18 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
             await sessions.create(name, fresh, replacing=stored)
         stored = await sessions.store.get(name)
     if stored and launch.named and _plays(stored.timeline) != _plays(fresh):
-        remedy = "choose another --name" if shared else "leave out --resume to start afresh"
+        remedy = (
+            "choose another --name" if shared else "leave out --resume to start afresh"
+        )
         raise BadRequest(
             f"session {name} is stored with another puzzle or file ({stored.timeline.puzzle}); "
             f"name that one, or {remedy}"
         )
     if shared and stored and stored.timeline.id != fresh.id:
-        log.info("session %s runs in the cluster already, and keeps its own rate and steps", name)
+        log.info(
+            "session %s runs in the cluster already, and keeps its own rate and steps",
+            name,
+        )
     sessions.match(await sessions.store.entries())
     session = await sessions.find(name)
     if _plays(session.timeline) == _plays(fresh):

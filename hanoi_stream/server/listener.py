@@ -24,7 +24,11 @@ class Listener(socket.socket):
     def accept(self) -> tuple[socket.socket, Any]:
         """Called by the event loop, which takes BlockingIOError to mean "later"."""
         if len(self._lobby) >= self._places:
-            self._lobby = {key: guest for key, guest in self._lobby.items() if guest[0].fileno() >= 0}
+            self._lobby = {
+                key: guest
+                for key, guest in self._lobby.items()
+                if guest[0].fileno() >= 0
+            }
         if len(self._lobby) >= self._places:
             self._evict()
             raise BlockingIOError
@@ -49,7 +53,9 @@ class Listener(socket.socket):
                 self._seat(guest[0])
 
     def _seat(self, guest: socket.socket) -> None:
-        self._lobby.pop(guest.fileno(), None)  # a closed socket may have had this number
+        self._lobby.pop(
+            guest.fileno(), None
+        )  # a closed socket may have had this number
         self._lobby[guest.fileno()] = guest, time.monotonic()
 
     def _evict(self) -> None:
@@ -70,4 +76,6 @@ def _bound(host: str, port: int) -> socket.socket:
             raise Unavailable(
                 f"port {port} is in use; stop what holds it, or choose another --port"
             ) from None
-        raise Unavailable(f"cannot listen on {host} port {port}: {error}; check --host and --port") from None
+        raise Unavailable(
+            f"cannot listen on {host} port {port}: {error}; check --host and --port"
+        ) from None

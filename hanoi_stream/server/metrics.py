@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
+from prometheus_client import (
+    CollectorRegistry,
+    Metric,
+    ProcessCollector,
+    generate_latest,
+)
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -20,7 +25,9 @@ class Counts:
 class Metrics(Collector):
     """`recorder_lags` gives, for each session that is being recorded, the moves not yet written."""
 
-    def __init__(self, counts: Counts, recorder_lags: Callable[[], dict[str, int]]) -> None:
+    def __init__(
+        self, counts: Counts, recorder_lags: Callable[[], dict[str, int]]
+    ) -> None:
         self._counts, self._recorder_lags = counts, recorder_lags
         self._registry = CollectorRegistry()
         self._registry.register(self)
@@ -31,17 +38,27 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         counts = self._counts
-        yield GaugeMetricFamily("hanoi_stream_subscribers", "Open streams.", counts.subscribers)
-        yield CounterMetricFamily("hanoi_stream_moves_sent", "Moves sent to subscribers.", counts.moves_sent)
-        yield CounterMetricFamily(
-            "hanoi_stream_stalls_dropped", "Clients dropped for not reading.", counts.stalls_dropped
+        yield GaugeMetricFamily(
+            "hanoi_stream_subscribers", "Open streams.", counts.subscribers
         )
-        refusals = CounterMetricFamily("hanoi_stream_refusals", "Requests refused.", labels=["code"])
+        yield CounterMetricFamily(
+            "hanoi_stream_moves_sent", "Moves sent to subscribers.", counts.moves_sent
+        )
+        yield CounterMetricFamily(
+            "hanoi_stream_stalls_dropped",
+            "Clients dropped for not reading.",
+            counts.stalls_dropped,
+        )
+        refusals = CounterMetricFamily(
+            "hanoi_stream_refusals", "Requests refused.", labels=["code"]
+        )
         for code, count in sorted(counts.refusals.items()):
             refusals.add_metric([code], count)
         yield refusals
         lag = GaugeMetricFamily(
-            "hanoi_stream_recorder_lag_moves", "Moves that are due but not yet recorded.", labels=["session"]
+            "hanoi_stream_recorder_lag_moves",
+            "Moves that are due but not yet recorded.",
+            labels=["session"],
         )
         for name, moves in self._recorder_lags().items():
             lag.add_metric([name], moves)

@@ -17,7 +17,12 @@ from hanoi_stream.server.metrics import Metrics
 from hanoi_stream.server.query import Query
 from hanoi_stream.wire.codec import Fields, to_json
 
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -49,19 +54,30 @@ class Pages:
             return respond(HTTPStatus.OK, *self._assets[path])
         if path == "/healthz":
             if problems := self._problems():
-                return _json(HTTPStatus.SERVICE_UNAVAILABLE, {"status": "failing", "problems": problems})
+                return _json(
+                    HTTPStatus.SERVICE_UNAVAILABLE,
+                    {"status": "failing", "problems": problems},
+                )
             return _json(HTTPStatus.OK, {"status": "ok"})
         if path not in ("/metrics", "/api/streams"):
-            return respond(HTTPStatus.NOT_FOUND, b"There is no such page. Streams need a WebSocket.\n")
+            return respond(
+                HTTPStatus.NOT_FOUND,
+                b"There is no such page. Streams need a WebSocket.\n",
+            )
         self._access.check_view(query.values.get("token", bearer))
         if path == "/metrics":
             return respond(HTTPStatus.OK, self._metrics.text(), CONTENT_TYPE_LATEST)
         self._sessions.check_informed()
         recordings = await anyio.to_thread.run_sync(list_recordings, self._folder)
-        return _json(HTTPStatus.OK, {"live": [s.status() for s in self._sessions], "recordings": recordings})
+        return _json(
+            HTTPStatus.OK,
+            {"live": [s.status() for s in self._sessions], "recordings": recordings},
+        )
 
 
-def respond(status: HTTPStatus, body: bytes, kind: str = "text/plain; charset=utf-8") -> Response:
+def respond(
+    status: HTTPStatus, body: bytes, kind: str = "text/plain; charset=utf-8"
+) -> Response:
     headers = {
         "Date": email.utils.formatdate(usegmt=True),
         "Connection": "close",

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote
 
-from hanoi_stream.errors import BadRequest, shown
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.puzzle.solver import solution_of
-from hanoi_stream.server.framing import Shape
+from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.numbers import real, whole
+from hanoi_stream.wire.numbers import parse_float, parse_int
 
 MAX_BATCH = 1_000_000
 
@@ -30,26 +30,32 @@ class Query:
     def json(self) -> bool:
         return self.values.get("encoding") == "json"
 
-    def window(self) -> Window:
+    def window(self) -> Subscription:
         get = self.values.get
-        return Window.checked(get("since"), get("limit"), get("id"), get("fps"))
+        return Subscription.checked(get("since"), get("limit"), get("id"), get("fps"))
 
     def pace(self) -> Pace:
         get = self.values.get
         return Pace.checked(get("rate"), get("speed"), get("max_wait"))
 
     def rate(self) -> float:
-        return real("rate", self.values.get("rate", 0), zero=True)
+        return parse_float("rate", self.values.get("rate", 0), zero=True)
 
-    def shape(self, puzzle: Puzzle) -> Shape:
+    def shape(self, puzzle: Puzzle) -> WireFormat:
         encoding = self.values.get("encoding", "msgpack")
         if encoding not in ("msgpack", "json"):
-            raise BadRequest(f"encoding must be msgpack or json, not {shown(encoding)}")
-        stack = whole("stack", self.values.get("stack", 0), 0, 1)
-        batch = whole("batch", self.values.get("batch", 1), 1, MAX_BATCH)
-        return Shape(self.json, batch, solution_of(puzzle) if stack else None)
+            raise BadRequest(
+                f"encoding must be msgpack or json, not {short_repr(encoding)}"
+            )
+        stack = parse_int("stack", self.values.get("stack", 0), 0, 1)
+        batch = parse_int("batch", self.values.get("batch", 1), 1, MAX_BATCH)
+        return WireFormat(self.json, batch, solution_of(puzzle) if stack else None)
 
 
 def puzzle_in(fields: Fields) -> Puzzle:
-    disks = None if fields.get("disks") is None else whole("disks", fields["disks"], 1, MAX_DISKS)
+    disks = (
+        None
+        if fields.get("disks") is None
+        else parse_int("disks", fields["disks"], 1, MAX_DISKS)
+    )
     return Puzzle(fields.get("start", "A"), fields.get("goal", "C"), disks=disks)

@@ -14,8 +14,8 @@ from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.clients import Clients
 from hanoi_stream.server.connection import Connection, Gone
-from hanoi_stream.server.control import obey
-from hanoi_stream.server.framing import Shape
+from hanoi_stream.server.control import handle_control
+from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.listener import Listener
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.pages import Pages, respond
@@ -46,21 +46,33 @@ class Router:
     pages: Pages
     counts: Counts
 
-    async def before_handshake(self, connection: ServerConnection, request: Request) -> Response | None:
+    async def before_handshake(
+        self, connection: ServerConnection, request: Request
+    ) -> Response | None:
         assert isinstance(connection, Connection)
         query = Query.of(request.path)
-        if reason := self.access.foreigner(request.headers):
+        if reason := self.access.origin_error(request.headers):
             self.counts.refusals["forbidden"] += 1
             log.warning("refused %s: %s", connection.peer, reason)
-            response = respond(HTTPStatus.FORBIDDEN, reason.encode(errors="replace") + b"\n")
+            response = respond(
+                HTTPStatus.FORBIDDEN, reason.encode(errors="replace") + b"\n"
+            )
         elif "websocket" in map(str.lower, request.headers.get_all("Upgrade")):
             connection.listening = query.path == "/control"
             return None
         elif request.method not in ("GET", "HEAD"):
-            response = respond(HTTPStatus.METHOD_NOT_ALLOWED, b"Only GET and HEAD are served.\n")
+            response = respond(
+                HTTPStatus.METHOD_NOT_ALLOWED, b"Only GET and HEAD are served.\n"
+            )
             response.headers["Allow"] = "GET, HEAD"
         else:
-            bearer = next((v.removeprefix("Bearer ") for v in request.headers.get_all("Authorization")), None)
+            bearer = next(
+                (
+                    v.removeprefix("Bearer ")
+                    for v in request.headers.get_all("Authorization")
+                ),
+                None,
+            )
             try:
                 response = await self.pages.get(query, bearer)
             except (Unauthorized, Unavailable) as error:
@@ -89,7 +101,10 @@ class Router:
                 await self._control(connection)
             else:
                 self.access.check_view(query.values.get("token"))
-                with self.clients.subscriber(), self.listener.admitted(connection.descriptor):
+                with (
+                    self.clients.subscriber(),
+                    self.listener.admitted(connection.descriptor),
+                ):
                     await self.streams.serve(connection, query)
             return 1000
         except HanoiError as error:
@@ -97,7 +112,7 @@ class Router:
             # Who was sent nothing has nothing to catch up on, and may not linger.
             if not connection.was_written_to and connection.scope:
                 connection.scope.deadline = anyio.current_time() + _REFUSAL_SECONDS
-            await connection.write(Shape(query.json).event(error_fields(error)))
+            await connection.write(WireFormat(query.json).event(error_fields(error)))
             return _CLOSE_CODES.get(error.code, _UNAVAILABLE)
 
     async def _control(self, connection: Connection) -> None:
@@ -106,14 +121,18 @@ class Router:
             trusted = False
             async for message in connection:
                 try:
-                    reply = await obey(message, self.sessions, self.access)
+                    reply = await handle_control(message, self.sessions, self.access)
                     if not trusted:
                         trusted = True
-                        admission.enter_context(self.listener.admitted(connection.descriptor))
+                        admission.enter_context(
+                            self.listener.admitted(connection.descriptor)
+                        )
                 except HanoiError as error:
                     self._count(connection, error)
                     reply = error_fields(error)
-                await connection.write(Shape(json=isinstance(message, str)).event(reply))
+                await connection.write(
+                    WireFormat(json=isinstance(message, str)).event(reply)
+                )
                 await anyio.lowlevel.checkpoint()
 
     def _count(self, connection: Connection, error: HanoiError) -> None:

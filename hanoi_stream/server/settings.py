@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hanoi_stream.live.timeline import Broadcast
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import Track
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import MoveLog
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Launch:
     """`named` is false where the track is only the default, so that `resume` accepts any stored puzzle."""
 
     name: str
-    track: Track
+    track: MoveLog
     rate: float
-    window: Window = field(default_factory=Window)
+    window: Subscription = field(default_factory=Subscription)
     broadcast: Broadcast | None = None
     paused: bool = False
     resume: bool = False

@@ -11,7 +11,7 @@ from hanoi_stream.recording.recorder import write_recording
 from hanoi_stream.sources.named import Named, Opened, open_named
 from hanoi_stream.stream.consume import blocks_of
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Feed, Since, Window
+from hanoi_stream.stream.source import Feed, Since, Subscription
 from hanoi_stream.wire.events import End, Hello
 
 
@@ -74,11 +74,15 @@ async def record(
     fails or is cancelled, it leaves a valid file that can be resumed.
     """
     with _opened(source, since, limit, rate, retry_for) as opened:
-        return await write_recording(opened.source, opened.window, Path(path), resume=resume, force=force)
+        return await write_recording(
+            opened.source, opened.window, Path(path), resume=resume, force=force
+        )
 
 
 def _opened(
     source: Named, since: Since, limit: int | None, rate: float | None, retry_for: float
 ) -> AbstractContextManager[Opened]:
     pace = None if rate is None else Pace.checked(rate)
-    return open_named(source, Window.checked(since, limit), pace, retry_for=retry_for)
+    return open_named(
+        source, Subscription.checked(since, limit), pace, retry_for=retry_for
+    )

@@ -12,7 +12,7 @@ from hanoi_stream.wire.events import End, Hello
 from hanoi_stream.wire.runs import EncodedRun, runs_after, runs_of
 
 
-class ListTrack:
+class ListLog:
     """With the delays of `rate` moves a second (0: none)."""
 
     def __init__(self, moves: MoveList, rate: float = 0) -> None:
@@ -24,16 +24,31 @@ class ListTrack:
         self._block_starts = [puzzle.start]
         legal, foul = judgement.legal, judgement.foul
         # The same moves are the same run, however they were written.
-        identity = "".join(["moves ", *(a + b for _, a, b in islice(self._attempts, legal + 1))]).encode()
+        identity = "".join(
+            ["moves ", *(a + b for _, a, b in islice(self._attempts, legal + 1))]
+        ).encode()
         self.hello = Hello(
-            run_id(puzzle, identity), puzzle, 0, legal, 0, puzzle.start, False, judgement.waste
+            run_id(puzzle, identity),
+            puzzle,
+            0,
+            legal,
+            0,
+            puzzle.start,
+            False,
+            judgement.waste,
         )
-        self._end = End(legal, "illegal" if foul else "stopped" if judgement.remaining else "solved", foul)
+        self._end = End(
+            legal,
+            "illegal" if foul else "stopped" if judgement.remaining else "solved",
+            foul,
+        )
 
     def pegs_at(self, step: int) -> Pegs:
         starts = self._block_starts
         while len(starts) <= step // BLOCK:
-            starts.append(self._played(starts[-1], (len(starts) - 1) * BLOCK, len(starts) * BLOCK))
+            starts.append(
+                self._played(starts[-1], (len(starts) - 1) * BLOCK, len(starts) * BLOCK)
+            )
         return self._played(starts[step // BLOCK], step - step % BLOCK, step)
 
     def read(self, since: int) -> Reading:
@@ -55,7 +70,20 @@ class ListTrack:
         for step in range(first + 1, min(first + BLOCK, self._end.step) + 1):
             _, source, target = self._attempts[step - 1]
             after = moved(before, source, target)
-            marks = (True, waste.better) if waste and waste.step == step else (False, None)
-            moves.append(Move(step, after[target][-1], source, target, before, after, self._delay, *marks))
+            marks = (
+                (True, waste.better) if waste and waste.step == step else (False, None)
+            )
+            moves.append(
+                Move(
+                    step,
+                    after[target][-1],
+                    source,
+                    target,
+                    before,
+                    after,
+                    self._delay,
+                    *marks,
+                )
+            )
             before = after
         return list(runs_of(moves))

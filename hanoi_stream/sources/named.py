@@ -9,23 +9,23 @@ from typing import NamedTuple
 
 from hanoi_stream.client.remote import RETRY_FOR, Remote
 from hanoi_stream.client.socket import public_url, split_url
-from hanoi_stream.notation.move_list import Given
+from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.sources.files import guesses_about, open_file
 from hanoi_stream.stream.playback import UNPACED, Pace, Playback
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import SolveTrack
-from hanoi_stream.wire.numbers import real
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import SolveLog
+from hanoi_stream.wire.numbers import parse_float
 
 Named = Puzzle | str | os.PathLike[str]
 
-_NOTHING = Given()
+_NOTHING = PuzzleOptions()
 
 
 class Opened(NamedTuple):
     title: str
     source: Playback | Remote
-    window: Window
+    window: Subscription
     assumed: Sequence[str] = ()
 
 
@@ -36,9 +36,9 @@ def is_url(named: Named) -> bool:
 @contextmanager
 def open_named(
     named: Named,
-    window: Window,
+    window: Subscription,
     pace: Pace | None = None,
-    given: Given = _NOTHING,
+    given: PuzzleOptions = _NOTHING,
     *,
     view_token: str | None = None,
     retry_for: float = RETRY_FOR,
@@ -46,15 +46,29 @@ def open_named(
     """Without a pace, a URL keeps its own and the rest do not wait. `window` overrides a URL's query."""
     rate = pace.rate if pace and pace.rate else 0
     if isinstance(named, Puzzle):
-        yield Opened(str(named), Playback(SolveTrack(named, rate), pace or UNPACED), window)
+        yield Opened(
+            str(named), Playback(SolveLog(named, rate), pace or UNPACED), window
+        )
     elif is_url(named):
-        remote = Remote(split_url(str(named)), real("retry_for", retry_for, zero=True))
+        remote = Remote(
+            split_url(str(named)), parse_float("retry_for", retry_for, zero=True)
+        )
         if view_token and "token" not in remote.query:
             remote = remote.asking(token=view_token)
         asked = {
-            key: remote.query.get(key) if value is None else value for key, value in asdict(window).items()
+            key: remote.query.get(key) if value is None else value
+            for key, value in asdict(window).items()
         }
-        yield Opened(public_url(remote.url), remote.paced(pace) if pace else remote, Window.checked(**asked))
+        yield Opened(
+            public_url(remote.url),
+            remote.paced(pace) if pace else remote,
+            Subscription.checked(**asked),
+        )
     else:
         with closing(open_file(os.fspath(named), given, rate)) as file:
-            yield Opened(os.fspath(named), Playback(file, pace or UNPACED), window, guesses_about(file))
+            yield Opened(
+                os.fspath(named),
+                Playback(file, pace or UNPACED),
+                window,
+                guesses_about(file),
+            )

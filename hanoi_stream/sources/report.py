@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.notation.move_list import Given
+from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.judge import Attempt, Judgement, judge
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Waste
@@ -41,7 +41,13 @@ class Report:
             return "unreadable"
         if self.illegal:
             return "illegal"
-        return "unsolved" if self.judgement.remaining else "solved" if self.waste else "optimal"
+        return (
+            "unsolved"
+            if self.judgement.remaining
+            else "solved"
+            if self.waste
+            else "optimal"
+        )
 
     def fields(self) -> Fields:
         judgement = self.judgement
@@ -58,7 +64,7 @@ class Report:
         }
 
 
-def report_on(name: str, given: Given) -> Report:
+def report_on(name: str, given: PuzzleOptions) -> Report:
     try:
         content = read_file(name, given)
         if isinstance(content, Recording):
@@ -67,7 +73,11 @@ def report_on(name: str, given: Given) -> Report:
     except (Damaged, BadRequest) as error:
         return Report(name, error=str(error))
     found = judge(content.puzzle, content.attempts)
-    illegal = Illegal(found.legal + 1, content.lines[found.legal], found.foul) if found.foul else None
+    illegal = (
+        Illegal(found.legal + 1, content.lines[found.legal], found.foul)
+        if found.foul
+        else None
+    )
     waste_line = content.lines[found.waste.step - 1] if found.waste else None
     return Report(name, found, content.assumed, illegal, found.waste, waste_line)
 
@@ -76,16 +86,22 @@ def _on_recording(name: str, recording: Recording) -> Report:
     """It is judged from its first position, and its steps keep their numbers."""
     hello, report = recording.hello, Report(name)
     if hello.first:
-        report.assumed.append(f"the start is where the recording begins, at step {hello.first}")
+        report.assumed.append(
+            f"the start is where the recording begins, at step {hello.first}"
+        )
 
     def attempts() -> Iterator[Attempt]:
         for item in recording.read(hello.first):
             if not isinstance(item, End | None):
                 yield from zip(*action_columns(item), strict=True)
             elif item and item.reason == "illegal":
-                report.illegal = Illegal(item.step + 1, None, item.message or "it broke a rule")
+                report.illegal = Illegal(
+                    item.step + 1, None, item.message or "it broke a rule"
+                )
             elif item and item.reason == "unfinished":
-                report.assumed.append(f"the moves end at step {item.step}, where the recording was cut off")
+                report.assumed.append(
+                    f"the moves end at step {item.step}, where the recording was cut off"
+                )
 
     report.judgement = judge(Puzzle(hello.pegs, hello.goal), attempts())
     if waste := report.judgement.waste:

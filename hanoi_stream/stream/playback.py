@@ -8,10 +8,10 @@ import anyio
 from anyio.lowlevel import checkpoint
 
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.stream.source import Feed, Item, Window
-from hanoi_stream.stream.track import Reading, Track, read_window
+from hanoi_stream.stream.source import Feed, Item, Subscription
+from hanoi_stream.stream.track import MoveLog, Reading, read_window
 from hanoi_stream.wire.events import End
-from hanoi_stream.wire.numbers import real
+from hanoi_stream.wire.numbers import parse_float
 from hanoi_stream.wire.runs import Run, tail
 
 TICK = 0.002
@@ -30,14 +30,18 @@ class Pace:
     max_wait: float = MAX_WAIT
 
     @classmethod
-    def checked(cls, rate: object = None, speed: object = None, max_wait: object = None) -> "Pace":
+    def checked(
+        cls, rate: object = None, speed: object = None, max_wait: object = None
+    ) -> "Pace":
         """From numbers or text. Raises BadRequest."""
         if rate is not None and speed is not None:
             raise BadRequest("give speed or rate, not both")
         return cls(
-            None if rate is None else real("rate", rate, zero=True),
-            1.0 if speed is None else real("speed", speed),
-            MAX_WAIT if max_wait is None else real("max_wait", max_wait, zero=True),
+            None if rate is None else parse_float("rate", rate, zero=True),
+            1.0 if speed is None else parse_float("speed", speed),
+            MAX_WAIT
+            if max_wait is None
+            else parse_float("max_wait", max_wait, zero=True),
         )
 
     def wait(self, delay: float) -> float:
@@ -53,14 +57,14 @@ UNPACED = Pace(rate=0)
 class Playback:
     """The source that a track and a pace make."""
 
-    track: Track
+    track: MoveLog
     pace: Pace = UNPACED
 
     def paced(self, pace: Pace) -> "Playback":
         return Playback(self.track, pace)
 
     @asynccontextmanager
-    async def open(self, window: Window) -> AsyncIterator[Feed]:
+    async def open(self, window: Subscription) -> AsyncIterator[Feed]:
         if window.fps and self.pace.rate == 0:
             raise BadRequest("fps needs a paced stream; give a rate above 0")
         hello, reading = read_window(self.track, window)
@@ -87,7 +91,9 @@ async def _paced(reading: Reading, pace: Pace) -> AsyncIterator[Run | End | _Wai
             wait, sent = pace.wait(item.delay), 0
             while sent < item.count:
                 due = (
-                    item.count if began + item.count * wait <= now or not wait else int((now - began) / wait)
+                    item.count
+                    if began + item.count * wait <= now or not wait
+                    else int((now - began) / wait)
                 )
                 if (due := min(due, item.count)) > sent:
                     yield item.cut(item.step + sent, item.step + due)
@@ -107,7 +113,9 @@ async def _waited(items: AsyncIterator[Run | End | _Wait]) -> AsyncIterator[Item
             yield item
 
 
-async def _thinned(items: AsyncIterator[Run | End | _Wait], fps: float) -> AsyncIterator[Item]:
+async def _thinned(
+    items: AsyncIterator[Run | End | _Wait], fps: float
+) -> AsyncIterator[Item]:
     """At most `fps` moves a second: the latest each time, and always the last."""
     latest: Run | None = None
     frame = awake = anyio.current_time()

@@ -9,11 +9,11 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-from hanoi_stream.errors import Replaced, shown
+from hanoi_stream.errors import Replaced, short_repr
 from hanoi_stream.puzzle.rules import MAX_STEP
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.wire.events import Clock, End, Hello
-from hanoi_stream.wire.numbers import real, whole
+from hanoi_stream.wire.numbers import parse_float, parse_int
 from hanoi_stream.wire.runs import Run
 
 MAX_FPS = 1000
@@ -23,7 +23,7 @@ Since = int | Literal["first"] | None
 
 
 @dataclass(frozen=True, slots=True)
-class Window:
+class Subscription:
     """The part of a stream that a subscriber wants. A `since` of None is the source's present."""
 
     since: Since = None
@@ -33,30 +33,47 @@ class Window:
 
     @classmethod
     def checked(
-        cls, since: object = None, limit: object = None, id: str | None = None, fps: object = None
-    ) -> "Window":
+        cls,
+        since: object = None,
+        limit: object = None,
+        id: str | None = None,
+        fps: object = None,
+    ) -> "Subscription":
         """From numbers or text. Raises BadRequest."""
         return cls(
-            None if since is None else "first" if since == "first" else whole("since", since),
-            None if limit is None else whole("limit", limit),
+            None
+            if since is None
+            else "first"
+            if since == "first"
+            else parse_int("since", since),
+            None if limit is None else parse_int("limit", limit),
             id,
-            None if fps is None else real("fps", fps, high=MAX_FPS),
+            None if fps is None else parse_float("fps", fps, high=MAX_FPS),
         )
 
     def locate(self, stream: Hello) -> int:
         """The step to start from, in a stream that stands at `stream.step`. Raises Replaced, BadRequest."""
         if self.id not in (None, stream.id):
-            raise Replaced(f"this stream is run {stream.id}, not run {shown(self.id)}; start anew without id")
+            raise Replaced(
+                f"this stream is run {stream.id}, not run {short_repr(self.id)}; start anew without id"
+            )
         if self.since is None:
             return stream.step
         if self.since == "first":
             return stream.first
-        check_step("since", self.since, stream.first, MAX_STEP if stream.total is None else stream.total)
+        check_step(
+            "since",
+            self.since,
+            stream.first,
+            MAX_STEP if stream.total is None else stream.total,
+        )
         return self.since
 
     def stop(self, hello: Hello) -> int | None:
         """The step at which `limit` cuts the stream short, or None if it does not."""
-        if self.limit is None or (hello.total is not None and hello.step + self.limit >= hello.total):
+        if self.limit is None or (
+            hello.total is not None and hello.step + self.limit >= hello.total
+        ):
             return None
         return hello.step + self.limit
 
@@ -79,4 +96,4 @@ class Feed(NamedTuple):
 
 
 class Source(Protocol):
-    def open(self, window: Window) -> AbstractAsyncContextManager[Feed]: ...
+    def open(self, window: Subscription) -> AbstractAsyncContextManager[Feed]: ...

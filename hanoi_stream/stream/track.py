@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from hanoi_stream.puzzle.position import Puzzle, typed
+from hanoi_stream.puzzle.position import Puzzle, format_position
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.solver import solution_of
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 from hanoi_stream.wire.events import End, Hello
 from hanoi_stream.wire.runs import Run, SolvedRun, last_step
 
@@ -16,7 +16,7 @@ Reading = Iterator[Run | End | None]
 """Runs and then an End. None means that a file's writer has not written more yet."""
 
 
-class Track(Protocol):
+class MoveLog(Protocol):
     hello: Hello
     """At the track's first step."""
 
@@ -27,13 +27,15 @@ class Track(Protocol):
     def close(self) -> None: ...
 
 
-class SolveTrack:
+class SolveLog:
     """The shortest solve of a puzzle, with the delays of `rate` moves a second (0: none)."""
 
     def __init__(self, puzzle: Puzzle, rate: float = 0) -> None:
         self._solution = solution_of(puzzle)
         self._delay = 1 / rate if rate else 0.0
-        self.hello = Hello(run_id(puzzle), puzzle, 0, self._solution.total, 0, puzzle.start)
+        self.hello = Hello(
+            run_id(puzzle), puzzle, 0, self._solution.total, 0, puzzle.start
+        )
 
     def pegs_at(self, step: int) -> Pegs:
         return self._solution.pegs_at(step)
@@ -50,17 +52,20 @@ class SolveTrack:
 
 def run_id(puzzle: Puzzle, moves: bytes = b"") -> str:
     """Stored in recordings and compared on resuming, so the recipe must never change."""
-    return hashlib.sha256(f"{typed(puzzle.start)} {typed(puzzle.goal)} ".encode() + moves).hexdigest()[:16]
+    return hashlib.sha256(
+        f"{format_position(puzzle.start)} {format_position(puzzle.goal)} ".encode()
+        + moves
+    ).hexdigest()[:16]
 
 
-def read_window(track: Track, window: Window) -> tuple[Hello, Reading]:
+def read_window(track: MoveLog, window: Subscription) -> tuple[Hello, Reading]:
     since = window.locate(track.hello)
     hello = replace(track.hello, step=since, pegs=track.pegs_at(since))
     stop = window.stop(hello)
     return hello, track.read(since) if stop is None else read_until(track, since, stop)
 
 
-def read_until(track: Track, since: int, stop: int) -> Reading:
+def read_until(track: MoveLog, since: int, stop: int) -> Reading:
     """Read up to step `stop`, and not a byte further."""
     reading = track.read(since)
     while since < stop:

@@ -24,7 +24,9 @@ _MOST_CALLS = 6  # beneath the pegs; a wide screen has them at the side
 
 
 class Panel(Widget):
-    def __init__(self, player: Player, draw: Callable[[Player, int, int], list[Text]]) -> None:
+    def __init__(
+        self, player: Player, draw: Callable[[Player, int, int], list[Text]]
+    ) -> None:
         super().__init__(id=draw.__name__)
         self._player, self._draw = player, draw
 
@@ -129,16 +131,27 @@ class Viewer(App[None]):
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
 
-    def action_ask(self, question: str = "Go to step (like 500, 10^15 or 2^64-1); esc cancels") -> None:
+    def action_ask(
+        self, question: str = "Go to step (like 500, 10^15 or 2^64-1); esc cancels"
+    ) -> None:
         prompt = self._prompt
-        prompt.value, prompt.placeholder, prompt.display, prompt.disabled = "", question, True, False
+        prompt.value, prompt.placeholder, prompt.display, prompt.disabled = (
+            "",
+            question,
+            True,
+            False,
+        )
         self.screen.set_focus(prompt)
 
     def action_stop_asking(self) -> None:
         self._prompt.display, self._prompt.disabled = False, True
 
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
-        step, first, last = typed_step(submitted.value), self.player.first, self.player.last
+        step, first, last = (
+            typed_step(submitted.value),
+            self.player.first,
+            self.player.last,
+        )
         if step is not None and first <= step <= last:
             self.action_stop_asking()
             self.player.go_to(step)
@@ -148,7 +161,9 @@ class Viewer(App[None]):
 
 def typed_step(text: str) -> int | None:
     """`1,000`, `1e15`, `10^15` or `2^64-1`, exactly."""
-    found = re.fullmatch(r"(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?", re.sub(r"[\s,_]", "", text.lower()))
+    found = re.fullmatch(
+        r"(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?", re.sub(r"[\s,_]", "", text.lower())
+    )
     if not found:
         return None
     base, power, offset = (int(found[group] or 0) for group in (1, 3, 4))

@@ -38,7 +38,10 @@ def pegs(player: Player, width: int, height: int) -> list[Text]:
 def _caption(player: Player, width: int) -> Text:
     if move := player.move:
         words = f"Move {move.step:,}: {Action(move.disk, move.source, move.target)}"
-        line = Text(words + " (wasteful)" * move.wasteful, "bold yellow" if move.wasteful else "bold")
+        line = Text(
+            words + " (wasteful)" * move.wasteful,
+            "bold yellow" if move.wasteful else "bold",
+        )
     else:
         line = Text(str(player.hello.puzzle) if player.hello else "", "bold")
     line.align("center", width)
@@ -58,14 +61,29 @@ def notices(player: Player) -> list[Text]:
     if player.replaced:
         lines.append(Text("The stream was replaced; this is the new one.", "yellow"))
     if waste := player.hello and player.hello.first_wasteful:
-        lines.append(Text(f"Move {waste.step:,} is the first wasteful one; {waste.advice}.", "yellow"))
+        lines.append(
+            Text(
+                f"Move {waste.step:,} is the first wasteful one; {waste.advice}.",
+                "yellow",
+            )
+        )
     if trouble := player.trouble:
         lost = isinstance(trouble, Unavailable)
-        lines.append(Text(f"Connection lost; trying again: {trouble}" if lost else str(trouble), "bold red"))
+        lines.append(
+            Text(
+                f"Connection lost; trying again: {trouble}" if lost else str(trouble),
+                "bold red",
+            )
+        )
     elif (end := player.end) and end.reason == "illegal":
         lines.append(Text(f"Illegal: {end.message}", "bold red"))
     elif end:
-        lines.append(Text(_ENDINGS.get(end.reason, end.reason), "bold green" * (end.reason == "solved")))
+        lines.append(
+            Text(
+                _ENDINGS.get(end.reason, end.reason),
+                "bold green" * (end.reason == "solved"),
+            )
+        )
     return lines
 
 
@@ -73,11 +91,20 @@ def progress(player: Player, width: int, height: int) -> list[Text]:
     if not (hello := player.hello):
         return []
     total = "?" if hello.total is None else f"{hello.total:,}"
-    share = (player.step - hello.first) / (hello.total - hello.first or 1) if hello.total else 0
+    share = (
+        (player.step - hello.first) / (hello.total - hello.first or 1)
+        if hello.total
+        else 0
+    )
     steps, rate = f" Step {player.step:,} of {total}", f"{_rate(player)} "
     filled = round(share * (width - 7))
-    bar = Text.assemble(" ", ("━" * filled, "green"), ("─" * (width - 7 - filled), "dim"))
-    return [bar + f"{int(share * 100):4}%", Text(f"{steps} {rate:>{max(0, width - len(steps) - 1)}}")]
+    bar = Text.assemble(
+        " ", ("━" * filled, "green"), ("─" * (width - 7 - filled), "dim")
+    )
+    return [
+        bar + f"{int(share * 100):4}%",
+        Text(f"{steps} {rate:>{max(0, width - len(steps) - 1)}}"),
+    ]
 
 
 def _state(player: Player) -> str:

@@ -14,7 +14,9 @@ _SMALLEST, _MARGIN = 3, 1
 _CELL = 3
 
 
-def board(pegs: Pegs, marked: int | None, width: int, height: int, beside: Pegs | None = None) -> list[Text]:
+def board(
+    pegs: Pegs, marked: int | None, width: int, height: int, beside: Pegs | None = None
+) -> list[Text]:
     """Towers if they fit, else rows of numbers, level with those of `beside`. Each line is `width` wide."""
     disks = sum(map(len, pegs.values()))
     column = min(width // 3, 4 * disks + 11)
@@ -44,7 +46,10 @@ def call_lines(calls: Sequence[Call], width: int, height: int) -> list[Text]:
         rows[1 : 2 - height] = [(f"  ⋮ {len(rows) - height + 1} more calls", "dim")]
     rows = rows[-height:]
     indent = int(width - 34 >= min(height, calls[0].disks))
-    return [Text(" " * indent * depth + words, style) for depth, (words, style) in enumerate(rows)]
+    return [
+        Text(" " * indent * depth + words, style)
+        for depth, (words, style) in enumerate(rows)
+    ]
 
 
 def _colour(disk: int) -> str:
@@ -60,23 +65,34 @@ def _towers(pegs: Pegs, marked: int | None, column: int, rows: int) -> list[Text
         line = Text()
         for stack in map(pegs.__getitem__, PEGS):
             disk = stack[level] if level < len(stack) else None
-            cell = _disk(disk, smallest + growth * (disk - 1)) if disk else Text("│", "dim")
+            cell = (
+                _disk(disk, smallest + growth * (disk - 1))
+                if disk
+                else Text("│", "dim")
+            )
             if disk is None and stack and stack[-1] == marked and level == len(stack):
                 cell = Text("▼", "bold")
             line += Text.assemble(gap := " " * ((column - len(cell)) // 2), cell, gap)
         lines.append(line)
-    return [*lines, Text("".join(f" {peg} ".center(column, "━") for peg in PEGS), "bold")]
+    return [
+        *lines,
+        Text("".join(f" {peg} ".center(column, "━") for peg in PEGS), "bold"),
+    ]
 
 
 def _disk(disk: int, width: int) -> Text:
     """Half blocks keep an even width centred on its peg."""
     left, right = ("", "") if width % 2 else "▐▌"
-    body = Text(left + str(disk).center(width - 1 + width % 2, "█") + right, _colour(disk))
+    body = Text(
+        left + str(disk).center(width - 1 + width % 2, "█") + right, _colour(disk)
+    )
     body.highlight_regex(r"\d+", "bold reverse")
     return body
 
 
-def _rows(pegs: Pegs, beside: Pegs, marked: int | None, width: int, height: int) -> list[Text]:
+def _rows(
+    pegs: Pegs, beside: Pegs, marked: int | None, width: int, height: int
+) -> list[Text]:
     """Each peg from its bottom to its top, wrapped."""
     disks = sum(map(len, pegs.values()))
     across = max(1, min(disks, (width - 4) // _CELL))

@@ -16,7 +16,7 @@ from hanoi_stream.live.timeline import DEFAULT_RATE
 from hanoi_stream.puzzle.rules import MAX_STEP, Move, Pegs
 from hanoi_stream.sources.named import Opened
 from hanoi_stream.stream.playback import UNPACED, Pace
-from hanoi_stream.stream.source import Item, Window
+from hanoi_stream.stream.source import Item, Subscription
 from hanoi_stream.wire.events import Clock, End, Hello
 from hanoi_stream.wire.numbers import LARGEST
 from hanoi_stream.wire.runs import tail
@@ -35,7 +35,9 @@ class Player:
     def __init__(self, opened: Opened) -> None:
         self.title, self._source, self._window, _ = opened
         if isinstance(self._source, Remote):
-            self._source = replace(self._source, retry_for=LARGEST, on_link=self._report)
+            self._source = replace(
+                self._source, retry_for=LARGEST, on_link=self._report
+            )
         self.changed: Callable[[], object] = lambda: None
         self.hello: Hello | None = None
         self.mode: Mode = "playing"
@@ -64,7 +66,12 @@ class Player:
     @property
     def still(self) -> bool:
         """Paused, by this viewer or by the presenter."""
-        held = self.mode == "live" and self.clock is not None and self.clock.paused and not self.end
+        held = (
+            self.mode == "live"
+            and self.clock is not None
+            and self.clock.paused
+            and not self.end
+        )
         return held or self.mode == "paused"
 
     def toggle(self) -> None:
@@ -83,15 +90,23 @@ class Player:
         self._switch("paused")
 
     def go_to_end(self) -> None:
-        self.go_to(self._reached if self.hello and self.hello.total is None else self.last)
+        self.go_to(
+            self._reached if self.hello and self.hello.total is None else self.last
+        )
 
     def go_live(self) -> None:
         if self.hello and self.hello.live:
             self._switch("live")
 
     def speed_by(self, factor: float) -> None:
-        scaled = max(_SLOWEST, min(LARGEST, factor * (self.pace.rate or self.pace.speed)))
-        self.pace = replace(self.pace, rate=scaled) if self.pace.rate else replace(self.pace, speed=scaled)
+        scaled = max(
+            _SLOWEST, min(LARGEST, factor * (self.pace.rate or self.pace.speed))
+        )
+        self.pace = (
+            replace(self.pace, rate=scaled)
+            if self.pace.rate
+            else replace(self.pace, speed=scaled)
+        )
         if self.mode == "playing" or (self.mode == "live" and factor < 1):
             self._switch("playing")
         self.changed()
@@ -112,7 +127,11 @@ class Player:
                 try:
                     if self._id is None:
                         await self._begin()
-                    await {"playing": self._play, "paused": self._seek, "live": self._follow}[self.mode]()
+                    await {
+                        "playing": self._play,
+                        "paused": self._seek,
+                        "live": self._follow,
+                    }[self.mode]()
                     await self._told.wait()
                 except HanoiError as error:
                     if self.hello is None:
@@ -121,7 +140,7 @@ class Player:
 
     async def _recover(self, error: HanoiError) -> None:
         if isinstance(error, Replaced):
-            self._id, self._window, self.replaced = None, Window(), True
+            self._id, self._window, self.replaced = None, Subscription(), True
             return
         self._report(error)
         if isinstance(error, Unavailable | NotFound):
@@ -131,14 +150,18 @@ class Player:
             await self._told.wait()
 
     async def _begin(self) -> None:
-        async with self._source.paced(UNPACED).open(Window(limit=0, id=self._window.id)) as feed:
+        async with self._source.paced(UNPACED).open(
+            Subscription(limit=0, id=self._window.id)
+        ) as feed:
             hello, since = feed.hello, self._window.locate(feed.hello)
             clocks = [item async for item in feed.items if isinstance(item, Clock)]
         live = hello.live and since >= hello.step
         if self.pace.rate is None and not hello.live and not await self._is_timed():
             self.pace = Pace(DEFAULT_RATE)
         elif hello.live or self.pace.rate == 0:
-            self.pace = Pace(clocks[0].rate if clocks else DEFAULT_RATE if hello.live else LARGEST)
+            self.pace = Pace(
+                clocks[0].rate if clocks else DEFAULT_RATE if hello.live else LARGEST
+            )
         self.hello, self._id, self.mode = hello, hello.id, "live" if live else "playing"
         self._stop = self._window.stop(replace(hello, step=since))
         self._reached, self.clock = hello.step, None
@@ -147,7 +170,7 @@ class Player:
 
     async def _is_timed(self) -> bool:
         """Moves without delays would be over before anybody saw them."""
-        async with self._source.paced(UNPACED).open(Window("first", 1)) as feed:
+        async with self._source.paced(UNPACED).open(Subscription("first", 1)) as feed:
             item = await anext(feed.items)
         return not isinstance(item, Clock | End) and item.delay > 0
 
@@ -162,7 +185,11 @@ class Player:
             await self._stream(self.step, self.last, self.pace, _FPS)
             return
         # A session sends its past at full speed, so a rewound viewer keeps its own time.
-        began, start, rate = anyio.current_time(), self.step, self.pace.rate or DEFAULT_RATE
+        began, start, rate = (
+            anyio.current_time(),
+            self.step,
+            self.pace.rate or DEFAULT_RATE,
+        )
         while self.step < self.last:
             await anyio.sleep(_REWOUND_FRAME)
             due = min(self.last, start + int((anyio.current_time() - began) * rate))
@@ -177,7 +204,7 @@ class Player:
             await self._present()
 
     async def _present(self) -> int:
-        async with self._source.open(Window(limit=0, id=self._id)) as feed:
+        async with self._source.open(Subscription(limit=0, id=self._id)) as feed:
             self._reached = feed.hello.step
         self._report(None)
         return self._reached
@@ -190,8 +217,12 @@ class Player:
         await self._stream(max(self.first, step - 1), step, UNPACED, None)
         return step
 
-    async def _stream(self, since: int, until: int, pace: Pace, fps: float | None) -> None:
-        async with self._source.paced(pace).open(Window(since, until - since, self._id, fps)) as feed:
+    async def _stream(
+        self, since: int, until: int, pace: Pace, fps: float | None
+    ) -> None:
+        async with self._source.paced(pace).open(
+            Subscription(since, until - since, self._id, fps)
+        ) as feed:
             self.hello = feed.hello
             self._report(None)
             if until == since != self.step:
@@ -205,7 +236,9 @@ class Player:
             if self.mode == "live":
                 self.pace = Pace(item.rate)
         elif isinstance(item, End):
-            self.end = item if item.reason != "limit" or item.step == self.last else None
+            self.end = (
+                item if item.reason != "limit" or item.step == self.last else None
+            )
         else:
             move = next(tail(item).moves())
             self._show(move.step, move.after, move)

@@ -31,7 +31,9 @@ _HEAD = b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
 _DISK_BYTES = bytes(range(1, MAX_DISKS + 1))
-_STAND_INS = bytes(range(128, 256)).translate(None, _HEAD + _AFTER + b"".join(_PEG_KEYS.values()))
+_STAND_INS = bytes(range(128, 256)).translate(
+    None, _HEAD + _AFTER + b"".join(_PEG_KEYS.values())
+)
 STEP_AT, DISK_AT, SOURCE_AT, TARGET_AT, DELAY_AT = 17, 30, 37, 42, 50
 STEP, DELAY = struct.Struct(">Q"), struct.Struct(">d")
 
@@ -54,7 +56,9 @@ def encode_move(move: Move) -> bytes:
     return event
 
 
-def block_spans(solution: Solution, since: int, until: int) -> Iterator[tuple[int, int]]:
+def block_spans(
+    solution: Solution, since: int, until: int
+) -> Iterator[tuple[int, int]]:
     """Cut a range of steps where blocks end. All subscribers get the same cuts, and can share bytes."""
     while since < until:
         _, skip, count = solution.leg_after(since)
@@ -64,7 +68,12 @@ def block_spans(solution: Solution, since: int, until: int) -> Iterator[tuple[in
 
 
 def encode_moves(solution: Solution, since: int, until: int, delay: float) -> bytes:
-    return b"".join([_encode_block(solution, *span, delay) for span in block_spans(solution, since, until)])
+    return b"".join(
+        [
+            _encode_block(solution, *span, delay)
+            for span in block_spans(solution, since, until)
+        ]
+    )
 
 
 def with_delay(data: bytes, count: int, delay: float) -> bytes:
@@ -79,7 +88,9 @@ def _set_delay(events: bytearray, count: int, delay: float) -> None:
 
 
 def _encode_pegs(pegs: Pegs) -> bytes:
-    return b"".join([key + bytes([len(pegs[peg]), *pegs[peg]]) for peg, key in _PEG_KEYS.items()])
+    return b"".join(
+        [key + bytes([len(pegs[peg]), *pegs[peg]]) for peg, key in _PEG_KEYS.items()]
+    )
 
 
 class _Pattern(NamedTuple):
@@ -97,29 +108,54 @@ def _pattern(disks: int, source: str, target: str) -> _Pattern:
     actions = sorted({(move.disk, move.source, move.target) for move in moves})
     positions = [small.puzzle.start, *(move.after for move in moves)]
     stacks = {peg: sorted({bytes(pegs[peg]) for pegs in positions}) for peg in PEGS}
-    pieces = [_AFTER, *actions, *((peg, stack) for peg in PEGS for stack in stacks[peg])]
+    pieces = [
+        _AFTER,
+        *actions,
+        *((peg, stack) for peg in PEGS for stack in stacks[peg]),
+    ]
     number = {piece: index for index, piece in enumerate(pieces)}
     order = []
     for move in moves:
-        before, after = ([number[peg, bytes(p[peg])] for peg in PEGS] for p in (move.before, move.after))
-        order += [number[move.disk, move.source, move.target], *before, number[_AFTER], *after]
-    return _Pattern([(d, a.encode(), b.encode()) for d, a, b in actions], stacks, itemgetter(*order))
+        before, after = (
+            [number[peg, bytes(p[peg])] for peg in PEGS]
+            for p in (move.before, move.after)
+        )
+        order += [
+            number[move.disk, move.source, move.target],
+            *before,
+            number[_AFTER],
+            *after,
+        ]
+    return _Pattern(
+        [(d, a.encode(), b.encode()) for d, a, b in actions], stacks, itemgetter(*order)
+    )
 
 
 @lru_cache(maxsize=_TEMPLATES)
-def _template(disks: int, source: str, target: str, heights: tuple[int, ...]) -> bytearray:
+def _template(
+    disks: int, source: str, target: str, heights: tuple[int, ...]
+) -> bytearray:
     """A pattern on top of so many still disks on each peg. Those are stand-ins; steps and delays are zero."""
     pattern, stand_ins = _pattern(disks, source, target), iter(_STAND_INS)
-    pieces = [_AFTER, *(_HEAD % (bytes(8), *action, bytes(8)) for action in pattern.actions)]
+    pieces = [
+        _AFTER,
+        *(_HEAD % (bytes(8), *action, bytes(8)) for action in pattern.actions),
+    ]
     for peg, height in zip(PEGS, heights, strict=True):
         still = bytes(islice(stand_ins, height))
-        bases = [_PEG_KEYS[peg] + bytes([height + top]) + still for top in range(disks + 1)]
+        bases = [
+            _PEG_KEYS[peg] + bytes([height + top]) + still for top in range(disks + 1)
+        ]
         pieces += [bases[len(top)] + top for top in pattern.stacks[peg]]
     # A block may end with a move of a large disk, which no pattern holds: leave room for it.
-    return bytearray().join(pattern.pick(pieces)) + bytes(move_width(disks + sum(heights)))
+    return bytearray().join(pattern.pick(pieces)) + bytes(
+        move_width(disks + sum(heights))
+    )
 
 
-def _encode_block(solution: Solution, since: int, until: int, delay: float) -> bytearray | bytes:
+def _encode_block(
+    solution: Solution, since: int, until: int, delay: float
+) -> bytearray | bytes:
     count, width = until - since, move_width(solution.puzzle.disks)
     if count < _FEW:
         return b"".join(map(encode_move, solution.moves(since, until, delay)))
@@ -127,8 +163,14 @@ def _encode_block(solution: Solution, since: int, until: int, delay: float) -> b
     disks, skip = min(call.disks, SMALL_DISKS), skip % BLOCK
     _, source, target, _ = solution.calls_at(since - skip + 1)[-disks]
     (last,) = solution.moves(until - 1, until)
-    stills = [bytes(stack).translate(None, _DISK_BYTES[:disks]) for stack in last.before.values()]
-    template, still = _template(disks, source, target, tuple(map(len, stills))), b"".join(stills)
+    stills = [
+        bytes(stack).translate(None, _DISK_BYTES[:disks])
+        for stack in last.before.values()
+    ]
+    template, still = (
+        _template(disks, source, target, tuple(map(len, stills))),
+        b"".join(stills),
+    )
     table = bytes.maketrans(_STAND_INS[: len(still)], still)
     events = template[skip * width : (skip + count) * width].translate(table)
     events[-width:] = encode_move(last)

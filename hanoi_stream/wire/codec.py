@@ -37,9 +37,15 @@ def unpack_all(data: bytes) -> Iterator[Fields]:
 def decode(message: str | bytes) -> Fields:
     """The one map in a JSON (text) or msgpack (binary) message. Raises Damaged."""
     try:
-        return _map(json.loads(message) if isinstance(message, str) else msgpack.unpackb(message))
+        return _map(
+            json.loads(message)
+            if isinstance(message, str)
+            else msgpack.unpackb(message)
+        )
     except (ValueError, TypeError, RecursionError):
-        raise Damaged(f"the message is not {'JSON' if isinstance(message, str) else 'msgpack'}") from None
+        raise Damaged(
+            f"the message is not {'JSON' if isinstance(message, str) else 'msgpack'}"
+        ) from None
 
 
 def _map(value: object) -> Fields:

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from hanoi_stream import errors
-from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, shown
+from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, short_repr
 from hanoi_stream.puzzle.position import Puzzle, checked_pegs
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Action, Move, Pegs, Waste
 from hanoi_stream.puzzle.solver import Call
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.numbers import real, whole
+from hanoi_stream.wire.numbers import parse_float, parse_int
 
 PROTOCOL = 1
 
@@ -87,7 +87,11 @@ def hello_fields(hello: Hello) -> Fields:
         "step": hello.step,
         "pegs": hello.pegs,
         "live": hello.live,
-        **({"first_wasteful": waste_fields(hello.first_wasteful)} if hello.first_wasteful else {}),
+        **(
+            {"first_wasteful": waste_fields(hello.first_wasteful)}
+            if hello.first_wasteful
+            else {}
+        ),
     }
 
 
@@ -105,12 +109,18 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
     if move.wasteful:
         fields["better"] = action_fields(move.better)
     if stack:
-        fields["stack"] = [{"disks": n, "from": a, "to": b, "via": via} for n, a, b, via in stack]
+        fields["stack"] = [
+            {"disks": n, "from": a, "to": b, "via": via} for n, a, b, via in stack
+        ]
     return fields
 
 
 def action_fields(action: Action | None) -> Fields | None:
-    return None if action is None else {"disk": action.disk, "from": action.source, "to": action.target}
+    return (
+        None
+        if action is None
+        else {"disk": action.disk, "from": action.source, "to": action.target}
+    )
 
 
 def waste_fields(waste: Waste) -> Fields:
@@ -118,7 +128,13 @@ def waste_fields(waste: Waste) -> Fields:
 
 
 def clock_fields(clock: Clock) -> Fields:
-    return {"type": "clock", "step": clock.step, "at": clock.at, "rate": clock.rate, "paused": clock.paused}
+    return {
+        "type": "clock",
+        "step": clock.step,
+        "at": clock.at,
+        "rate": clock.rate,
+        "paused": clock.paused,
+    }
 
 
 def end_fields(end: End) -> Fields:
@@ -134,7 +150,7 @@ def error_fields(error: HanoiError) -> Fields:
 def expecting(kind: str, fields: Fields) -> Iterator[None]:
     """Report a missing or impossible field as damage to an event of this kind."""
     if fields.get("type") != kind:
-        raise Damaged(f"{kind} was due, but {shown(fields.get('type'))} came")
+        raise Damaged(f"{kind} was due, but {short_repr(fields.get('type'))} came")
     try:
         yield
     except KeyError as missing:
@@ -146,26 +162,46 @@ def expecting(kind: str, fields: Fields) -> Iterator[None]:
 def read_hello(fields: Fields) -> Hello:
     with expecting("hello", fields):
         if fields["protocol"] != PROTOCOL:
-            raise Damaged(f"protocol {shown(fields['protocol'])} is not known here; upgrade hanoi-stream")
+            raise Damaged(
+                f"protocol {short_repr(fields['protocol'])} is not known here; upgrade hanoi-stream"
+            )
         puzzle = Puzzle(fields["start"], fields["goal"], disks=fields["disks"])
-        first = whole("first", fields["first"])
-        step = whole("step", fields["step"], first)
-        total = None if fields["total"] is None else whole("total", fields["total"], step)
+        first = parse_int("first", fields["first"])
+        step = parse_int("step", fields["step"], first)
+        total = (
+            None
+            if fields["total"] is None
+            else parse_int("total", fields["total"], step)
+        )
         pegs = read_pegs("pegs", fields, puzzle)
-        waste = _waste(fields["first_wasteful"]) if fields.get("first_wasteful") else None
-        return Hello(_text("id", fields), puzzle, first, total, step, pegs, bool(fields["live"]), waste)
+        waste = (
+            _waste(fields["first_wasteful"]) if fields.get("first_wasteful") else None
+        )
+        return Hello(
+            _text("id", fields),
+            puzzle,
+            first,
+            total,
+            step,
+            pegs,
+            bool(fields["live"]),
+            waste,
+        )
 
 
 def read_clock(fields: Fields) -> Clock:
     with expecting("clock", fields):
-        step, rate = whole("step", fields["step"]), real("rate", fields["rate"])
+        step, rate = (
+            parse_int("step", fields["step"]),
+            parse_float("rate", fields["rate"]),
+        )
         return Clock(step, read_seconds("at", fields), rate, bool(fields["paused"]))
 
 
 def read_end(fields: Fields) -> End:
     with expecting("end", fields):
         message = _text("message", fields) if fields.get("message") else None
-        return End(whole("step", fields["step"]), _text("reason", fields), message)
+        return End(parse_int("step", fields["step"]), _text("reason", fields), message)
 
 
 def read_error(fields: Fields) -> HanoiError:
@@ -174,9 +210,15 @@ def read_error(fields: Fields) -> HanoiError:
 
 
 def read_action(fields: object) -> Action:
-    if not isinstance(fields, dict) or fields["from"] not in PEGS or fields["to"] not in PEGS:
+    if (
+        not isinstance(fields, dict)
+        or fields["from"] not in PEGS
+        or fields["to"] not in PEGS
+    ):
         raise BadRequest("from and to must each be A, B or C")
-    return Action(whole("disk", fields["disk"], 1, MAX_DISKS), fields["from"], fields["to"])
+    return Action(
+        parse_int("disk", fields["disk"], 1, MAX_DISKS), fields["from"], fields["to"]
+    )
 
 
 def read_pegs(name: str, fields: Fields, puzzle: Puzzle) -> Pegs:
@@ -189,20 +231,21 @@ def read_pegs(name: str, fields: Fields, puzzle: Puzzle) -> Pegs:
 def read_seconds(name: str, fields: Fields) -> float:
     value = fields[name]
     if not isinstance(value, int | float) or not 0 <= value < 1e12:
-        raise BadRequest(f"{name} must be seconds, not {shown(value)}")
+        raise BadRequest(f"{name} must be seconds, not {short_repr(value)}")
     return math.fabs(value)
 
 
 def _waste(fields: object) -> Waste:
     if not isinstance(fields, dict):
-        raise BadRequest(f"first_wasteful must be a map, not {shown(fields)}")
+        raise BadRequest(f"first_wasteful must be a map, not {short_repr(fields)}")
     return Waste(
-        whole("step", fields["step"], 1), read_action(fields["better"]) if fields["better"] else None
+        parse_int("step", fields["step"], 1),
+        read_action(fields["better"]) if fields["better"] else None,
     )
 
 
 def _text(name: str, fields: Fields) -> str:
     value = fields[name]
     if not isinstance(value, str):
-        raise BadRequest(f"{name} must be text, not {shown(value)}")
+        raise BadRequest(f"{name} must be text, not {short_repr(value)}")
     return printable(value[:1000])

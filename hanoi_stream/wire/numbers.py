@@ -3,24 +3,28 @@
 import re
 from contextlib import suppress
 
-from hanoi_stream.errors import BadRequest, shown
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.rules import MAX_STEP
 
 # Between these, neither a number nor its reciprocal overflows a schedule.
 SMALLEST, LARGEST = 1e-9, 1e9
 
 
-def whole(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> int:
+def parse_int(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> int:
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,30}", value):
         value = int(value)
     if type(value) is not int:
-        raise BadRequest(f"{name} must be a whole number from {low} to {high}, not {shown(value)}")
+        raise BadRequest(
+            f"{name} must be a whole number from {low} to {high}, not {short_repr(value)}"
+        )
     if not low <= value <= high:
-        raise BadRequest(f"{name} must be {low} to {high}, not {shown(value)}")
+        raise BadRequest(f"{name} must be {low} to {high}, not {short_repr(value)}")
     return value
 
 
-def real(name: str, value: object, *, zero: bool = False, high: float = LARGEST) -> float:
+def parse_float(
+    name: str, value: object, *, zero: bool = False, high: float = LARGEST
+) -> float:
     """A number above 0, or also 0 itself if `zero`."""
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
@@ -28,4 +32,6 @@ def real(name: str, value: object, *, zero: bool = False, high: float = LARGEST)
             if SMALLEST <= number <= high or (zero and number == 0):
                 return abs(number)
     lowest = "0 or more" if zero else "above 0"
-    raise BadRequest(f"{name} must be {lowest} and at most {high:,.0f}, not {shown(value)}")
+    raise BadRequest(
+        f"{name} must be {lowest} and at most {high:,.0f}, not {short_repr(value)}"
+    )

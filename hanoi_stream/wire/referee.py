@@ -6,19 +6,27 @@ from hanoi_stream.puzzle.rules import Move, Pegs, broken_rule, moved
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.wire import blocks
 from hanoi_stream.wire.codec import Fields, unpack_all
-from hanoi_stream.wire.events import End, expecting, read_action, read_pegs, read_seconds
-from hanoi_stream.wire.numbers import whole
+from hanoi_stream.wire.events import (
+    End,
+    expecting,
+    read_action,
+    read_pegs,
+    read_seconds,
+)
+from hanoi_stream.wire.numbers import parse_int
 from hanoi_stream.wire.runs import EncodedRun, runs_of
 
 
-class Referee:
+class Validator:
     """Checks that each move is legal and follows from the one before. Methods raise Damaged.
 
     `pegs` is None where the position is not known, as after a seek. With `skipping`, as under
     `fps`, steps must only grow.
     """
 
-    def __init__(self, puzzle: Puzzle, step: int, pegs: Pegs | None, *, skipping: bool = False) -> None:
+    def __init__(
+        self, puzzle: Puzzle, step: int, pegs: Pegs | None, *, skipping: bool = False
+    ) -> None:
         self._solution = solution_of(puzzle)
         self._skipping = skipping
         self.step = step
@@ -53,7 +61,7 @@ class Referee:
 
     def admit_move(self, fields: Fields) -> Move:
         with expecting("move", fields):
-            step = whole("step", fields["step"])
+            step = parse_int("step", fields["step"])
             if step != self.step + 1:
                 if step <= self.step or not self._skipping:
                     fault = "a repeated step" if step <= self.step else "a gap"
@@ -61,23 +69,40 @@ class Referee:
                 self.pegs = None
             before = self.pegs or read_pegs("before", fields, self._solution.puzzle)
             if fields["before"] != before:
-                raise Damaged(f"move {step} does not start from the position that was reached")
+                raise Damaged(
+                    f"move {step} does not start from the position that was reached"
+                )
             action = read_action(fields)
             if rule := broken_rule(before, *action):
                 raise Damaged(f"move {step} is illegal: {rule}")
             after = moved(before, action.source, action.target)
             if fields["after"] != after:
                 raise Damaged(f"the pegs after move {step} do not follow from it")
-            better = read_action(fields["better"]) if fields.get("better") is not None else None
+            better = (
+                read_action(fields["better"])
+                if fields.get("better") is not None
+                else None
+            )
             move = Move(
-                step, *action, before, after, read_seconds("delay", fields), "better" in fields, better
+                step,
+                *action,
+                before,
+                after,
+                read_seconds("delay", fields),
+                "better" in fields,
+                better,
             )
         self.step, self.pegs = step, after
         return move
 
     def admit_end(self, end: End) -> End:
         if end.step != self.step:
-            raise Damaged(f"a gap: the end says step {end.step}, but the moves stop at step {self.step}")
-        if end.reason == "solved" and self.pegs not in (None, self._solution.puzzle.goal):
+            raise Damaged(
+                f"a gap: the end says step {end.step}, but the moves stop at step {self.step}"
+            )
+        if end.reason == "solved" and self.pegs not in (
+            None,
+            self._solution.puzzle.goal,
+        ):
             raise Damaged(f"the end says solved, but step {end.step} is not the goal")
         return end

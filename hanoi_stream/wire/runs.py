@@ -29,13 +29,18 @@ class SolvedRun:
         return SolvedRun(since, until - since, self.delay, self.solution)
 
     def blocks(self) -> Iterator["SolvedRun"]:
-        return (self.cut(*span) for span in blocks.block_spans(self.solution, self.step, last_step(self)))
+        return (
+            self.cut(*span)
+            for span in blocks.block_spans(self.solution, self.step, last_step(self))
+        )
 
     def delayed(self, delay: float) -> "SolvedRun":
         return replace(self, delay=delay)
 
     def encoded(self) -> bytes:
-        return blocks.encode_moves(self.solution, self.step, last_step(self), self.delay)
+        return blocks.encode_moves(
+            self.solution, self.step, last_step(self), self.delay
+        )
 
     def moves(self) -> Iterator[Move]:
         return self.solution.moves(self.step, last_step(self), self.delay)
@@ -59,7 +64,9 @@ class EncodedRun:
         return pieces(self, blocks.BLOCK)
 
     def delayed(self, delay: float) -> "EncodedRun":
-        return replace(self, delay=delay, data=blocks.with_delay(self.data, self.count, delay))
+        return replace(
+            self, delay=delay, data=blocks.with_delay(self.data, self.count, delay)
+        )
 
     def encoded(self) -> bytes:
         return self.data
@@ -68,7 +75,15 @@ class EncodedRun:
         for f in unpack_all(self.data):
             better = read_action(f["better"]) if f.get("better") else None
             action = f["disk"], f["from"], f["to"]
-            yield Move(f["step"], *action, f["before"], f["after"], f["delay"], "better" in f, better)
+            yield Move(
+                f["step"],
+                *action,
+                f["before"],
+                f["after"],
+                f["delay"],
+                "better" in f,
+                better,
+            )
 
 
 Run = SolvedRun | EncodedRun
@@ -85,7 +100,11 @@ def tail(run: Run) -> Run:
 
 def runs_after(runs: Iterable[Run], step: int) -> Iterator[Run]:
     """Only their moves after `step`."""
-    return (run.cut(max(step, run.step), last_step(run)) for run in runs if last_step(run) > step)
+    return (
+        run.cut(max(step, run.step), last_step(run))
+        for run in runs
+        if last_step(run) > step
+    )
 
 
 def pegs_after(run: Run) -> Pegs:
@@ -101,13 +120,17 @@ def action_columns(run: Run) -> tuple[bytes, str, str]:
     """The disks, sources and targets of a block's moves, without decoding the rest."""
     data = run.encoded()
     width = len(data) // run.count
-    sources, targets = (data[at::width].decode() for at in (blocks.SOURCE_AT, blocks.TARGET_AT))
+    sources, targets = (
+        data[at::width].decode() for at in (blocks.SOURCE_AT, blocks.TARGET_AT)
+    )
     return data[blocks.DISK_AT :: width], sources, targets
 
 
 def runs_of(moves: Iterable[Move]) -> Iterator[EncodedRun]:
     """Encode moves, starting a new run wherever the delay or width changes or steps were skipped."""
-    for _, group in groupby(enumerate(moves), lambda m: (m[1].step - m[0], m[1].delay, m[1].wasteful)):
+    for _, group in groupby(
+        enumerate(moves), lambda m: (m[1].step - m[0], m[1].delay, m[1].wasteful)
+    ):
         alike = [move for _, move in group]
         for part in [[move] for move in alike] if alike[0].wasteful else [alike]:
             data = b"".join(map(blocks.encode_move, part))

@@ -63,7 +63,9 @@ def race(count, folder, ours, floors):
     for name in floors:
         if not rivals[name]:
             print(f"  {name} is not installed, and is left out")
-    results = interleaved(ours=ours, **{name: rivals[name] for name in floors if rivals[name]})
+    results = interleaved(
+        ours=ours, **{name: rivals[name] for name in floors if rivals[name]}
+    )
     for name, rates in results.items():
         report(f"{name}, thousand messages a second", median(rates) / 1000)
     for name in list(results)[1:]:
@@ -73,20 +75,34 @@ def race(count, folder, ours, floors):
 def single(folder):
     print("1 subscriber, unpaced")
     ours = partial(run.ours_unpaced, folder, f"/solve?disks={DISKS}")
-    race(1, folder, ours, {"baseline": 25, "Node ws": 1, "nats-server": None, "limit": None})
+    race(
+        1,
+        folder,
+        ours,
+        {"baseline": 25, "Node ws": 1, "nats-server": None, "limit": None},
+    )
 
 
 def positions(folder):
     print("1 subscriber, unpaced, between two scattered positions")
-    stacks = [",".join(map(str, range(top, 0, -3))) for top in (DISKS, DISKS - 1, DISKS - 2)]
+    stacks = [
+        ",".join(map(str, range(top, 0, -3))) for top in (DISKS, DISKS - 1, DISKS - 2)
+    ]
     path = f"/solve?start={'/'.join(stacks)}&goal={'/'.join(stacks[1:] + stacks[:1])}"
     with Server(folder=folder) as server:
-        race(1, folder, partial(run.throughput, server.port, 1, run.FRAME, path), {"baseline": 25})
+        race(
+            1,
+            folder,
+            partial(run.throughput, server.port, 1, run.FRAME, path),
+            {"baseline": 25},
+        )
 
 
 def fanout(folder):
     for count in (100, 1000):
-        print(f"{count:,} subscribers of a live session at 1,000,000 moves a second, from since=0")
+        print(
+            f"{count:,} subscribers of a live session at 1,000,000 moves a second, from since=0"
+        )
         floors = {"baseline": 150, "Node ws": 5, "nats-server": 3, "limit": 0.4}
         race(count, folder, partial(run.ours_live, count, folder), floors)
 
@@ -99,13 +115,19 @@ def lateness(folder):
     for count, most in ((1000, 2), (5000, 3)):
         print(f"{count:,} subscribers at 10 moves a second")
         results = interleaved(
-            ours=partial(run.ours_paced, count, folder), limit=partial(run.limit_paced, count)
+            ours=partial(run.ours_paced, count, folder),
+            limit=partial(run.limit_paced, count),
         )
         ours, sizes = zip(*results["ours"], strict=True)
         report("ours, p99 lateness in ms", 1000 * median(map(p99, ours)))
         report("limit, p99 lateness in ms", 1000 * median(map(p99, results["limit"])))
-        report("ours / limit", ratio(map(p99, ours), map(p99, results["limit"])), most=most)
-        growth = [median(map(median, late[-20:])) / median(map(median, late[:20])) for late in ours]
+        report(
+            "ours / limit", ratio(map(p99, ours), map(p99, results["limit"])), most=most
+        )
+        growth = [
+            median(map(median, late[-20:])) / median(map(median, late[:20]))
+            for late in ours
+        ]
         report("lateness in the last 2 s / in the first 2 s", median(growth), most=1.5)
         report("kB for each subscriber", median(sizes) / 1000, most=30)
 
@@ -127,16 +149,29 @@ def recorder(folder):
     with Server(folder=folder) as server:
 
         def record(disks, moves):
-            url, path = f"{server.url}/solve?disks={disks}&limit={moves}", folder / "new.hanoi"
-            return *timed(*PROGRAM, "record", url, "-o", path, "--force"), path.stat().st_size
+            url, path = (
+                f"{server.url}/solve?disks={disks}&limit={moves}",
+                folder / "new.hanoi",
+            )
+            return *timed(
+                *PROGRAM, "record", url, "-o", path, "--force"
+            ), path.stat().st_size
 
-        results = interleaved(ours=partial(record, 22, 2**22), baseline=partial(run.baseline, 1))
+        results = interleaved(
+            ours=partial(record, 22, 2**22), baseline=partial(run.baseline, 1)
+        )
         seconds, peaks, sizes = zip(*results["ours"], strict=True)
         report("22 disks, thousand moves a second", 2**22 / median(seconds) / 1000)
-        report("ours / the baseline's sending", ratio([2**22 / s for s in seconds], results["baseline"]), 12)
+        report(
+            "ours / the baseline's sending",
+            ratio([2**22 / s for s in seconds], results["baseline"]),
+            12,
+        )
         report("bytes a move", median(sizes) / 2**22, most=13)
         report("peak MB", max(peaks) / 1e6, most=120)
-        results = interleaved(few=partial(record, DISKS, 10**6), many=partial(record, DISKS, 10**7))
+        results = interleaved(
+            few=partial(record, DISKS, 10**6), many=partial(record, DISKS, 10**7)
+        )
         few, many = (list(zip(*results[name], strict=True)) for name in results)
         report("time for 10M moves / for 1M", ratio(many[0], few[0]), most=11)
         report("memory for 10M moves / for 1M", ratio(many[1], few[1]), most=1.25)
@@ -155,7 +190,12 @@ def first_move(server, path):
 def recording(folder):
     print("a recording of 16M moves, served to 1 subscriber, unpaced")
     output("record", "--disks", DISKS, "-o", folder / "long.hanoi")
-    race(1, folder, partial(run.ours_unpaced, folder, "/recordings/long?rate=0"), {"baseline": 20})
+    race(
+        1,
+        folder,
+        partial(run.ours_unpaced, folder, "/recordings/long?rate=0"),
+        {"baseline": 20},
+    )
     print("the first move after since, connecting included")
     with Server(folder=folder) as server:
         for what, path, far in (
@@ -164,7 +204,10 @@ def recording(folder):
         ):
             near_far = {"near": 0, "far": far}
             results = interleaved(
-                **{k: partial(first_move, server, f"{path}&since={v}") for k, v in near_far.items()}
+                **{
+                    k: partial(first_move, server, f"{path}&since={v}")
+                    for k, v in near_far.items()
+                }
             )
             report(f"{what} at step {far:.2g}, ms", 1000 * median(results["far"]))
             report("that / at step 0", ratio(results["far"], results["near"]), most=3)
@@ -175,20 +218,32 @@ def printing(folder):
 
     def to_file(name, *command):
         with (folder / name).open("wb") as file:
-            return timed(*command, stdout=file, env=os.environ | {"PYTHONUNBUFFERED": ""})[0]
+            return timed(
+                *command, stdout=file, env=os.environ | {"PYTHONUNBUFFERED": ""}
+            )[0]
 
     results = interleaved(
-        ours=partial(to_file, "ours", *PROGRAM, "solve", "--disks", 20, "--format", "arrows"),
+        ours=partial(
+            to_file, "ours", *PROGRAM, "solve", "--disks", 20, "--format", "arrows"
+        ),
         plain=partial(to_file, "plain", sys.executable, "-c", RECURSIVE),
     )
     assert (folder / "ours").read_bytes() == (folder / "plain").read_bytes()
     report("ours, seconds", median(results["ours"]))
-    report("times as fast as a recursive Python program", ratio(results["plain"], results["ours"]), 1)
+    report(
+        "times as fast as a recursive Python program",
+        ratio(results["plain"], results["ours"]),
+        1,
+    )
 
 
 def fairness(folder):
-    print("beside 200 stalled subscribers of a fast session, then 50 unpaced and 50 JSON ones")
-    with Server("--disks", 64, "--rate", 10**6, "--stall-timeout", 4, folder=folder) as server:
+    print(
+        "beside 200 stalled subscribers of a fast session, then 50 unpaced and 50 JSON ones"
+    )
+    with Server(
+        "--disks", 64, "--rate", 10**6, "--stall-timeout", 4, folder=folder
+    ) as server:
         probe = partial(first_move, server, "/solve?disks=3")
         report("connect and first move, alone, ms", 1000 * probe())
         before = run.resident_bytes(server.process.pid)
@@ -219,7 +274,9 @@ def broker(folder):
     loads = [(1, 10), (1000, 10), (1, 100_000), (1000, 100_000)]
     results = interleaved(
         **{
-            f"{n:,} subscribers, {rate:,} moves a second": partial(run.broker_traffic, n, rate, folder)
+            f"{n:,} subscribers, {rate:,} moves a second": partial(
+                run.broker_traffic, n, rate, folder
+            )
             for n, rate in loads
         }
     )
@@ -234,13 +291,27 @@ def broker(folder):
 
 CASES = {
     case.__name__: case
-    for case in (single, positions, fanout, lateness, recorder, recording, printing, fairness, broker)
+    for case in (
+        single,
+        positions,
+        fanout,
+        lateness,
+        recorder,
+        recording,
+        printing,
+        fairness,
+        broker,
+    )
 }
 
 if unknown := set(sys.argv[1:]) - set(CASES):
     sys.exit(f"no case {', '.join(unknown)}; choose from {', '.join(CASES)}")
-resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-print(f"Python {platform.python_version()}, {os.cpu_count()} cores, medians of {ROUNDS} interleaved rounds")
+resource.setrlimit(
+    resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2
+)
+print(
+    f"Python {platform.python_version()}, {os.cpu_count()} cores, medians of {ROUNDS} interleaved rounds"
+)
 for name in sys.argv[1:] or CASES:
     with tempfile.TemporaryDirectory() as scratch:
         CASES[name](Path(scratch))

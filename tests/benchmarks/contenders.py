@@ -38,7 +38,9 @@ def peer(*command):
     """A peer's process and port. `{port}` in the command stands for the port."""
     port = free_port()
     command = [str(word).format(port=port) for word in command]
-    with process(command, cwd=ROOT, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+    with process(
+        command, cwd=ROOT, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as child:
         wait_for(lambda: listens(port))
         yield child, port
 
@@ -64,14 +66,18 @@ def limit(count):
 
 def node_ws(count, folder):
     (folder / "payloads").write_bytes(b"".join(peers.ready_payloads()))
-    with peer(NODE, HERE / "ws_peer.mjs", "{port}", folder / "payloads", WIDTH, count) as (_, port):
+    with peer(
+        NODE, HERE / "ws_peer.mjs", "{port}", folder / "payloads", WIDTH, count
+    ) as (_, port):
         return throughput(port, count, FRAME)
 
 
 def nats_server(count):
     """Over plain TCP, with a publisher that keeps just ahead of the subscribers."""
     connect = b'CONNECT {"verbose":false}\r\n'
-    burst = b"".join(b"PUB m %d\r\n%b\r\n" % (WIDTH, payload) for payload in peers.ready_payloads())
+    burst = b"".join(
+        b"PUB m %d\r\n%b\r\n" % (WIDTH, payload) for payload in peers.ready_payloads()
+    )
     size = len(b"MSG m 1 %d\r\n\r\n" % WIDTH) + WIDTH
     with (
         peer(NATS, "-a", "127.0.0.1", "-p", "{port}") as (_, port),
@@ -119,9 +125,14 @@ def resident_bytes(pid, field="VmRSS"):
 
 def ours_paced(count, folder):
     """Lateness for each step and subscriber, and the server's bytes for each subscriber."""
-    with Server("--disks", DISKS, "--rate", PACED_RATE, "--paused", folder=folder) as server:
+    with Server(
+        "--disks", DISKS, "--rate", PACED_RATE, "--paused", folder=folder
+    ) as server:
         before = resident_bytes(server.process.pid)
-        with audience(server.port, count, upgrade("/live/main")) as crowd, server.connect("/") as witness:
+        with (
+            audience(server.port, count, upgrade("/live/main")) as crowd,
+            server.connect("/") as witness,
+        ):
             crowd.settle()
             next_event(witness, "clock")
             server.control("resume")
@@ -145,7 +156,9 @@ def broker_traffic(count, rate, folder):
     with (
         TemporaryDirectory() as storage,
         closing(Nats(storage)) as nats,
-        Server("--disks", 40, "--rate", rate, "--paused", "--nats", nats.url, folder=folder) as server,
+        Server(
+            "--disks", 40, "--rate", rate, "--paused", "--nats", nats.url, folder=folder
+        ) as server,
         audience(server.port, count, upgrade("/live/main")) as crowd,
     ):
 

@@ -50,7 +50,9 @@ class Audience:
             assert time.time() < deadline, "moves are missing"
             for descriptor, size in self.read():
                 now = time.time()
-                for step in range(had[descriptor], min(steps, had[descriptor] + size // frame)):
+                for step in range(
+                    had[descriptor], min(steps, had[descriptor] + size // frame)
+                ):
                     late[step].append(now - began - (step + 1) / rate)
                 had[descriptor] += size // frame
         return late
@@ -61,7 +63,9 @@ def audience(port, count, greeting, answer=b"\r\n\r\n"):
     with ExitStack() as stack:
         sockets, poller = [], stack.enter_context(select.epoll())
         for _ in range(count):
-            client = stack.enter_context(socket.create_connection(("127.0.0.1", port), timeout=60))
+            client = stack.enter_context(
+                socket.create_connection(("127.0.0.1", port), timeout=60)
+            )
             client.sendall(greeting)
             seen = b""
             while answer not in seen:

@@ -51,7 +51,12 @@ def baseline(port, count):
 
     async def main():
         async with serve(
-            handle, "127.0.0.1", port, compression=None, ping_interval=None, backlog=4096
+            handle,
+            "127.0.0.1",
+            port,
+            compression=None,
+            ping_interval=None,
+            backlog=4096,
         ) as server:
             await server.serve_forever()
 
@@ -96,4 +101,6 @@ def paced_limit(port, count, rate):
 
 
 if __name__ == "__main__":
-    {"baseline": baseline, "limit": limit, "paced_limit": paced_limit}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"baseline": baseline, "limit": limit, "paced_limit": paced_limit}[sys.argv[1]](
+        *map(int, sys.argv[2:])
+    )

@@ -22,15 +22,22 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize(("name", "code"), list(zip(LISTS, (0, 0, 1, 1, 2), strict=True)))
+@pytest.mark.parametrize(
+    ("name", "code"), list(zip(LISTS, (0, 0, 1, 1, 2), strict=True))
+)
 def test_verdicts_and_exit_codes(folder, name, code):
     done = run("check", "optimal", name, "--disks", 2, "--json", cwd=folder)
-    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["optimal", name]
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == [
+        "optimal",
+        name,
+    ]
     assert done.returncode == code
 
 
 def test_the_fields():
-    assert json.loads(run("check", "-", "--disks", 2, "--json", input=LISTS["illegal"]).stdout) == {
+    assert json.loads(
+        run("check", "-", "--disks", 2, "--json", input=LISTS["illegal"]).stdout
+    ) == {
         "file": "-",
         "verdict": "illegal",
         "legal_moves": 1,
@@ -49,7 +56,14 @@ def test_the_fields():
 
 def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
     (folder / "\x1b[2J").write_text("A>>C\n\x1b[2J A>>\nA>>C")
-    text = run("check", *LISTS, "missing", "\x1b[2J", SAMPLES / "sample-3-disks.hanoi", cwd=folder).stdout
+    text = run(
+        "check",
+        *LISTS,
+        "missing",
+        "\x1b[2J",
+        SAMPLES / "sample-3-disks.hanoi",
+        cwd=folder,
+    ).stdout
     for said in (
         "First wasteful: move 1, line 2: disk 1 from A to C; better was disk 1 from A to B.",
         "First wasteful: move 4, line 4: disk 1 from C to A; the goal had been reached.",
@@ -62,7 +76,9 @@ def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
     ):
         assert said in text
     assert "\x1b" not in text
-    assert text.endswith("8 files: 2 optimal, 1 solved, 1 unsolved, 1 illegal, 3 unreadable\n")
+    assert text.endswith(
+        "8 files: 2 optimal, 1 solved, 1 unsolved, 1 illegal, 3 unreadable\n"
+    )
 
 
 def test_a_wrong_option_is_no_verdict(folder):
@@ -70,15 +86,25 @@ def test_a_wrong_option_is_no_verdict(folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "reason"), [("solved", "solved"), ("unsolved", "stopped"), ("illegal", "illegal")]
+    ("name", "reason"),
+    [("solved", "solved"), ("unsolved", "stopped"), ("illegal", "illegal")],
 )
-def test_viewed_recorded_and_served_a_list_is_the_same_stream(folder, serve, name, reason):
-    viewed = output("view", "-", "--disks", 2, "--rate", 0, "--format", "jsonl", input=LISTS[name])
+def test_viewed_recorded_and_served_a_list_is_the_same_stream(
+    folder, serve, name, reason
+):
+    viewed = output(
+        "view", "-", "--disks", 2, "--rate", 0, "--format", "jsonl", input=LISTS[name]
+    )
     hello, *moves, end = map(json.loads, viewed.splitlines())
     assert (hello["total"], end["reason"]) == (len(moves), reason)
     marked = {move["step"]: move["better"] for move in moves if "better" in move}
-    assert marked == {"solved": {4: None}, "illegal": {1: {"disk": 1, "from": "A", "to": "B"}}}.get(name, {})
-    assert hello.get("first_wasteful") == next(({"step": k, "better": v} for k, v in marked.items()), None)
+    assert marked == {
+        "solved": {4: None},
+        "illegal": {1: {"disk": 1, "from": "A", "to": "B"}},
+    }.get(name, {})
+    assert hello.get("first_wasteful") == next(
+        ({"step": k, "better": v} for k, v in marked.items()), None
+    )
     output("record", name, "--disks", 2, "-o", "list.hanoi", cwd=folder)
     assert output("replay", folder / "list.hanoi", "--format", "jsonl") == viewed
     served = serve(folder / name, "--disks", 2, "--rate", 1000).events("/")
@@ -89,7 +115,10 @@ def test_viewed_recorded_and_served_a_list_is_the_same_stream(folder, serve, nam
 def test_guesses_go_to_standard_error_and_first_peg_settles_one():
     assert "--first-peg" in refusal(run("view", "-", input="1 2"), 2)
     done = run("view", "-", "--first-peg", 1, "--format", "arrows", input="1 2")
-    assert (done.stdout, done.stderr.partition(",")[0]) == ("A>>B\n", "assumed: 1 disk from A to C")
+    assert (done.stdout, done.stderr.partition(",")[0]) == (
+        "A>>B\n",
+        "assumed: 1 disk from A to C",
+    )
 
 
 def test_a_served_list_is_read_again_after_a_restart_unless_it_changed(folder, serve):

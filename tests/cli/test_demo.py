@@ -10,7 +10,9 @@ from tests.support import ROOT, output, run, tool
 
 
 def shell(*command, cwd):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     return done
 
@@ -47,11 +49,21 @@ def test_a_fresh_install_outside_the_checkout_runs_the_demo(way, tmp_path):
             shell(*git, *step, cwd=source)
         package = f"git+{source.as_uri()}"
     shell(sys.executable, "-m", "venv", "--without-pip", "fresh", cwd=tmp_path)
-    shell(*pip, "--python", "fresh/bin/python", "install", "--no-compile", package, cwd=tmp_path)
+    shell(
+        *pip,
+        "--python",
+        "fresh/bin/python",
+        "install",
+        "--no-compile",
+        package,
+        cwd=tmp_path,
+    )
     shutil.rmtree(source)
 
     program = tmp_path / "fresh/bin/hanoi-stream"
-    demo = shell("env", f"PATH={os.defpath}", program, "demo", "--disks", 3, cwd=tmp_path)
+    demo = shell(
+        "env", f"PATH={os.defpath}", program, "demo", "--disks", 3, cwd=tmp_path
+    )
     assert demo.stdout == output("solve", "--disks", 3)
     replay = shlex.split(demo.stderr.splitlines()[-1].removeprefix("Replay it with: "))
     assert replay[0] == str(program)

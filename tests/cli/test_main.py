@@ -18,7 +18,10 @@ SAMPLE = SAMPLES / "sample-3-disks.hanoi"
         (["solve"], "number of disks is missing"),
         (["solve", "--start", "1,2//"], "bottom to top"),
         (["solve", "--disks", 3, "--since", 8], "since must be 0 to 7, not 8"),
-        (["solve", "--disks", 3, "--limit", "9" * 5000], "limit must be a whole number"),
+        (
+            ["solve", "--disks", 3, "--limit", "9" * 5000],
+            "limit must be a whole number",
+        ),
         (["solve", "--disks", 3, "--format", "xml"], "'jsonl'"),
         (["replay", SAMPLE, "--speed", "nan"], "speed must be above 0"),
         (["replay", SAMPLE, "--speed", 2, "--rate", 2], "not both"),
@@ -40,7 +43,9 @@ def test_bad_input_gets_one_line_and_exit_2(args, cause, tmp_path):
 
 
 def test_a_port_in_use_changes_no_session(server, tmp_path):
-    assert "--port" in refusal(run("serve", "--port", server.port, "--dir", tmp_path), 1)
+    assert "--port" in refusal(
+        run("serve", "--port", server.port, "--dir", tmp_path), 1
+    )
     assert not list(tmp_path.iterdir())
 
 

@@ -34,7 +34,14 @@ def path(tmp_path):
 
 def test_info_of_a_sample():
     sample = SAMPLES / "sample-3-disks.hanoi"
-    facts = {"status": "complete", "disks": 3, "first_step": 0, "last_step": 7, "moves": 7, "duration": 3.5}
+    facts = {
+        "status": "complete",
+        "disks": 3,
+        "first_step": 0,
+        "last_step": 7,
+        "moves": 7,
+        "duration": 3.5,
+    }
     assert json.loads(output("info", sample, "--verify", "--json")) == facts | {
         "bytes": sample.stat().st_size
     }
@@ -43,7 +50,11 @@ def test_info_of_a_sample():
 def test_a_window_is_complete_and_replays_as_stopped(path):
     output("record", "--disks", 64, "--since", 10**18, "--limit", 5, "-o", path)
     hello, *moves, end = replayed(path)
-    assert (hello["first"], hello["total"], hello["live"]) == (10**18, 10**18 + 5, False)
+    assert (hello["first"], hello["total"], hello["live"]) == (
+        10**18,
+        10**18 + 5,
+        False,
+    )
     assert moves == expected_moves(Puzzle.tower(64), 10**18, 5)
     assert (end["reason"], info(path)["status"], info(path)["first_step"]) == (
         "stopped",
@@ -57,14 +68,21 @@ def test_an_interrupted_recorder_leaves_a_file_that_resumes(server, path, how, c
     url = f"{server.url}/solve?disks=14"
     with started("record", url, "--rate", 200, "-o", path) as recorder:
         wait_for(lambda: written(path)[0])
-        assert "another recorder" in refusal(run("record", url, "-o", path, "--resume"), 1)
-        assert "another recorder" in refusal(run("record", url, "-o", path, "--force"), 1)
+        assert "another recorder" in refusal(
+            run("record", url, "-o", path, "--resume"), 1
+        )
+        assert "another recorder" in refusal(
+            run("record", url, "-o", path, "--force"), 1
+        )
         recorder.send_signal(how)
         assert recorder.wait(PATIENCE) == code
         assert "Traceback" not in recorder.stderr.read()
     cut = run("replay", path, "--rate", 0)
     assert (cut.returncode, "unfinished" in cut.stderr) == (0, True)
-    assert (run("info", path).returncode, run("info", path, "--verify").returncode) == (0, 1)
+    assert (run("info", path).returncode, run("info", path, "--verify").returncode) == (
+        0,
+        1,
+    )
     output("record", url, "-o", path, "--resume", "--limit", 16000)
     assert steps_in(replayed(path)) == list(range(1, 16001))
 
@@ -93,11 +111,15 @@ def test_nothing_is_overwritten_unasked_or_by_a_failure(path):
     output("record", "--disks", 3, "-o", path)
     whole = path.read_bytes()
     assert "--force" in refusal(run("record", "--disks", 4, "-o", path), 1)
-    assert "no server" in refusal(run("record", f"ws://127.0.0.1:{free_port()}", "-o", path, "--force"), 1)
+    assert "no server" in refusal(
+        run("record", f"ws://127.0.0.1:{free_port()}", "-o", path, "--force"), 1
+    )
     output("record", "--disks", 3, "-o", path, "--resume")
     assert path.read_bytes() == whole
     path.write_bytes(whole[:-1])
-    assert "another run" in refusal(run("record", "--disks", 4, "-o", path, "--resume"), 1)
+    assert "another run" in refusal(
+        run("record", "--disks", 4, "-o", path, "--resume"), 1
+    )
     assert path.read_bytes() == whole[:-1]
     output("record", "--disks", 4, "-o", path, "--force")
     assert info(path)["moves"] == 15
@@ -105,14 +127,19 @@ def test_nothing_is_overwritten_unasked_or_by_a_failure(path):
 
 def test_resume_leaves_a_file_of_another_kind_alone(path):
     path.write_text("my notes")
-    assert "not a recording" in refusal(run("record", "--disks", 3, "-o", path, "--resume"), 2)
+    assert "not a recording" in refusal(
+        run("record", "--disks", 3, "-o", path, "--resume"), 2
+    )
     assert path.read_text() == "my notes"
 
 
 def test_a_copy_of_an_unfinished_recording_is_unfinished(path, tmp_path):
     path.write_bytes((SAMPLES / "sample-3-disks.hanoi").read_bytes()[:-1])
     output("record", path, "-o", tmp_path / "copy.hanoi")
-    assert info(tmp_path / "copy.hanoi").items() >= {"status": "unfinished", "moves": 7}.items()
+    assert (
+        info(tmp_path / "copy.hanoi").items()
+        >= {"status": "unfinished", "moves": 7}.items()
+    )
 
 
 def test_damage_plays_up_to_it_and_exits_1(path):
@@ -122,7 +149,9 @@ def test_damage_plays_up_to_it_and_exits_1(path):
     path.write_bytes(data)
     done = run("replay", path, "--format", "arrows")
     assert "damaged after step 8192" in refusal(done, 1)
-    assert done.stdout == output("solve", "--disks", 14, "--limit", 8192, "--format", "arrows")
+    assert done.stdout == output(
+        "solve", "--disks", 14, "--limit", 8192, "--format", "arrows"
+    )
     assert info(path).items() >= {"status": "damaged", "last_step": 8192}.items()
     assert "damaged" in refusal(run("record", "--disks", 14, "-o", path, "--resume"), 1)
     output("record", path, "--limit", 8192, "-o", path.with_name("good.hanoi"))
@@ -134,7 +163,9 @@ def test_a_solve_that_cannot_fit_is_refused_with_its_size(path):
 
 
 def test_fps_is_refused(server, path):
-    assert "fps" in refusal(run("record", f"{server.url}/live/main?fps=5", "-o", path), 2)
+    assert "fps" in refusal(
+        run("record", f"{server.url}/live/main?fps=5", "-o", path), 2
+    )
 
 
 def test_long_work_shows_a_bar_on_a_terminal(path):

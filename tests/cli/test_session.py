@@ -20,10 +20,15 @@ def test_a_lesson_from_the_shell_finds_its_server_and_token(serve, tmp_path):
     assert "0.001 moves/s" in session("rate", "class 7b", "0.001")
     assert "running" in session("resume", "class 7b")
     assert json.loads(session("pause", "class 7b", "--json"))["paused"] is True
-    assert [line.partition(":")[0] for line in session("list").splitlines()] == ["class 7b", "main"]
+    assert [line.partition(":")[0] for line in session("list").splitlines()] == [
+        "class 7b",
+        "main",
+    ]
     assert "exists" in refusal(run("session", "create", "--dir", tmp_path), 1)
     assert session("delete", "class 7b") == "class 7b: deleted\n"
-    assert "no live session" in refusal(run("session", "step", "class 7b", "--dir", tmp_path), 1)
+    assert "no live session" in refusal(
+        run("session", "step", "class 7b", "--dir", tmp_path), 1
+    )
 
     assert stat.S_IMODE((tmp_path / ".sessions/server").stat().st_mode) == 0o600
     assert server.banner.split("#token=")[1].strip() not in server.log
@@ -33,10 +38,14 @@ def test_the_noted_token_goes_to_no_other_server(serve, server, tmp_path):
     serve()  # with the same token, so that sending it would work
     elsewhere = ["--server", server.url, "--dir", tmp_path]
     assert "give --token" in refusal(run("session", "pause", "nobody", *elsewhere), 1)
-    assert "no live session" in refusal(run("session", "pause", "nobody", *elsewhere, "--token", TOKEN), 1)
+    assert "no live session" in refusal(
+        run("session", "pause", "nobody", *elsewhere, "--token", TOKEN), 1
+    )
 
 
-@pytest.mark.parametrize("args", ["rate", "rate main 0", "pause a b", "pause --disks 3", "create --disks 65"])
+@pytest.mark.parametrize(
+    "args", ["rate", "rate main 0", "pause a b", "pause --disks 3", "create --disks 65"]
+)
 def test_wrong_usage_is_refused_before_any_server_is_asked(args, tmp_path):
     assert refusal(run("session", *args.split(), cwd=tmp_path), 2)
 

@@ -5,12 +5,12 @@ import json
 import pytest
 
 from hanoi_stream import Puzzle
-from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.stream.track import SolveLog
 from hanoi_stream.wire.events import hello_fields
 from tests.network import scripted_server
 from tests.support import expected_moves, output, refusal, run
 
-HELLO = hello_fields(SolveTrack(Puzzle.tower(3)).hello)
+HELLO = hello_fields(SolveLog(Puzzle.tower(3)).hello)
 MOVES = expected_moves(Puzzle.tower(3))
 LIES = {
     "a gap": MOVES[3],
@@ -45,7 +45,10 @@ def test_a_viewer_prints_what_was_good_and_then_the_error():
 
 def test_a_servers_words_cannot_steer_the_terminal():
     end = {"type": "end", "step": 0, "reason": "illegal", "message": "\x1b]0;title\x07"}
-    with scripted_server([HELLO | {"id": "\x1b[2J"}, {"type": "future"}, end]) as (url, _):
+    with scripted_server([HELLO | {"id": "\x1b[2J"}, {"type": "future"}, end]) as (
+        url,
+        _,
+    ):
         done = run("view", url, "--format", "jsonl")
     assert done.returncode == 0
     assert "title" in done.stderr

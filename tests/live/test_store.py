@@ -8,12 +8,14 @@ from hanoi_stream import Puzzle
 from hanoi_stream.live.file_store import open_file_store
 from hanoi_stream.live.nats_store import open_nats_store
 from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import SolveLog
 
 pytestmark = pytest.mark.anyio
 
-TIMELINE = Timeline.new(SolveTrack(Puzzle.tower(64)).hello, Window(2**63), 2.0, True, 1798000000.0)
+TIMELINE = Timeline.new(
+    SolveLog(Puzzle.tower(64)).hello, Subscription(2**63), 2.0, True, 1798000000.0
+)
 
 
 @pytest.fixture(params=["file", "nats"])
@@ -33,14 +35,19 @@ async def test_a_write_needs_the_present_revision(open_store):
         second = await store.put("a", TIMELINE.resumed(1798000001.0), first.revision)
         assert second.revision > first.revision
         assert await store.put("a", TIMELINE, first.revision) is None
-        assert (await store.get("a"), await store.entries(), store.problem) == (second, {"a": second}, None)
+        assert (await store.get("a"), await store.entries(), store.problem) == (
+            second,
+            {"a": second},
+            None,
+        )
 
 
 async def test_of_racing_writes_exactly_one_wins(open_store):
     async with open_store() as store:
         first = await store.put("a", TIMELINE, None)
         writes = [
-            store.put("a", TIMELINE.at_rate(1798000001.0, rate), first.revision) for rate in range(3, 23)
+            store.put("a", TIMELINE.at_rate(1798000001.0, rate), first.revision)
+            for rate in range(3, 23)
         ]
         (winner,) = filter(None, await asyncio.gather(*writes))
         assert await store.get("a") == winner
@@ -65,4 +72,6 @@ async def test_any_name_and_the_longest_timeline_outlast_the_server(open_store):
         for name, timeline in timelines.items():
             await store.put(name, timeline, None)
     async with open_store() as store:
-        assert {name: entry.timeline for name, entry in (await store.entries()).items()} == timelines
+        assert {
+            name: entry.timeline for name, entry in (await store.entries()).items()
+        } == timelines

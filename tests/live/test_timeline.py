@@ -7,23 +7,31 @@ from hypothesis import strategies as st
 from hanoi_stream import Puzzle
 from hanoi_stream.live.stored import dump_timeline, load_timeline
 from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import SolveLog
 from tests.support import LAST
 
 
 def new(since=0, rate=2.0):
-    return Timeline.new(SolveTrack(Puzzle.tower(64)).hello, Window(since), rate, False, 0.0)
+    return Timeline.new(
+        SolveLog(Puzzle.tower(64)).hello, Subscription(since), rate, False, 0.0
+    )
 
 
 def delays(timeline, since, until):
-    return [delay for a, b, delay in timeline.delays(since, until) for _ in range(b - a)]
+    return [
+        delay for a, b, delay in timeline.delays(since, until) for _ in range(b - a)
+    ]
 
 
 def test_a_pause_shows_in_the_next_delay():
-    timeline = new().resumed(100).paused(101.25).resumed(110).stepped(110.75).stepped(113)
+    timeline = (
+        new().resumed(100).paused(101.25).resumed(110).stepped(110.75).stepped(113)
+    )
     assert delays(timeline, 0, 5) == [0.5, 0.5, 9.5, 0.25, 2.25]
-    assert [timeline.step_at(time) for time in (99, 100.5, 109, 110.5, 112, 113, 999)] == [
+    assert [
+        timeline.step_at(time) for time in (99, 100.5, 109, 110.5, 112, 113, 999)
+    ] == [
         0,
         1,
         2,
@@ -37,13 +45,17 @@ def test_a_pause_shows_in_the_next_delay():
 
 def test_it_is_exact_at_the_last_step_and_stops_there():
     timeline = new(LAST - 3).resumed(10)
-    assert [timeline.step_at(time) for time in (10.5, 11.4, 1e9)] == [LAST - 2, LAST - 1, LAST]
+    assert [timeline.step_at(time) for time in (10.5, 11.4, 1e9)] == [
+        LAST - 2,
+        LAST - 1,
+        LAST,
+    ]
     assert timeline.stepped(50).clock.step == LAST
 
 
-EDITS = st.sampled_from([Timeline.paused, Timeline.resumed, Timeline.stepped, Timeline.held]) | st.floats(
-    0.5, 20
-).map(lambda rate: lambda timeline, at: timeline.at_rate(at, rate))
+EDITS = st.sampled_from(
+    [Timeline.paused, Timeline.resumed, Timeline.stepped, Timeline.held]
+) | st.floats(0.5, 20).map(lambda rate: lambda timeline, at: timeline.at_rate(at, rate))
 
 
 @given(st.lists(st.tuples(EDITS, st.floats(0, 3)), max_size=25))
@@ -69,6 +81,8 @@ def test_old_changes_fold_into_a_mean_and_the_newest_1000_stay_exact():
     for number in range(1500):
         timeline = timeline.stepped(number**2)
     assert len(timeline.segments) == MAX_SEGMENTS
-    assert delays(timeline, 500, 1500) == [2 * number - 1 for number in range(500, 1500)]
+    assert delays(timeline, 500, 1500) == [
+        2 * number - 1 for number in range(500, 1500)
+    ]
     assert sum(delays(timeline, 0, 1500)) == pytest.approx(0.5 + 1499**2)
     assert load_timeline(dump_timeline(timeline)) == timeline

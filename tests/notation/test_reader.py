@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle, Unreadable
 from hanoi_stream.notation.meaning import interpret
-from hanoi_stream.notation.move_list import Given
+from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.notation.reader import read_text
 
 TWO = [(1, "A", "B"), (2, "A", "C"), (1, "B", "C")]
 
 
 def read(text, **given):
-    return interpret(read_text(text), Given(**given))
+    return interpret(read_text(text), PuzzleOptions(**given))
 
 
 def spelled(template, between="\n"):
@@ -23,7 +23,11 @@ def spelled(template, between="\n"):
     lines = []
     for n, (d, source, target) in enumerate(TWO, 1):
         a, b = "ABC".index(source), "ABC".index(target)
-        lines.append(template.format(n=n, d=d, z=d - 1, A=source, B=target, a=a, b=b, p=a + 1, q=b + 1))
+        lines.append(
+            template.format(
+                n=n, d=d, z=d - 1, A=source, B=target, a=a, b=b, p=a + 1, q=b + 1
+            )
+        )
     return between.join(lines)
 
 
@@ -32,13 +36,45 @@ SENTENCES = spelled("Move disk {d} from {A} to {B}")
 
 WITHOUT_DISKS = [
     *map(
-        spelled, ["{A}>>{B}", "{A}->{B}", "{A} --> {B}", "{A} => {B}", "{p}->{q}", "{a} → {b}", "[{A} {B}]"]
+        spelled,
+        [
+            "{A}>>{B}",
+            "{A}->{B}",
+            "{A} --> {B}",
+            "{A} => {B}",
+            "{p}->{q}",
+            "{a} → {b}",
+            "[{A} {B}]",
+        ],
     ),
-    *map(spelled, ["{A} {B}", "{A}{B}", "{A}-{B}", "{A},{B}", "({p}, {q})", "{p}\t{q}", " {p} {q} "]),
-    *map(spelled, ["{n}. {A} to {B}", "Move {n}: {A} -> {B}", "     {n}\t{A}>>{B}", "({n}) {p} -> {q}"]),
     *map(
         spelled,
-        ["Move disk from {A} to {B}", "Move the top disk from rod {A} onto rod {B}.", "move {p} to {q}"],
+        [
+            "{A} {B}",
+            "{A}{B}",
+            "{A}-{B}",
+            "{A},{B}",
+            "({p}, {q})",
+            "{p}\t{q}",
+            " {p} {q} ",
+        ],
+    ),
+    *map(
+        spelled,
+        [
+            "{n}. {A} to {B}",
+            "Move {n}: {A} -> {B}",
+            "     {n}\t{A}>>{B}",
+            "({n}) {p} -> {q}",
+        ],
+    ),
+    *map(
+        spelled,
+        [
+            "Move disk from {A} to {B}",
+            "Move the top disk from rod {A} onto rod {B}.",
+            "move {p} to {q}",
+        ],
     ),
     spelled("{A} → {B}").lower(),
     spelled("${A} \\rightarrow {B}$"),
@@ -72,9 +108,13 @@ WITH_DISKS = [
     SENTENCES,
     SENTENCES.upper(),
     spelled("{n}. Move disk {d} from {A} to {B}\n```\nA: [2]\nB: []\nC: [1]\n```"),
-    spelled("Move plate {d} (red) from {A} to {B}\n[[3], [2], [1]]\n[6, 5] [4, 3] [2, 1]"),
+    spelled(
+        "Move plate {d} (red) from {A} to {B}\n[[3], [2], [1]]\n[6, 5] [4, 3] [2, 1]"
+    ),
     spelled("### Step {n}: Move disk {d} from {A} to {B}"),
-    spelled("**Phase {n}: Move disk {d} from {A} to {B}**\n- Move disk {d} from {A} to {B}"),
+    spelled(
+        "**Phase {n}: Move disk {d} from {A} to {B}**\n- Move disk {d} from {A} to {B}"
+    ),
     f"Enter number of disks: {SENTENCES}",
     f"<answer>{SENTENCES}</answer>",
     f"<think>\nMove disk 1 from A to C\nNo, wait.\n</think>\n{SENTENCES}",
@@ -112,23 +152,31 @@ WITH_DISKS = [
     "[" + spelled('{{\n"disk": {d},\n"from_peg": {a},\n"to_peg": {b}\n}}', ",") + "]",
     "moves = [" + spelled("[\n  {d},\n  {a},\n  {b}\n]", ",\n") + "]",
     f"So **moves** = [{TRIPLES}]. Then [1, 0, 2] means:\nMove disk 1 from peg 0 to peg 2",
-    "```python\nmoves = [ # [9, 9, 9]\n" + spelled("({d}, {a}, {b}), /* ] */ // and so on...") + "\n]\n```",
+    "```python\nmoves = [ # [9, 9, 9]\n"
+    + spelled("({d}, {a}, {b}), /* ] */ // and so on...")
+    + "\n]\n```",
     f"moves = [[1, 0, 2]]\nNo, wait.\nmoves = [{TRIPLES}]\nmoves = []\nmoves = [[disk id, from, to], ...]",
     f"moves = [[1, 0, 2], [2, 0\nLet me start again.\nmoves=[{TRIPLES},]",
     f"1. Move disk 2 from A to C\n```text\n{SENTENCES}\n```\nThe key is:\nMove disk 2 from A to C",
     f"Move disk 1 from A to C\n\n**Final answer:**\n{SENTENCES}",
     f"<answer>\n{SENTENCES}\n</answer>",
     "disk_id,from_peg,to_peg\n" + spelled("{d},{a},{b}"),
-    "My solution;;;\n;;;\nTo Peg;Step;Disc;From Peg\n" + spelled("{q};{n};{d};{p}", "\n;;;\n"),
-    '"Note, if any","from","to","disk"\n' + spelled('"x, y","Peg {A}","Peg {B}","{d}.0"'),
-    "| Step | Disk | From | To |\n|---|---|---|---|\n" + spelled("| {n} | {d} | {A} | {B} |"),
+    "My solution;;;\n;;;\nTo Peg;Step;Disc;From Peg\n"
+    + spelled("{q};{n};{d};{p}", "\n;;;\n"),
+    '"Note, if any","from","to","disk"\n'
+    + spelled('"x, y","Peg {A}","Peg {B}","{d}.0"'),
+    "| Step | Disk | From | To |\n|---|---|---|---|\n"
+    + spelled("| {n} | {d} | {A} | {B} |"),
     "Step  Disk  From  To\n" + spelled("{n}     {d}     {A}     {B}"),
 ]
 
 
 @pytest.mark.parametrize("text", WITHOUT_DISKS)
 def test_spellings_without_disks(text):
-    assert read(text)[:2] == (Puzzle.tower(2), [(None, source, target) for _, source, target in TWO])
+    assert read(text)[:2] == (
+        Puzzle.tower(2),
+        [(None, source, target) for _, source, target in TWO],
+    )
 
 
 @pytest.mark.parametrize("text", WITH_DISKS)
@@ -157,9 +205,15 @@ def test_an_ellipsis_ends_the_list_and_is_reported(text):
         (spelled("{p} {q}"), "pegs 1, 2 and 3"),
         (f"[{TRIPLES}]", "pegs 0, 1 and 2"),
         (spelled("Move disk {z} from {A} to {B}"), "disks are counted from 0"),
-        (f"moves = [{TRIPLES}]\nmoves += [[1, 2, 0]]", "the text around the list at line 1 is not read"),
+        (
+            f"moves = [{TRIPLES}]\nmoves += [[1, 2, 0]]",
+            "the text around the list at line 1 is not read",
+        ),
         (SENTENCES, "2 disks from A to C"),
-        (f"moves = [[1, 0, 2]]\n\nmoves = [{TRIPLES}]", "of 2 lists, the answer is the one at line 3"),
+        (
+            f"moves = [[1, 0, 2]]\n\nmoves = [{TRIPLES}]",
+            "of 2 lists, the answer is the one at line 3",
+        ),
         ("7\n" + spelled("{p} {q}"), "line 1 says 7, but there are 3 moves"),
         (f"moves = [{TRIPLES}, [2, 1", "breaks off at line 1"),
         (f"Hanoi from A to C\n{SENTENCES}", "line 1 is no move"),
@@ -186,7 +240,9 @@ def test_the_disks_are_inferred(text, disks):
     assert read(text).puzzle == Puzzle.tower(disks)
 
 
-@pytest.mark.parametrize("template", ["Move {n} from {A} to {B}", "{n} {A} {B}", "[{n}] {A}->{B}"])
+@pytest.mark.parametrize(
+    "template", ["Move {n} from {A} to {B}", "{n} {A} {B}", "[{n}] {A}->{B}"]
+)
 def test_numbers_that_count_past_the_disks_are_steps(template):
     moves = read(spelled(template), disks=2)
     assert moves.attempts == [(None, source, target) for _, source, target in TWO]
@@ -210,7 +266,18 @@ def test_two_readings_are_never_settled_by_the_outcome():
     ("first", "odd"),
     [
         ("A->B", odd)
-        for odd in ("A->", "-> C", "A", "7", "A->B->C", "A?C", "A->C, B-", "1,0,2", "A -> Z9", "A=C")
+        for odd in (
+            "A->",
+            "-> C",
+            "A",
+            "7",
+            "A->B->C",
+            "A?C",
+            "A->C, B-",
+            "1,0,2",
+            "A -> Z9",
+            "A=C",
+        )
     ]
     + [
         ("Move disk 1 from A to B", odd)
@@ -229,7 +296,10 @@ def test_two_readings_are_never_settled_by_the_outcome():
         )
     ]
     + [("1 3", odd) for odd in ("1", "1 3 2", "1 3 1 2", "1.5 3", "13")]
-    + [('{"from": "A", "to": "B"}', odd) for odd in ('{"from": "A"}', '{"from": "A", "to"')],
+    + [
+        ('{"from": "A", "to": "B"}', odd)
+        for odd in ('{"from": "A"}', '{"from": "A", "to"')
+    ],
 )
 def test_a_line_that_looks_like_a_move_is_never_dropped(first, odd):
     with pytest.raises(Unreadable, match=r"^line 2 "):
@@ -241,7 +311,15 @@ def test_a_line_that_looks_like_a_move_is_never_dropped(first, odd):
     [
         *[
             (f"moves = [[1, 0, 1],\n{odd},\n[1, 1, 2]]", "line 2 ")
-            for odd in ("[2, 0]", "[2, 0, 2, 1]", "[2, 0, 1+1]", "2, 0, 2]", "[2, 0, 2", "[2, 0, 2]]", "[]")
+            for odd in (
+                "[2, 0]",
+                "[2, 0, 2, 1]",
+                "[2, 0, 1+1]",
+                "2, 0, 2]",
+                "[2, 0, 2",
+                "[2, 0, 2]]",
+                "[]",
+            )
         ],
         ("moves = [[1, 0, 1],\n[2, 0, -2]]", "line 2 "),
         ("disk,from,to\n1,A,B\n2,A,\n1,B,C", "line 3 "),
@@ -261,7 +339,10 @@ def test_a_line_that_looks_like_a_move_is_never_dropped(first, odd):
         ("Move disk 65 from A to C", "a puzzle has 1 to 64"),
         ("moves = solve(3)\nThe first is:\n[1, 0, 2]", "code is never run"),
         ("moves = [__import__('os').abort()]", "code is never run"),
-        ("moves = []\ndef f(n, source, target, via):\n  pass\nf(3, 0, 2, 1)", "code is never run"),
+        (
+            "moves = []\ndef f(n, source, target, via):\n  pass\nf(3, 0, 2, 1)",
+            "code is never run",
+        ),
         ("", "holds no moves"),
         ("I cannot solve this.", "holds no moves"),
     ],
@@ -273,7 +354,9 @@ def test_what_cannot_be_read_is_refused_by_name(text, message):
 
 def test_moves_know_their_lines():
     assert list(read("Title\r\n\r\nA->B, A->C\r\nB->C").lines) == [3, 3, 4]
-    assert list(read("So:\nmoves = [\n[1, 0, 1], # first\n\n[2, 0, 2], [1, 1, 2]]").lines) == [3, 5, 5]
+    assert list(
+        read("So:\nmoves = [\n[1, 0, 1], # first\n\n[2, 0, 2], [1, 1, 2]]").lines
+    ) == [3, 5, 5]
 
 
 PIECES = [
@@ -289,7 +372,9 @@ PIECES = [
 
 
 @settings(max_examples=1500)
-@given(st.text() | st.lists(st.sampled_from(PIECES + WITH_DISKS), max_size=12).map("".join))
+@given(
+    st.text() | st.lists(st.sampled_from(PIECES + WITH_DISKS), max_size=12).map("".join)
+)
 def test_any_text_gives_moves_or_our_own_error(text):
     try:
         moves = read(text)

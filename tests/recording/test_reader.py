@@ -12,7 +12,7 @@ from hanoi_stream.recording.frames import Kind, encode_frame
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import survey, verify
 from hanoi_stream.recording.writer import Writer
-from hanoi_stream.stream.track import SolveTrack
+from hanoi_stream.stream.track import SolveLog
 from hanoi_stream.wire.runs import pieces
 from tests.support import LAST, SAMPLES, expected_moves, tool, unpacked
 
@@ -23,7 +23,7 @@ MOVES = expected_moves(PUZZLE)
 @pytest.fixture
 async def small(tmp_path):
     """A recording's bytes, in frames of two moves, and the step reached at each frame's end."""
-    path, track = tmp_path / "small.hanoi", SolveTrack(PUZZLE)
+    path, track = tmp_path / "small.hanoi", SolveLog(PUZZLE)
     run, end = track.read(0)
     with closing(Writer(path)) as writer:
         await writer.begin(track.hello)
@@ -41,7 +41,9 @@ def read(path, since=None):
     moves = []
     try:
         with closing(Recording(path)) as recording:
-            for item in recording.read(recording.hello.first if since is None else since):
+            for item in recording.read(
+                recording.hello.first if since is None else since
+            ):
                 if isinstance(item, End):
                     return moves, item
                 moves += unpacked(item.encoded())
@@ -64,7 +66,9 @@ async def test_every_cut_plays_up_to_the_cut_and_can_be_resumed(small, tmp_path)
         assert read(path) == (MOVES, End(7, "solved"))
 
 
-async def test_every_changed_byte_is_damage_that_names_the_step_and_is_never_cut_away(small, tmp_path):
+async def test_every_changed_byte_is_damage_that_names_the_step_and_is_never_cut_away(
+    small, tmp_path
+):
     data, ends = small
     path = tmp_path / "damaged.hanoi"
     for at in range(len(data)):
@@ -86,16 +90,23 @@ async def test_every_changed_byte_is_damage_that_names_the_step_and_is_never_cut
 
 async def test_every_step_can_be_sought(small, tmp_path):
     for since in range(8):
-        assert read(tmp_path / "small.hanoi", since) == (MOVES[since:], End(7, "solved"))
+        assert read(tmp_path / "small.hanoi", since) == (
+            MOVES[since:],
+            End(7, "solved"),
+        )
 
 
 async def test_seeking_reads_a_small_part_of_the_file(tmp_path, monkeypatch):
     path, sizes, pread = tmp_path / "long.hanoi", [], os.pread
     await record(Puzzle.tower(21), path)
-    monkeypatch.setattr(os, "pread", lambda *args: sizes.append(args[1]) or pread(*args))
+    monkeypatch.setattr(
+        os, "pread", lambda *args: sizes.append(args[1]) or pread(*args)
+    )
     with closing(Recording(path)) as recording:
         run = next(recording.read(1_234_567))
-    assert unpacked(run.encoded())[0] == expected_moves(Puzzle.tower(21), 1_234_567, 1)[0]
+    assert (
+        unpacked(run.encoded())[0] == expected_moves(Puzzle.tower(21), 1_234_567, 1)[0]
+    )
     assert sum(sizes) < path.stat().st_size / 20
     assert len(sizes) < 30
     assert path.stat().st_size <= 13 * 2**21
@@ -104,9 +115,13 @@ async def test_seeking_reads_a_small_part_of_the_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize("declared", [True, False])
 async def test_a_frame_that_unpacks_to_gigabytes_is_refused(small, tmp_path, declared):
     data, ends = small
-    compressor = zstandard.ZstdCompressor(level=1).compressobj(size=2**31 if declared else -1)
+    compressor = zstandard.ZstdCompressor(level=1).compressobj(
+        size=2**31 if declared else -1
+    )
     zeros = bytes(2**24)
-    bomb = b"".join(compressor.compress(zeros) for _ in range(2**7)) + compressor.flush()
+    bomb = (
+        b"".join(compressor.compress(zeros) for _ in range(2**7)) + compressor.flush()
+    )
     path, start = tmp_path / "bomb.hanoi", min(ends)
     path.write_bytes(data[:start] + encode_frame(start, Kind.MOVES, 0, 1, 0.0, bomb))
     assert "limit of 4 MiB" in str(read(path)[1])
@@ -121,7 +136,9 @@ async def test_a_newer_format_asks_for_an_upgrade(small, tmp_path):
 
 def test_zstd_and_stock_msgpack_read_exactly_the_events(tmp_path):
     anyio.run(record, Puzzle.tower(13), tmp_path / "r.hanoi")
-    done = subprocess.run([tool("zstd"), "-dc", tmp_path / "r.hanoi"], capture_output=True, check=True)
+    done = subprocess.run(
+        [tool("zstd"), "-dc", tmp_path / "r.hanoi"], capture_output=True, check=True
+    )
     hello, *moves, end = unpacked(done.stdout)
     assert (hello["type"], hello["total"]) == ("hello", 8191)
     assert moves == expected_moves(Puzzle.tower(13))
@@ -142,4 +159,4 @@ def test_samples_of_format_1_open_for_good(name, puzzle, since, delay):
     assert (moves, end.reason) == (expected_moves(puzzle, since, delay=delay), "solved")
     with closing(Recording(path)) as recording:
         assert verify(recording).status == "complete"
-        assert recording.hello.id == SolveTrack(puzzle).hello.id
+        assert recording.hello.id == SolveLog(puzzle).hello.id

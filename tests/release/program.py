@@ -29,7 +29,9 @@ def only(keys, fields):
 
 
 def run(words, text=None):
-    done = subprocess.run(COMMAND + words.split(), input=text, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        COMMAND + words.split(), input=text, capture_output=True, encoding="utf-8"
+    )
     return done.returncode, done.stdout
 
 

@@ -37,7 +37,9 @@ from tests.support import (
 
 @pytest.fixture
 def node(serve, tmp_path_factory):
-    return lambda url, *args: serve("--nats", url, *args, folder=tmp_path_factory.mktemp("node"))
+    return lambda url, *args: serve(
+        "--nats", url, *args, folder=tmp_path_factory.mktemp("node")
+    )
 
 
 def failing(server):
@@ -54,12 +56,20 @@ def test_what_is_done_on_one_node_shows_on_the_other(nats, node):
         one.connect("/live/Klasse%207.b?since=0") as here,
         two.connect("/live/Klasse%207.b?since=0") as there,
     ):
-        early = [[next_event(client, "move") for _ in range(5)] for client in (here, there)]
-        for server, kind in ((two, "pause"), (one, "step"), (two, "step"), (one, "resume")):
+        early = [
+            [next_event(client, "move") for _ in range(5)] for client in (here, there)
+        ]
+        for server, kind in (
+            (two, "pause"),
+            (one, "step"),
+            (two, "step"),
+            (one, "resume"),
+        ):
             assert server.control(kind, "Klasse 7.b")["type"] == "ok"
         two.control("rate", "Klasse 7.b", rate=500)
         moves, same = (
-            a + moves_in(map(decoded, messages(b))) for a, b in zip(early, (here, there), strict=True)
+            a + moves_in(map(decoded, messages(b)))
+            for a, b in zip(early, (here, there), strict=True)
         )
     assert moves == same == moves_in(two.events("/live/Klasse%207.b?since=0"))
     assert steps_in(moves) == list(range(1, 128))
@@ -75,17 +85,34 @@ def test_no_racing_control_is_lost(nats, node):
     url = nats().url
     nodes = [node(url, "--disks", 10, "--paused") for _ in range(2)]
     with ThreadPoolExecutor(8) as pool:
-        steps = pool.map(lambda number: nodes[number % 2].control("step")["type"], range(40))
+        steps = pool.map(
+            lambda number: nodes[number % 2].control("step")["type"], range(40)
+        )
     assert set(steps) == {"ok"}
-    wait_for(lambda: [server.sessions()["main"]["step"] for server in nodes] == [40, 40])
+    wait_for(
+        lambda: [server.sessions()["main"]["step"] for server in nodes] == [40, 40]
+    )
 
 
-def test_a_node_joins_the_same_puzzle_only_and_leaves_the_clock_running(nats, node, tmp_path):
+def test_a_node_joins_the_same_puzzle_only_and_leaves_the_clock_running(
+    nats, node, tmp_path
+):
     url = nats().url
     first = node(url, "--disks", 30, "--rate", 100)
     hello, clock, *_ = first.events("/?limit=1")
     assert first.stop() == 0
-    other = run("serve", "--disks", 4, "--nats", url, "--token", TOKEN, "--port", 0, cwd=tmp_path)
+    other = run(
+        "serve",
+        "--disks",
+        4,
+        "--nats",
+        url,
+        "--token",
+        TOKEN,
+        "--port",
+        0,
+        cwd=tmp_path,
+    )
     assert "session main is stored with another puzzle" in refusal(other, 2)
     again, clock_again, _ = node(url, "--disks", 30).events("/?limit=0")
     assert (again["id"], clock_again) == (hello["id"], clock)
@@ -94,12 +121,19 @@ def test_a_node_joins_the_same_puzzle_only_and_leaves_the_clock_running(nats, no
 def test_behind_nginx_a_recorder_outlives_its_node(nats, node, tmp_path):
     url, path = nats().url, tmp_path / "r.hanoi"
     nodes = [node(url, "--disks", 11, "--rate", 500) for _ in range(2)]
-    upstreams = {f"10.0.0.{n}:8765": f"127.0.0.1:{server.port}" for n, server in enumerate(nodes, 1)}
+    upstreams = {
+        f"10.0.0.{n}:8765": f"127.0.0.1:{server.port}"
+        for n, server in enumerate(nodes, 1)
+    }
     with (
         nginx("cluster.md", upstreams) as port,
         started("record", f"ws://127.0.0.1:{port}", "-o", path) as recorder,
     ):
-        (victim,) = wait_for(lambda: [n for n in nodes if n.metric("hanoi_stream_moves_sent_total") > 100])
+        (victim,) = wait_for(
+            lambda: [
+                n for n in nodes if n.metric("hanoi_stream_moves_sent_total") > 100
+            ]
+        )
         victim.kill()
         assert recorder.wait(PATIENCE) == 0
         assert "connected again" in recorder.stderr.read()
@@ -112,10 +146,14 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     server = node(broker.url, "--disks", 30, "--rate", 50, "--record")
     with server.connect("/", max_queue=None) as client:
         hello = next_event(client)
-        broker.close() if fault == "restarted" else broker.process.send_signal(signal.SIGSTOP)
+        broker.close() if fault == "restarted" else broker.process.send_signal(
+            signal.SIGSTOP
+        )
         wait_for(lambda: failing(server))
         assert (
-            server.control("pause")["code"] == server.control("create", "b", disks=1)["code"] == "unavailable"
+            server.control("pause")["code"]
+            == server.control("create", "b", disks=1)["code"]
+            == "unavailable"
         )
         assert server.events("/?id=of-a-newer-run")[0]["code"] == "unavailable"
         assert server.get("/api/streams").status == 503
@@ -124,9 +162,13 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     assert server.events("/")[0]["code"] == "unavailable"
     assert steps_in(server.events("/solve?disks=1")) == [1]
 
-    broker.start() if fault == "restarted" else broker.process.send_signal(signal.SIGCONT)
+    broker.start() if fault == "restarted" else broker.process.send_signal(
+        signal.SIGCONT
+    )
     wait_for(lambda: not failing(server))
-    events += server.events(f"/?id={hello['id']}&since={len(moves_in(events))}&limit=20")
+    events += server.events(
+        f"/?id={hello['id']}&since={len(moves_in(events))}&limit=20"
+    )
     assert steps_in(events) == list(range(1, len(moves_in(events)) + 1))
     step = server.control("pause")["step"]
     wait_for(lambda: written(*server.folder.glob("*.hanoi"))[0] == step)
@@ -157,9 +199,13 @@ def test_a_broker_that_comes_back_with_older_data_is_still_obeyed(nats, node, tm
     assert server.sessions()["main"]["rate"] == 7
 
 
-def test_a_node_that_is_cut_off_does_not_play_on_to_an_end_that_may_be_false(nats, node):
+def test_a_node_that_is_cut_off_does_not_play_on_to_an_end_that_may_be_false(
+    nats, node
+):
     broker = nats()
-    with node(broker.url, "--disks", 5, "--rate", 8).connect("/", max_queue=None) as client:
+    with node(broker.url, "--disks", 5, "--rate", 8).connect(
+        "/", max_queue=None
+    ) as client:
         next_event(client, "clock")
         broker.close()
         assert list(map(decoded, messages(client)))[-1]["code"] == "unavailable"
@@ -167,8 +213,12 @@ def test_a_node_that_is_cut_off_does_not_play_on_to_an_end_that_may_be_false(nat
 
 def test_a_skewed_clock_is_logged_and_changes_no_move(nats, node, serve):
     right = node(url := nats().url, "--disks", 3, "--rate", 50, "--paused")
-    serve("--nats", url, env=os.environ | faked_time() | {"FAKETIME": "+2"}).control("resume")
-    assert moves_in(right.events("/?since=0")) == expected_moves(Puzzle.tower(3), delay=0.02)
+    serve("--nats", url, env=os.environ | faked_time() | {"FAKETIME": "+2"}).control(
+        "resume"
+    )
+    assert moves_in(right.events("/?since=0")) == expected_moves(
+        Puzzle.tower(3), delay=0.02
+    )
     assert "s ahead of ours" in right.log
 
 
@@ -176,7 +226,9 @@ def test_a_start_that_waits_for_its_broker_can_be_stopped(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as mute:
         url = f"nats://127.0.0.1:{mute.getsockname()[1]}"
         with (
-            started("serve", "--nats", url, "--token", TOKEN, "--port", 0, cwd=tmp_path) as starting,
+            started(
+                "serve", "--nats", url, "--token", TOKEN, "--port", 0, cwd=tmp_path
+            ) as starting,
             mute.accept()[0],
         ):
             starting.send_signal(signal.SIGINT)
@@ -186,14 +238,27 @@ def test_a_start_that_waits_for_its_broker_can_be_stopped(tmp_path):
 def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
     routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
     brokers = {
-        f"n{n}": nats("-n", f"n{n}", "--cluster_name", "c", "--cluster", route, "--routes", ",".join(routes))
+        f"n{n}": nats(
+            "-n",
+            f"n{n}",
+            "--cluster_name",
+            "c",
+            "--cluster",
+            route,
+            "--routes",
+            ",".join(routes),
+        )
         for n, route in enumerate(routes)
     }
     urls = ",".join(broker.url for broker in brokers.values())
-    one, two = (node(urls, "--nats-replicas", 3, "--disks", 12, "--rate", 20) for _ in range(2))
+    one, two = (
+        node(urls, "--nats-replicas", 3, "--disks", 12, "--rate", 20) for _ in range(2)
+    )
     with started("record", two.url, "-o", tmp_path / "r.hanoi") as recorder:
         wait_for(lambda: written(tmp_path / "r.hanoi")[0])
-        (stream,) = brokers["n0"].facts("jsz?streams=1")["account_details"][0]["stream_detail"]
+        (stream,) = brokers["n0"].facts("jsz?streams=1")["account_details"][0][
+            "stream_detail"
+        ]
         assert len(stream["cluster"]["replicas"]) == 2
         brokers[stream["cluster"]["leader"]].close()
         wait_for(lambda: one.control("rate", rate=5000)["type"] == "ok")
@@ -214,11 +279,16 @@ def test_a_damaged_entry_is_reported_kept_and_harms_no_other(nats, node):
     assert server.control("create", "odd", disks=1)["code"] == "exists"
     assert steps_in(server.events("/")) == [1, 2, 3]
     assert server.log.count("ERROR") == 1
-    assert server.control("delete", "odd")["type"] == server.control("create", "odd", disks=1)["type"] == "ok"
+    assert (
+        server.control("delete", "odd")["type"]
+        == server.control("create", "odd", disks=1)["type"]
+        == "ok"
+    )
 
 
 @pytest.mark.parametrize(
-    ("options", "login"), [("--user u --pass s3cr@t", "u:s3cr%40t"), ("--auth s3cr", "s3cr")]
+    ("options", "login"),
+    [("--user u --pass s3cr@t", "u:s3cr%40t"), ("--auth s3cr", "s3cr")],
 )
 def test_credentials_work_and_stay_out_of_the_log(nats, node, tmp_path, options, login):
     broker = nats(*options.split())
@@ -237,14 +307,19 @@ def test_credentials_work_and_stay_out_of_the_log(nats, node, tmp_path, options,
     assert "Authorization Violation" in refusal(wrong, 1)
     broker.close()
     wait_for(lambda: "cut off" in server.log)
-    assert "s3cr" not in server.log + server.banner + server.get("/healthz").text + wrong.stderr
+    assert (
+        "s3cr"
+        not in server.log + server.banner + server.get("/healthz").text + wrong.stderr
+    )
     assert server.stop() == 0
 
 
 def test_each_mistake_gets_one_line(nats, tmp_path):
     def mistake(code, *args, token=TOKEN):
         env = os.environ | ({"HANOI_STREAM_TOKEN": token} if token else {})
-        return refusal(run("serve", "--port", 0, "--nats", *args, cwd=tmp_path, env=env), code)
+        return refusal(
+            run("serve", "--port", 0, "--nats", *args, cwd=tmp_path, env=env), code
+        )
 
     absent = f"nats://127.0.0.1:{free_port()}"
     assert "Connection refused" in mistake(1, absent)
@@ -255,5 +330,16 @@ def test_each_mistake_gets_one_line(nats, tmp_path):
     for login in ("u:s3cr/t", "s3cr#t", "s3cr:1?t"):
         assert "s3cr" not in mistake(2, f"nats://{login}@127.0.0.1")
     without = "import sys; sys.modules['nats'] = None; from hanoi_stream.cli.main import main; main()"
-    command = [sys.executable, "-c", without, "serve", "--nats", absent, "--token", TOKEN]
-    assert "hanoi-stream[nats]" in refusal(subprocess.run(command, capture_output=True, text=True), 2)
+    command = [
+        sys.executable,
+        "-c",
+        without,
+        "serve",
+        "--nats",
+        absent,
+        "--token",
+        TOKEN,
+    ]
+    assert "hanoi-stream[nats]" in refusal(
+        subprocess.run(command, capture_output=True, text=True), 2
+    )

@@ -23,7 +23,9 @@ async def ends():
         accepted.put_nowait(connection)
         await connection.wait_closed()
 
-    async with serve(keep, "127.0.0.1", 0, create_connection=Connection, compression=None) as server:
+    async with serve(
+        keep, "127.0.0.1", 0, create_connection=Connection, compression=None
+    ) as server:
         url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         async with connect(url, proxy=None, max_queue=1, close_timeout=0.1) as client:
             yield await accepted.get(), client

@@ -8,7 +8,15 @@ from itertools import islice
 
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
-from tests.support import decoded, expected_moves, messages, moves_in, next_event, steps_in, wait_for
+from tests.support import (
+    decoded,
+    expected_moves,
+    messages,
+    moves_in,
+    next_event,
+    steps_in,
+    wait_for,
+)
 
 
 def narrow_socket(port):
@@ -22,7 +30,9 @@ def narrow_socket(port):
 def test_the_stalled_are_dropped_and_hold_nobody_up(serve):
     server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", 1)
     with audience(server.port, 20, upgrade("/live/main")):
-        assert steps_in(server.events("/live/main?since=0&limit=20000")) == list(range(1, 20001))
+        assert steps_in(server.events("/live/main?since=0&limit=20000")) == list(
+            range(1, 20001)
+        )
         wait_for(lambda: server.metric("hanoi_stream_stalls_dropped_total") == 20)
         wait_for(lambda: server.metric("hanoi_stream_subscribers") == 0)
     assert server.log.count("read nothing for 1 s") == 20
@@ -30,7 +40,9 @@ def test_the_stalled_are_dropped_and_hold_nobody_up(serve):
 
 def test_a_slow_reader_is_kept_and_misses_nothing(serve):
     server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", 1)
-    with server.connect("/live/main?since=0&limit=12000", sock=narrow_socket(server.port)) as client:
+    with server.connect(
+        "/live/main?since=0&limit=12000", sock=narrow_socket(server.port)
+    ) as client:
         events, incoming = [], map(decoded, messages(client))
         while some := list(islice(incoming, 200)):
             events += some
@@ -40,11 +52,15 @@ def test_a_slow_reader_is_kept_and_misses_nothing(serve):
     assert server.metric("hanoi_stream_stalls_dropped_total") == 0
 
 
-def test_endless_streams_starve_neither_handshakes_nor_control_nor_a_paced_session(serve):
+def test_endless_streams_starve_neither_handshakes_nor_control_nor_a_paced_session(
+    serve,
+):
     server = serve("--disks", 5, "--rate", 50, "--paused")
     with ExitStack() as stack:
         crowds = [
-            stack.enter_context(audience(server.port, 5, upgrade(f"/solve?disks=64&{option}")))
+            stack.enter_context(
+                audience(server.port, 5, upgrade(f"/solve?disks=64&{option}"))
+            )
             for option in ("", "encoding=json", "stack=1")
         ]
 
@@ -54,7 +70,10 @@ def test_endless_streams_starve_neither_handshakes_nor_control_nor_a_paced_sessi
                 return [next_event(client, "move")["step"] for _ in range(31)]
 
         user = stack.enter_context(ThreadPoolExecutor()).submit(as_a_user)
-        while not (user.done() and all(min(crowd.received.values()) > 10**5 for crowd in crowds)):
+        while not (
+            user.done()
+            and all(min(crowd.received.values()) > 10**5 for crowd in crowds)
+        ):
             for crowd in crowds:
                 list(crowd.read(0))
     assert user.result() == list(range(1, 32))
@@ -64,7 +83,9 @@ def test_a_crowd_at_the_live_edge_gets_every_move_and_clock_once(serve):
     server = serve("--disks", 8, "--rate", 200, "--paused")
     with ExitStack() as stack:
         paths = ["/", "/?encoding=json", "/?limit=100", "/?since=50"] * 5
-        clients = [stack.enter_context(server.connect(path, max_queue=None)) for path in paths]
+        clients = [
+            stack.enter_context(server.connect(path, max_queue=None)) for path in paths
+        ]
         for client in clients:
             next_event(client, "clock")
         server.control("resume")
@@ -75,6 +96,9 @@ def test_a_crowd_at_the_live_edge_gets_every_move_and_clock_once(serve):
         streams = [list(map(decoded, messages(client))) for client in clients]
     moves = moves_in(server.events("/?since=0"))
     assert list(map(moves_in, streams)) == [moves, moves, moves[:100], moves[50:]] * 5
-    clocks = [[event for event in stream if event["type"] == "clock"] for stream in streams[::4]]
+    clocks = [
+        [event for event in stream if event["type"] == "clock"]
+        for stream in streams[::4]
+    ]
     assert all(len({clock["at"] for clock in told}) == len(told) for told in clocks)
     assert {told[-1]["rate"] for told in clocks} == {20_000}

@@ -54,7 +54,10 @@ def test_a_failed_write_leaves_a_file_that_resumes(tmp_path):
 
 
 def test_output_to_a_full_device_is_one_line():
-    with Path("/dev/full").open("w") as full, started("solve", "--disks", 9, stdout=full) as solver:
+    with (
+        Path("/dev/full").open("w") as full,
+        started("solve", "--disks", 9, stdout=full) as solver,
+    ):
         assert (solver.wait(PATIENCE), solver.stderr.read()) == (
             1,
             "error: cannot write: No space left on device\n",
@@ -67,7 +70,9 @@ def test_viewers_outlast_a_failing_recorder_which_later_catches_up(serve, tmp_pa
     wait_for(lambda: server.get("/healthz").status == 503)
     assert "recording failed: File too large" in server.get("/healthz").text
     assert server.metric('hanoi_stream_recorder_lag_moves{session="main"}') > 0
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    resource.prlimit(
+        server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2
+    )
     wait_for(lambda: server.get("/healthz").status == 200)
     wait_for(lambda: written(*tmp_path.glob("*.hanoi"))[1])
     output("info", *tmp_path.glob("*.hanoi"), "--verify")
@@ -75,12 +80,17 @@ def test_viewers_outlast_a_failing_recorder_which_later_catches_up(serve, tmp_pa
 
 def test_sigterm_is_not_held_up_by_the_stalled(serve, tmp_path):
     server = serve("--disks", 40, "--rate", 100, "--record", "--stall-timeout", 3600)
-    with audience(server.port, 5, upgrade("/solve?disks=64")), server.connect("/", max_queue=None) as client:
+    with (
+        audience(server.port, 5, upgrade("/solve?disks=64")),
+        server.connect("/", max_queue=None) as client,
+    ):
         events = [next_event(client, "move") for _ in range(20)]
         assert server.stop() == 0
         events += map(decoded, messages(client))
     assert client.close_code == 1001
-    recorded = unpacked(subprocess.check_output([tool("zstd"), "-dc", *tmp_path.glob("*.hanoi")]))
+    recorded = unpacked(
+        subprocess.check_output([tool("zstd"), "-dc", *tmp_path.glob("*.hanoi")])
+    )
     assert moves_in(recorded)[: len(moves_in(events))] == moves_in(events)
 
 
@@ -88,23 +98,32 @@ def test_a_second_server_on_a_folder_or_port_changes_nothing(serve, tmp_path):
     server = serve()
     before = {path: path.read_bytes() for path in (tmp_path / ".sessions").iterdir()}
     assert "another server" in refusal(run("serve", "--dir", tmp_path, "--port", 0), 1)
-    assert "in use" in refusal(run("serve", "--dir", tmp_path, "--port", server.port), 1)
+    assert "in use" in refusal(
+        run("serve", "--dir", tmp_path, "--port", server.port), 1
+    )
     assert {path: path.read_bytes() for path in before} == before
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b'{"version":1', b'{"version":2}', b'{"version":1,"id":[]}', b"\xff"]
+    "content",
+    [b"", b'{"version":1', b'{"version":2}', b'{"version":1,"id":[]}', b"\xff"],
 )
 def test_a_damaged_store_is_reported_and_kept(tmp_path, content):
     (tmp_path / ".sessions").mkdir()
     (stored := tmp_path / ".sessions/main.json").write_bytes(content)
-    assert f"{stored} is damaged" in refusal(run("serve", "--dir", tmp_path, "--port", 0), 1)
+    assert f"{stored} is damaged" in refusal(
+        run("serve", "--dir", tmp_path, "--port", 0), 1
+    )
     assert stored.read_bytes() == content
 
 
 def test_the_wall_clock_stepping_back_takes_no_session_back(serve, tmp_path):
     (offset := tmp_path / "offset").write_text("+0")
-    env = os.environ | faked_time() | {"FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
+    env = (
+        os.environ
+        | faked_time()
+        | {"FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
+    )
     server = serve("--disks", 30, "--rate", 100, env=env)
     with server.connect("/?limit=100", max_queue=None) as client:
         events = [next_event(client, "move") for _ in range(20)]
@@ -137,7 +156,9 @@ def test_a_recording_that_changes_while_it_is_served(serve, tmp_path, fate):
         *moves, last = map(decoded, messages(client))
     assert moves == expected_moves(Puzzle.tower(14), limit=len(moves))
     ending = last.get("reason") or last["code"]
-    assert ending in (["unfinished", "damaged", "solved"] if fate == "overwritten" else ["solved"])
+    assert ending in (
+        ["unfinished", "damaged", "solved"] if fate == "overwritten" else ["solved"]
+    )
     (error,) = server.events(f"/recordings/r?id={hello['id']}")
     assert error["code"] == ("not-found" if fate == "deleted" else "replaced")
 
@@ -153,14 +174,21 @@ def test_chaos_leaves_each_move_once(serve, tmp_path):
     def start_server():
         return serve("--disks", 40, "--rate", 3000, "--resume", port=port)
 
-    with cutting_proxy(port, lambda: allowances.randrange(100, 600_000)) as (url, cuts), ExitStack() as stack:
+    with (
+        cutting_proxy(port, lambda: allowances.randrange(100, 600_000)) as (url, cuts),
+        ExitStack() as stack,
+    ):
 
         def start_recorder(*more):
-            return stack.enter_context(started("record", url, "-o", path, "--resume", *more))
+            return stack.enter_context(
+                started("record", url, "-o", path, "--resume", *more)
+            )
 
         server, recorder = start_server(), start_recorder()
         for victim in faults:
-            time.sleep(dice.uniform(0, 1.2))  # the moment of the fault, be it in start-up or in a write
+            time.sleep(
+                dice.uniform(0, 1.2)
+            )  # the moment of the fault, be it in start-up or in a write
             assert recorder.poll() is None, recorder.stderr.read()
             if victim != "recorder":
                 server.kill()

@@ -6,7 +6,16 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from tests.benchmarks.load import upgrade
-from tests.support import PATIENCE, TOKEN, messages, next_event, refusal, run, steps_in, wait_for
+from tests.support import (
+    PATIENCE,
+    TOKEN,
+    messages,
+    next_event,
+    refusal,
+    run,
+    steps_in,
+    wait_for,
+)
 
 
 def files_at_most(soft, hard):
@@ -35,14 +44,25 @@ def test_a_full_server_says_so_and_can_still_be_controlled(serve):
 def test_the_file_limit_is_raised_and_then_sets_the_limit_on_clients(serve, tmp_path):
     server = serve("--paused", preexec_fn=files_at_most(32, 128))
     with ExitStack() as stack:
-        greetings = [next_event(stack.enter_context(server.connect("/")))["type"] for _ in range(70)]
+        greetings = [
+            next_event(stack.enter_context(server.connect("/")))["type"]
+            for _ in range(70)
+        ]
     assert greetings == ["hello"] * 64 + ["error"] * 6
-    done = run("serve", "--max-clients", 500, "--dir", tmp_path, preexec_fn=files_at_most(32, 128))
+    done = run(
+        "serve",
+        "--max-clients",
+        500,
+        "--dir",
+        tmp_path,
+        preexec_fn=files_at_most(32, 128),
+    )
     assert "at most 64" in refusal(done, 2)
 
 
 @pytest.mark.parametrize(
-    "greeting", [b"", b"GET / HTTP/1.1\r\n", upgrade("/control"), upgrade("/solve?disks=1")]
+    "greeting",
+    [b"", b"GET / HTTP/1.1\r\n", upgrade("/control"), upgrade("/solve?disks=1")],
 )
 def test_idle_sockets_cannot_use_up_the_files(serve, greeting):
     server = serve("--paused", preexec_fn=files_at_most(128, 128))
@@ -65,7 +85,10 @@ def test_a_handshake_that_never_ends_is_closed(server):
 
 @pytest.mark.parametrize(
     ("request_", "status"),
-    [(upgrade("/?" + "x" * 9000), b" 414 "), (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 200, b" 431 ")],
+    [
+        (upgrade("/?" + "x" * 9000), b" 414 "),
+        (b"GET / HTTP/1.1\r\n" + b"A: b\r\n" * 200, b" 431 "),
+    ],
     ids=["line", "headers"],
 )
 def test_a_long_request_is_refused(server, request_, status):
@@ -94,12 +117,16 @@ def test_pings_whose_answers_nobody_reads_do_not_pile_up(serve):
 
 
 @pytest.mark.parametrize(
-    "number", ["NaN", "-1", "1e999", "9" * 5000, '"' + "9" * 5000 + '"', "true", "[]"], ids=len
+    "number",
+    ["NaN", "-1", "1e999", "9" * 5000, '"' + "9" * 5000 + '"', "true", "[]"],
+    ids=len,
 )
 @pytest.mark.parametrize("field", ["rate", "since", "disks"])
 def test_impossible_numbers_in_control(server, field, number):
     with server.connect("/control") as client:
-        client.send(f'{{"type":"create","session":"odd","token":"{TOKEN}","disks":3,"{field}":{number}}}')
+        client.send(
+            f'{{"type":"create","session":"odd","token":"{TOKEN}","disks":3,"{field}":{number}}}'
+        )
         reply = next_event(client)
     assert (reply["code"], len(reply["message"]) < 200) == ("bad-request", True)
 
@@ -107,7 +134,11 @@ def test_impossible_numbers_in_control(server, field, number):
 def test_the_sessions_are_limited(serve, tmp_path):
     serve().stop()
     for number in range(998):
-        (tmp_path / f".sessions/s{number}.json").write_bytes((tmp_path / ".sessions/main.json").read_bytes())
+        (tmp_path / f".sessions/s{number}.json").write_bytes(
+            (tmp_path / ".sessions/main.json").read_bytes()
+        )
     server = serve()
     assert server.control("create", "last", disks=1)["type"] == "ok"
-    assert "limit of 1000 sessions" in json.dumps(server.control("create", "more", disks=1))
+    assert "limit of 1000 sessions" in json.dumps(
+        server.control("create", "more", disks=1)
+    )

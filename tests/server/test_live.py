@@ -26,9 +26,18 @@ def test_it_waits_for_its_first_subscriber_and_stays_when_finished(serve):
     assert server.sessions()["main"].items() >= {"step": 0, "paused": True}.items()
     hello, clock, *moves, end = server.events("/")
     assert (hello["step"], hello["live"]) == (0, True)
-    assert clock == {"type": "clock", "step": 0, "at": clock["at"], "rate": 50.0, "paused": False}
+    assert clock == {
+        "type": "clock",
+        "step": 0,
+        "at": clock["at"],
+        "rate": 50.0,
+        "paused": False,
+    }
     assert moves == expected_moves(Puzzle.tower(3), delay=0.02)
-    assert server.events("/live/main") == [hello | {"step": 7, "pegs": hello["goal"]}, end]
+    assert server.events("/live/main") == [
+        hello | {"step": 7, "pegs": hello["goal"]},
+        end,
+    ]
     assert moves_in(server.events("/live/main?since=5")) == moves[5:]
 
 
@@ -39,7 +48,9 @@ def test_late_returning_and_early_subscribers(serve):
     assert hello["step"] >= 20
     assert (move["step"], move["before"]) == (hello["step"] + 1, hello["pegs"])
     back = server.events(f"/?since=20&id={hello['id']}&limit=200")
-    assert moves_in(first + back) == expected_moves(Puzzle.tower(30), limit=220, delay=0.005)
+    assert moves_in(first + back) == expected_moves(
+        Puzzle.tower(30), limit=220, delay=0.005
+    )
     ahead = server.sessions()["main"]["step"] + 50
     assert steps_in(server.events(f"/?since={ahead}&limit=1")) == [ahead + 1]
     assert server.sessions()["main"]["step"] > ahead
@@ -76,10 +87,17 @@ def test_after_a_clean_shutdown_it_goes_on_where_it_stopped(serve, tmp_path):
         events = list(map(decoded, messages(client)))
     assert client.close_code == 1001
     assert "end" not in {event["type"] for event in events}
-    held = json.loads((tmp_path / ".sessions/main.json").read_text())["segments"][-1]["step"]
+    held = json.loads((tmp_path / ".sessions/main.json").read_text())["segments"][-1][
+        "step"
+    ]
     assert held >= max(steps_in(events), default=1)
     again, clock, _ = serve("--disks", 30, "--resume").events("/?limit=0")
-    assert (again["id"], clock["step"], clock["rate"], clock["paused"]) == (hello["id"], held, 100, False)
+    assert (again["id"], clock["step"], clock["rate"], clock["paused"]) == (
+        hello["id"],
+        held,
+        100,
+        False,
+    )
 
 
 def test_only_the_named_session_starts_afresh(serve, tmp_path):
@@ -122,8 +140,20 @@ def test_the_servers_recording_goes_on_in_the_same_file(serve, tmp_path, how):
 
 def test_a_stored_session_of_format_1_opens_for_good(serve, tmp_path):
     (tmp_path / ".sessions").mkdir()
-    shutil.copy(ROOT / "tests/live/session-format-1.json", tmp_path / ".sessions/main.json")
+    shutil.copy(
+        ROOT / "tests/live/session-format-1.json", tmp_path / ".sessions/main.json"
+    )
     hello, clock, *moves, _ = serve("--resume").events("/?since=first&limit=4")
-    assert (hello["id"], hello["disks"], hello["first"]) == ("5e5510f0f0a71001", 64, 2**60)
-    assert clock == {"type": "clock", "step": 2**60 + 4, "at": 1798000020.0, "rate": 4.0, "paused": True}
+    assert (hello["id"], hello["disks"], hello["first"]) == (
+        "5e5510f0f0a71001",
+        64,
+        2**60,
+    )
+    assert clock == {
+        "type": "clock",
+        "step": 2**60 + 4,
+        "at": 1798000020.0,
+        "rate": 4.0,
+        "paused": True,
+    }
     assert [move["delay"] for move in moves] == [0.5, 0.5, 9.25, 9.75]

@@ -17,7 +17,9 @@ def shows(page, **texts):
 
 
 def described(pegs):
-    return "; ".join(f"{peg}: {' '.join(map(str, stack)) or 'empty'}" for peg, stack in pegs.items())
+    return "; ".join(
+        f"{peg}: {' '.join(map(str, stack)) or 'empty'}" for peg, stack in pegs.items()
+    )
 
 
 def go_to(page, step):
@@ -35,13 +37,21 @@ def test_the_lobby_starts_a_solve_that_keys_control(server, visit):
     shows(page, step="Step 0 of 7", caption="The start")
     for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
         page.keyboard.press(key)
-    shows(page, step="Step 3 of 7", state="Paused", caption="Move 3: disk 1 from C to B")
+    shows(
+        page, step="Step 3 of 7", state="Paused", caption="Move 3: disk 1 from C to B"
+    )
     move = next(solve(Puzzle.tower(3), since=2))
-    expect(page.locator("#before svg")).to_have_attribute("aria-label", described(move.before))
-    expect(page.locator("#after svg")).to_have_attribute("aria-label", described(move.after))
+    expect(page.locator("#before svg")).to_have_attribute(
+        "aria-label", described(move.before)
+    )
+    expect(page.locator("#after svg")).to_have_attribute(
+        "aria-label", described(move.after)
+    )
     expect(page.locator("#after .disk.marked")).to_have_text("1")
     expect(page.locator("#calls li")).to_have_count(3)
-    expect(page.locator("#calls [aria-current]")).to_have_text("move 1 disk from C to B via A")
+    expect(page.locator("#calls [aria-current]")).to_have_text(
+        "move 1 disk from C to B via A"
+    )
     page.locator("#scrubber").fill("5")
     shows(page, step="Step 5 of 7")
     for key in "++++- ":
@@ -59,7 +69,9 @@ def test_steps_are_exact_and_the_address_reopens_them(server, visit):
     shows(visit(page.url), caption=f"Move {LAST - 1:,}: disk 2", state="Paused")
     go_to(page, "10^15")
     move = next(solve(Puzzle.tower(64), since=10**15 - 1))
-    expect(page.locator("#after svg")).to_have_attribute("aria-label", described(move.after))
+    expect(page.locator("#after svg")).to_have_attribute(
+        "aria-label", described(move.after)
+    )
     expect(page.locator("#after .stacks .marked")).to_have_text(str(move.disk))
 
 
@@ -108,8 +120,12 @@ def test_a_rewound_page_catches_up_and_a_fast_session_stays_live(serve, visit):
     assert server.metric("hanoi_stream_moves_sent_total") < step / 1000
 
 
-@pytest.mark.parametrize(("motion", "flights"), [("no-preference", [4]), ("reduce", [])])
-def test_a_disk_lifts_travels_and_drops_unless_motion_is_reduced(server, visit, motion, flights):
+@pytest.mark.parametrize(
+    ("motion", "flights"), [("no-preference", [4]), ("reduce", [])]
+)
+def test_a_disk_lifts_travels_and_drops_unless_motion_is_reduced(
+    server, visit, motion, flights
+):
     page = visit(f"{server.http}/?stream=solve&disks=3&step=1", reduced_motion=motion)
     shows(page, step="Step 1 of")
     page.evaluate("""() => {
@@ -125,7 +141,9 @@ def test_a_disk_lifts_travels_and_drops_unless_motion_is_reduced(server, visit, 
     assert page.evaluate("flights") == flights
 
 
-def test_names_stay_text_and_a_phone_needs_no_sideways_scrolling(serve, visit, tmp_path):
+def test_names_stay_text_and_a_phone_needs_no_sideways_scrolling(
+    serve, visit, tmp_path
+):
     name = '<img src=x onerror=alert(1)> & "q"?#%41'
     shutil.copy(SAMPLES / "sample-last-of-64.hanoi", tmp_path / f"{name}.hanoi")
     page = visit(serve().http, viewport={"width": 360, "height": 700})
@@ -145,29 +163,45 @@ def test_dark_follows_the_system_and_can_be_switched(server, visit):
 
 
 def test_a_refusal_is_shown(server, visit):
-    shows(visit(f"{server.http}/?stream=solve&disks=65"), notices="disks must be 1 to 64", state="Failed")
+    shows(
+        visit(f"{server.http}/?stream=solve&disks=65"),
+        notices="disks must be 1 to 64",
+        state="Failed",
+    )
 
 
 def test_a_move_list_shows_its_waste_and_why_it_fails(serve, visit, tmp_path):
     (tmp_path / "mine").write_text("A>>C\nA>>B\nA>>B")
     page = visit(serve(tmp_path / "mine", "--rate", 10**6).http + "/?stream=live/main")
-    shows(page, step="Step 2 of 2", notices="Illegal: a disk from A to B, but peg A is empty")
-    shows(page, notices="Move 1 is the first wasteful one; better was disk 1 from A to B")
+    shows(
+        page,
+        step="Step 2 of 2",
+        notices="Illegal: a disk from A to B, but peg A is empty",
+    )
+    shows(
+        page, notices="Move 1 is the first wasteful one; better was disk 1 from A to B"
+    )
     page.keyboard.press("ArrowLeft")
     shows(page, caption="Move 1: disk 1 from A to C (wasteful)")
 
 
 def test_behind_nginx_with_a_prefix_a_view_token_and_a_short_idle_timeout(serve, visit):
-    server = serve("--disks", 3, "--paused", "--view-token", "open-sesame", "--stall-timeout", 1)
+    server = serve(
+        "--disks", 3, "--paused", "--view-token", "open-sesame", "--stall-timeout", 1
+    )
     changes = {"127.0.0.1:8765": f"127.0.0.1:{server.port}", "60s": "1500ms"}
     with nginx("operating.md", changes) as port:
         base = f"http://127.0.0.1:{port}/hanoi/"
-        expect(visit(f"{base}?stream=live/main").locator("body")).to_contain_text("view token")
+        expect(visit(f"{base}?stream=live/main").locator("body")).to_contain_text(
+            "view token"
+        )
         page = visit(f"{base}?token=open-sesame")
         page.get_by_role("link", name="main").click()
         shows(page, step="Step 0 of 7")
         # Unlike the page, a stock client would not hide a cut by reconnecting.
-        with connect(f"{base.replace('http', 'ws')}live/main?token=open-sesame", proxy=None) as client:
+        with connect(
+            f"{base.replace('http', 'ws')}live/main?token=open-sesame", proxy=None
+        ) as client:
             page.wait_for_timeout(4000)  # the idleness under test
             output("session", "step", "--server", base, "--token", TOKEN)
             assert next_event(client, "move")["step"] == 1

@@ -53,7 +53,9 @@ def test_frames_of_either_header_length(server, disks):
 
 
 def test_json_is_text_and_exact(server):
-    with server.connect(f"/solve?disks=64&since={LAST - 2}&encoding=json&rate=100") as client:
+    with server.connect(
+        f"/solve?disks=64&since={LAST - 2}&encoding=json&rate=100"
+    ) as client:
         hello, *moves, end = map(json.loads, messages(client))
     assert (hello["total"], end["step"]) == (str(LAST), str(LAST))
     expected = expected_moves(Puzzle.tower(64), LAST - 2, delay=0.01)
@@ -63,14 +65,22 @@ def test_json_is_text_and_exact(server):
 @pytest.mark.parametrize("encoding", ["msgpack", "json"])
 @pytest.mark.parametrize("batch", [7, 1_000_000])
 def test_batches(server, encoding, batch):
-    with server.connect(f"/solve?disks=64&limit=3000&batch={batch}&encoding={encoding}") as client:
+    with server.connect(
+        f"/solve?disks=64&limit=3000&batch={batch}&encoding={encoding}"
+    ) as client:
         received = list(messages(client))
-    split = unpacked if encoding == "msgpack" else lambda text: list(map(json.loads, text.split("\n")))
+    split = (
+        unpacked
+        if encoding == "msgpack"
+        else lambda text: list(map(json.loads, text.split("\n")))
+    )
     hello, *batches, end = map(split, received)
     assert len(hello) == len(end) == 1
     assert 1 < max(map(len, batches)) <= batch
     assert max(map(len, received)) <= 512 * 1024
-    assert [move for moves in batches for move in moves] == expected_moves(Puzzle.tower(64), limit=3000)
+    assert [move for moves in batches for move in moves] == expected_moves(
+        Puzzle.tower(64), limit=3000
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +94,9 @@ def test_batches(server, encoding, batch):
         ("/solve?disks=3&batch=0", "bad-request", 4400),
         ("/solve?disks=3&encoding=xml", "bad-request", 4400),
         ("/solve?disks=3&fps=5", "bad-request", 4400),
-        pytest.param("/solve?disks=3&limit=" + "9" * 5000, "bad-request", 4400, id="digits"),
+        pytest.param(
+            "/solve?disks=3&limit=" + "9" * 5000, "bad-request", 4400, id="digits"
+        ),
         ("/recordings/sample-last-of-64?since=0", "bad-request", 4400),
         ("/solve?disks=3&id=other", "replaced", 4409),
         ("/live/main?id=other", "replaced", 4409),
@@ -132,7 +144,9 @@ def test_fps_skips_but_changes_nothing_and_ends_on_the_last_move(server):
     assert len(moves) <= 12
     assert moves[-1]["step"] == 500_000
     assert all(a["step"] < b["step"] for a, b in pairwise(moves))
-    assert all([m] == expected_moves(Puzzle.tower(40), m["step"] - 1, 1, 1e-6) for m in moves)
+    assert all(
+        [m] == expected_moves(Puzzle.tower(40), m["step"] - 1, 1, 1e-6) for m in moves
+    )
 
 
 def test_what_a_subscriber_sends_is_ignored(server):

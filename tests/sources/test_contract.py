@@ -6,30 +6,41 @@ import anyio
 import pytest
 
 from hanoi_stream import BadRequest, End, Puzzle, open_stream, record, solve
-from hanoi_stream.puzzle.position import typed
+from hanoi_stream.puzzle.position import format_position
 from tests.support import Server, output, pegs_of
 
 PUZZLE = Puzzle(pegs_of("ABCABCABCABCAA"), pegs_of("BBACBACCABABBC"))
 MOVES = list(solve(PUZZLE))
 TOTAL = len(MOVES)
-POSITIONS = ["--start", typed(PUZZLE.start), "--goal", typed(PUZZLE.goal)]
+POSITIONS = [
+    "--start",
+    format_position(PUZZLE.start),
+    "--goal",
+    format_position(PUZZLE.goal),
+]
 
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources")
     anyio.run(record, PUZZLE, folder / "whole.hanoi")
-    (folder / "list.txt").write_text("\n".join(f"{move.source}->{move.target}" for move in MOVES))
+    (folder / "list.txt").write_text(
+        "\n".join(f"{move.source}->{move.target}" for move in MOVES)
+    )
     (folder / "list.jsonl").write_text(output("solve", *POSITIONS, "--format", "jsonl"))
     with (
-        Server(folder / "list.txt", *POSITIONS, "--rate", 10**6, folder=folder / "third") as lister,
+        Server(
+            folder / "list.txt", *POSITIONS, "--rate", 10**6, folder=folder / "third"
+        ) as lister,
         Server(*POSITIONS, "--rate", 10**6, folder=folder) as server,
-        Server(folder / "whole.hanoi", "--rate", 10**6, folder=folder / "other") as broadcaster,
+        Server(
+            folder / "whole.hanoi", "--rate", 10**6, folder=folder / "other"
+        ) as broadcaster,
     ):
         yield {
             "puzzle": PUZZLE,
             "recording": folder / "whole.hanoi",
-            "private solve": f"{server.url}/solve?start={typed(PUZZLE.start)}&goal={typed(PUZZLE.goal)}",
+            "private solve": f"{server.url}/solve?start={format_position(PUZZLE.start)}&goal={format_position(PUZZLE.goal)}",
             "served recording": f"{server.url}/recordings/whole",
             "live session": f"{server.url}/live/main",
             "broadcast": broadcaster.url,
@@ -72,14 +83,21 @@ async def test_a_window_is_a_slice_of_the_whole(source, since, limit):
     stop = TOTAL if limit is None else min(TOTAL, since + limit)
     async with open_stream(source, since=since, limit=limit) as stream:
         hello = stream.hello
-        assert (hello.puzzle, hello.first, hello.total, hello.step) == (PUZZLE, 0, TOTAL, since)
+        assert (hello.puzzle, hello.first, hello.total, hello.step) == (
+            PUZZLE,
+            0,
+            TOTAL,
+            since,
+        )
         assert hello.pegs == (MOVES[since - 1].after if since else PUZZLE.start)
         assert [replace(move, delay=0.0) async for move in stream] == MOVES[since:stop]
     assert stream.end == End(stop, "solved" if stop == TOTAL else "limit")
 
 
 async def test_a_step_past_the_end_is_refused(source):
-    with pytest.raises(BadRequest, match=f"since must be 0 to {TOTAL}, not {TOTAL + 1}"):
+    with pytest.raises(
+        BadRequest, match=f"since must be 0 to {TOTAL}, not {TOTAL + 1}"
+    ):
         async with open_stream(source, since=TOTAL + 1):
             pass
 
@@ -92,6 +110,9 @@ async def test_it_can_be_left_early(source):
 
 async def test_it_can_be_recorded_and_keeps_its_id(source, tmp_path):
     assert await record(source, tmp_path / "copy.hanoi") == End(TOTAL, "solved")
-    async with open_stream(source) as original, open_stream(tmp_path / "copy.hanoi") as copy:
+    async with (
+        open_stream(source) as original,
+        open_stream(tmp_path / "copy.hanoi") as copy,
+    ):
         assert (copy.hello.id, copy.hello.live) == (original.hello.id, False)
         assert [replace(move, delay=0.0) async for move in copy] == MOVES

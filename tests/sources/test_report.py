@@ -9,24 +9,28 @@ from hypothesis import strategies as st
 
 from hanoi_stream import End, Puzzle, record
 from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.notation.move_list import Given
+from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.sources.files import read_file
 from hanoi_stream.sources.report import report_on
-from hanoi_stream.stream.source import Window
-from hanoi_stream.stream.track import SolveTrack, read_window
+from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.track import SolveLog, read_window
 from tests.support import LAST, SAMPLES, puzzles, reference
 
 
 def check(path, *given):
-    return report_on(str(path), Given(*given)).fields()
+    return report_on(str(path), PuzzleOptions(*given)).fields()
 
 
 def write(path, name, puzzle, window):
     """Returns the moves that were written."""
-    (hello, (*runs, end)), style = read_window(SolveTrack(puzzle), window), FORMATS[name]
+    (hello, (*runs, end)), style = read_window(SolveLog(puzzle), window), FORMATS[name]
     blocks = [block for run in runs for block in run.blocks()]
     written = [style.block(hello, block) for block in blocks]
-    path.write_bytes(b"".join([style.opening(hello, window.count(hello)), *written, style.closing(end)]))
+    path.write_bytes(
+        b"".join(
+            [style.opening(hello, window.count(hello)), *written, style.closing(end)]
+        )
+    )
     return [move for block in blocks for move in block.moves()]
 
 
@@ -34,8 +38,10 @@ def write(path, name, puzzle, window):
 @settings(max_examples=25)
 @given(puzzles(), st.integers(0, 100))
 def test_each_format_round_trips(tmp_path, name, puzzle, limit):
-    moves = write(tmp_path / "list", name, puzzle, Window(limit=limit + 1))
-    told = Given(None, puzzle.start, puzzle.goal, first_peg=int(name != "triples"))
+    moves = write(tmp_path / "list", name, puzzle, Subscription(limit=limit + 1))
+    told = PuzzleOptions(
+        None, puzzle.start, puzzle.goal, first_peg=int(name != "triples")
+    )
     assert [
         (disk or move.disk, source, target)
         for move, (disk, source, target) in zip(
@@ -46,20 +52,22 @@ def test_each_format_round_trips(tmp_path, name, puzzle, limit):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_is_optimal_with_nothing_given(tmp_path, name):
-    write(tmp_path / "list", name, Puzzle.tower(11), Window())
+    write(tmp_path / "list", name, Puzzle.tower(11), Subscription())
     found = check(tmp_path / "list")
     assert (found["verdict"], found["legal_moves"]) == ("optimal", 2047)
 
 
 @pytest.mark.parametrize("name", ["text", "csv", "pillars", "jsonl", "msgpack"])
 def test_a_format_with_pegs_is_read_from_where_it_starts(tmp_path, name):
-    write(tmp_path / "list", name, Puzzle.tower(5), Window(since=20))
+    write(tmp_path / "list", name, Puzzle.tower(5), Subscription(since=20))
     found = check(tmp_path / "list")
     assert (found["verdict"], found["legal_moves"]) == ("optimal", 11)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
-@pytest.mark.parametrize("text", ["A>>C", "a → c\r\n", "1\r\n1 3\r\n", "A柱:1, B柱:null C柱:null A>>C\r\n"])
+@pytest.mark.parametrize(
+    "text", ["A>>C", "a → c\r\n", "1\r\n1 3\r\n", "A柱:1, B柱:null C柱:null A>>C\r\n"]
+)
 def test_encodings(tmp_path, text, encoding):
     (tmp_path / "list").write_bytes(text.encode(encoding))
     assert check(tmp_path / "list")["verdict"] == "optimal"
@@ -83,7 +91,9 @@ def test_published_solutions_are_optimal():
 
 
 def test_reasoning_gym_is_optimal_with_or_without_full_stops(tmp_path):
-    for task in map(json.loads, reference("reasoning-gym.jsonl").read_text().splitlines()):
+    for task in map(
+        json.loads, reference("reasoning-gym.jsonl").read_text().splitlines()
+    ):
         puzzle = task["disks"], " ABC"[task["start_peg"]], " ABC"[task["target_peg"]]
         for answer in (task["answer"], task["answer"].replace("\n", ".\n")):
             (tmp_path / "answer").write_text(answer)
@@ -92,9 +102,14 @@ def test_reasoning_gym_is_optimal_with_or_without_full_stops(tmp_path):
 
 def test_model_answers_agree_with_their_labels():
     folder = reference("model-answers")
-    rows = csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t")
+    rows = csv.DictReader(
+        (folder / "expected.tsv").read_text().splitlines(), delimiter="\t"
+    )
     counts = {
-        r["file"]: (check(folder / r["file"], int(r["disks"]))["legal_moves"], int(r["legal_moves"]))
+        r["file"]: (
+            check(folder / r["file"], int(r["disks"]))["legal_moves"],
+            int(r["legal_moves"]),
+        )
         for r in rows
     }
     # These two hold a list of moves and then, in a piece of code, `moves = []`. The label counts that one.
@@ -110,19 +125,28 @@ async def test_a_recording_of_a_list_is_judged_as_the_list_is(tmp_path):
     assert end == End(2, "illegal", "a disk from A to B, but peg A is empty")
     listed, recorded = check(tmp_path / "list"), check(tmp_path / "copy")
     assert recorded["first_illegal"] == listed["first_illegal"] | {"line": None}
-    for key in ("verdict", "legal_moves", "optimal_moves", "remaining", "first_wasteful"):
+    for key in (
+        "verdict",
+        "legal_moves",
+        "optimal_moves",
+        "remaining",
+        "first_wasteful",
+    ):
         assert recorded[key] == listed[key]
 
 
 def test_a_recording_is_judged_from_its_first_position():
     found = check(SAMPLES / "sample-last-of-64.hanoi")
-    assert (found["verdict"], found["optimal_moves"]) == ("optimal", found["legal_moves"])
+    assert (found["verdict"], found["optimal_moves"]) == (
+        "optimal",
+        found["legal_moves"],
+    )
     assert str(LAST - found["legal_moves"]) in found["assumed"][0]
     assert "a puzzle of its own" in check(SAMPLES / "sample-3-disks.hanoi", 4)["error"]
 
 
 def test_a_deeply_nested_value_is_no_peg(tmp_path):
-    write(tmp_path / "list", "msgpack", Puzzle.tower(1), Window())
+    write(tmp_path / "list", "msgpack", Puzzle.tower(1), Subscription())
     with (tmp_path / "list").open("ab") as file:
         file.write(b"\x82\xa2to\xa1C\xa4from" + b"\x91" * 1010 + b"\x00")
     assert "event 4 is no move" in check(tmp_path / "list")["error"]

@@ -8,7 +8,7 @@ import pytest
 from hanoi_stream import Puzzle, record, solve
 from hanoi_stream.sources.named import open_named
 from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Window
+from hanoi_stream.stream.source import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.viewer.app import Viewer, typed_step
 from hanoi_stream.viewer.player import Player
@@ -23,7 +23,9 @@ class User:
 
     @property
     def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(
+            strip.text for strip in self.app.screen._compositor.render_strips()
+        )
 
     async def sees(self, *texts):
         with anyio.move_on_after(PATIENCE):
@@ -40,8 +42,11 @@ class User:
 
 @asynccontextmanager
 async def viewing(source, pace=None, **window):
-    with open_named(source, Window(**window), pace) as opened:
-        async with Viewer(Player(opened)).run_test(size=(80, 24)) as pilot, background() as tasks:
+    with open_named(source, Subscription(**window), pace) as opened:
+        async with (
+            Viewer(Player(opened)).run_test(size=(80, 24)) as pilot,
+            background() as tasks,
+        ):
             await pilot.app.ready.wait()
             tasks.start_soon(pilot.app.player.run)
             yield User(pilot)
@@ -59,8 +64,12 @@ async def test_stepping_and_jumping(kind, server):
         await user.sees("Step 0 of 7", "PLAYING", "space Play/pause", "q Quit")
         assert "l Live" not in user.screen
         await user.press("right", "right", "right")
-        await user.sees("Step 3 of 7", "PAUSED", "Before", "After", "Move 3: disk 1 from C to B")
-        await user.sees("  move 3 disks from A to C via B", "▶ move 1 disk from C to B via A")
+        await user.sees(
+            "Step 3 of 7", "PAUSED", "Before", "After", "Move 3: disk 1 from C to B"
+        )
+        await user.sees(
+            "  move 3 disks from A to C via B", "▶ move 1 disk from C to B via A"
+        )
         await user.press("left")
         await user.sees("Move 2: disk 2 from A to B")
         await user.press("end", "right")
@@ -100,7 +109,14 @@ async def test_going_to_a_step_is_exact(server):
 
 @pytest.mark.parametrize(
     ("text", "step"),
-    [("7", 7), (" 1,000 ", 1000), ("3E18", 3 * 10**18), ("2^64 - 1", LAST), ("9^999", None), ("", None)],
+    [
+        ("7", 7),
+        (" 1,000 ", 1000),
+        ("3E18", 3 * 10**18),
+        ("2^64 - 1", LAST),
+        ("9^999", None),
+        ("", None),
+    ],
 )
 def test_typed_steps(text, step):
     assert typed_step(text) == step
@@ -172,7 +188,10 @@ async def test_a_lost_server_is_resumed_and_a_new_session_followed(serve):
 async def test_a_move_list_shows_its_waste_and_why_it_fails(tmp_path):
     (tmp_path / "mine").write_text("A>>C\nA>>B\nA>>B")
     async with viewing(tmp_path / "mine", CRAWL) as user:
-        await user.sees("Step 0 of 2", "Move 1 is the first wasteful one; better was disk 1 from A to B")
+        await user.sees(
+            "Step 0 of 2",
+            "Move 1 is the first wasteful one; better was disk 1 from A to B",
+        )
         await user.press("right")
         await user.sees("Move 1: disk 1 from A to C (wasteful)")
         await user.press("right")

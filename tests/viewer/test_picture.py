@@ -12,14 +12,19 @@ WIDTH, HEIGHT = 80, 11  # what an 80x24 terminal leaves for the pegs
 
 
 def numbers(lines):
-    return sorted(int(number) for line in lines for number in re.findall(r"\d+", line.plain))
+    return sorted(
+        int(number) for line in lines for number in re.findall(r"\d+", line.plain)
+    )
 
 
 @given(puzzles() | puzzles(12))
 def test_every_disk_is_legible_at_80_by_24(puzzle):
     assume(puzzle.start != puzzle.goal)
     move, disks = next(solve(puzzle)), list(range(1, puzzle.disks + 1))
-    playing, paused = board(move.after, move.disk, WIDTH, HEIGHT), before_and_after(move, WIDTH, HEIGHT)
+    playing, paused = (
+        board(move.after, move.disk, WIDTH, HEIGHT),
+        before_and_after(move, WIDTH, HEIGHT),
+    )
     assert (numbers(playing), numbers(paused)) == (disks, sorted(disks * 2))
     for lines in (playing, paused):
         assert len(lines) <= HEIGHT and {len(line) for line in lines} == {WIDTH}
@@ -32,4 +37,6 @@ def test_any_size_can_be_drawn(puzzle, width, height):
     calls = Solution(puzzle).calls_at(1)
     assert before_and_after(next(solve(puzzle)), width, height)
     lines = call_lines(calls, width, height or 1)
-    assert len(lines) == min(len(calls), height or 1) and lines[-1].plain.endswith(f"▶ {calls[-1]}")
+    assert len(lines) == min(len(calls), height or 1) and lines[-1].plain.endswith(
+        f"▶ {calls[-1]}"
+    )

@@ -13,22 +13,31 @@ from tests.support import PROGRAM, SAMPLES, free_port, output, tool, wait_for
 
 class Terminal:
     def __init__(self, socket, folder):
-        self._tmux, self._folder = [tool("tmux"), "-u", "-f", os.devnull, "-S", socket], folder
+        self._tmux, self._folder = (
+            [tool("tmux"), "-u", "-f", os.devnull, "-S", socket],
+            folder,
+        )
 
     def __call__(self, *args):
         # A fixed size in the environment would hide resizing.
-        env = {key: value for key, value in os.environ.items() if key not in ("COLUMNS", "LINES")}
-        return subprocess.run([*self._tmux, *map(str, args)], capture_output=True, text=True, env=env).stdout
+        env = {
+            key: value
+            for key, value in os.environ.items()
+            if key not in ("COLUMNS", "LINES")
+        }
+        return subprocess.run(
+            [*self._tmux, *map(str, args)], capture_output=True, text=True, env=env
+        ).stdout
 
     def run(self, *args, before=""):
         program = shlex.join([*PROGRAM, *map(str, args)])
-        script = (
-            f'a=$(stty -g); {before} {program}; c=$?; [ $a = $(stty -g) ] && echo "restored, exit $c"; cat'
-        )
+        script = f'a=$(stty -g); {before} {program}; c=$?; [ $a = $(stty -g) ] && echo "restored, exit $c"; cat'
         self("new", "-d", "-x", 80, "-y", 24, "-c", self._folder, "sh", "-c", script)
 
     def shows(self, *texts):
-        return wait_for(lambda: all(text in self.screen for text in texts) and self.screen)
+        return wait_for(
+            lambda: all(text in self.screen for text in texts) and self.screen
+        )
 
     @property
     def screen(self):
@@ -51,19 +60,27 @@ def test_the_demo_survives_resizing_and_says_how_to_replay(terminal, tmp_path):
     for width, height in ((150, 40), (40, 14), (5, 2), (80, 24)):
         terminal("resize-window", "-x", width, "-y", height)
         if width > 5:
-            wait_for(lambda w=width: re.search(rf"(?m)^.{{{w - 4}}}66%", terminal.screen))
+            wait_for(
+                lambda w=width: re.search(rf"(?m)^.{{{w - 4}}}66%", terminal.screen)
+            )
             terminal.shows("Before", "After", "▶ move 2 disks")
     terminal("send-keys", "q")
     screen = terminal.shows("restored, exit 0", "Replay it with:")
     assert terminal("display", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n"
     path = re.search(r"Recorded to (\S+)", screen)[1]
-    assert output("replay", tmp_path / path, "--rate", 0) == output("solve", "--disks", 2)
+    assert output("replay", tmp_path / path, "--rate", 0) == output(
+        "solve", "--disks", 2
+    )
 
 
 def test_no_color_and_ctrl_c(terminal):
-    terminal.run("replay", SAMPLES / "sample-3-disks.hanoi", "--rate", 100, before="NO_COLOR=1")
+    terminal.run(
+        "replay", SAMPLES / "sample-3-disks.hanoi", "--rate", 100, before="NO_COLOR=1"
+    )
     terminal.shows("Solved.")
-    codes = ";".join(re.findall(r"\x1b\[([\d;]+)m", terminal("capture-pane", "-pe"))).split(";")
+    codes = ";".join(
+        re.findall(r"\x1b\[([\d;]+)m", terminal("capture-pane", "-pe"))
+    ).split(";")
     assert set(codes) <= {"0", "1", "2", "7", "39", "49"}
     terminal("send-keys", "C-c")
     terminal.shows("restored, exit 130")

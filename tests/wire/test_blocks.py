@@ -23,7 +23,9 @@ def test_the_block_encoder_equals_the_plain_one(puzzle, fraction, count):
 
 
 @pytest.mark.parametrize("edge", [2**8, 2**16, 2**32, 2**53, 2**63, LAST])
-@pytest.mark.parametrize("start", ["A", [list(range(64, 1, -1)), [1], []]], ids=["tower", "unaligned"])
+@pytest.mark.parametrize(
+    "start", ["A", [list(range(64, 1, -1)), [1], []]], ids=["tower", "unaligned"]
+)
 def test_where_a_step_carries_into_another_byte(edge, start):
     check(Puzzle(start, "C", disks=64), max(0, edge - 1500), 3000)
 
@@ -35,4 +37,6 @@ def test_whole_small_towers(disks):
 
 def test_a_delay_can_be_patched_in():
     solution = Solution(Puzzle.tower(6))
-    assert with_delay(encode_moves(solution, 3, 50, 0.0), 47, 1.5) == encode_moves(solution, 3, 50, 1.5)
+    assert with_delay(encode_moves(solution, 3, 50, 0.0), 47, 1.5) == encode_moves(
+        solution, 3, 50, 1.5
+    )

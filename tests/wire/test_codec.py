@@ -17,7 +17,9 @@ def test_json_integers_above_2_to_the_53_are_strings_at_any_depth():
 
 
 @pytest.mark.parametrize(
-    "message", ["", "[]", "[" * 50_000, "9" * 5000, b"", b"\xc1", b"\x81\x90\x01", b"\x80\x80"], ids=range(8)
+    "message",
+    ["", "[]", "[" * 50_000, "9" * 5000, b"", b"\xc1", b"\x81\x90\x01", b"\x80\x80"],
+    ids=range(8),
 )
 def test_what_is_no_map_is_damaged(message):
     with pytest.raises(Damaged):

@@ -4,7 +4,7 @@ import pytest
 from hanoi_stream import Damaged, Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.wire.blocks import encode_moves, move_width
-from hanoi_stream.wire.referee import Referee
+from hanoi_stream.wire.referee import Validator
 from tests.support import expected_moves, unpacked
 
 PUZZLE = Puzzle.tower(3)
@@ -12,12 +12,18 @@ MOVES = expected_moves(PUZZLE)
 
 
 def admitted(data):
-    return unpacked(b"".join(run.encoded() for run in Referee(PUZZLE, 0, PUZZLE.start).admit(data)))
+    return unpacked(
+        b"".join(
+            run.encoded() for run in Validator(PUZZLE, 0, PUZZLE.start).admit(data)
+        )
+    )
 
 
 def test_any_msgpack_layout_is_read_and_unknown_keys_are_ignored():
     moves = [{**move, "delay": float(move["step"] // 3)} for move in MOVES]
-    assert admitted(b"".join(msgpack.packb({"new": 1, **move}) for move in moves)) == moves
+    assert (
+        admitted(b"".join(msgpack.packb({"new": 1, **move}) for move in moves)) == moves
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,7 +44,9 @@ def test_any_msgpack_layout_is_read_and_unknown_keys_are_ignored():
 )
 def test_a_bad_move_among_good_ones(change, cause):
     with pytest.raises(Damaged, match=cause):
-        admitted(b"".join(map(msgpack.packb, [*MOVES[:2], MOVES[2] | change, *MOVES[3:]])))
+        admitted(
+            b"".join(map(msgpack.packb, [*MOVES[:2], MOVES[2] | change, *MOVES[3:]]))
+        )
 
 
 def test_no_changed_byte_passes_as_another_move():
