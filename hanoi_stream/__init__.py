@@ -1,4 +1,7 @@
-"""Stream, record and replay Tower of Hanoi solves. `__all__` is the public API; the rest is internal."""
+"""Stream, record and replay Tower of Hanoi solves.
+
+`__all__` is the public API; the rest is internal.
+"""
 
 from typing import TYPE_CHECKING
 

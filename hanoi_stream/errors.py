@@ -1,11 +1,29 @@
-"""Every failure that a user, a file or a peer can cause. Each message is one printable line."""
+"""Every failure that a user, a file or a peer can cause.
+
+Each message is one printable line. Advice that only helps at a command line is
+attached as a note (`add_note`), so that it never reaches a viewer in a browser.
+"""
 
 import reprlib
+import unicodedata
+
+_JOINERS = "\u200c\u200d"  # Persian, Sinhala and other scripts need them inside words
+
+
+def is_printable(char: str) -> bool:
+    """Like `str.isprintable`, but every kind of space and joiner counts as text."""
+    return char.isprintable() or char in _JOINERS or unicodedata.category(char) == "Zs"
 
 
 def printable(text: str) -> str:
-    """Escape control characters, so that foreign text cannot steer a terminal or forge a log line."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Escape control characters, which could steer a terminal or forge a log line."""
+    return "".join(map(_escape, text))
+
+
+def _escape(char: str) -> str:
+    if is_printable(char):
+        return char
+    return ascii(char)[1:-1]
 
 
 def short_repr(value: object) -> str:
@@ -22,6 +40,11 @@ class HanoiError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+
+def with_advice(error: HanoiError) -> str:
+    """The message and its notes, for somebody at a command line."""
+    return "; ".join([str(error), *getattr(error, "__notes__", [])])
 
 
 class BadRequest(HanoiError, ValueError):
@@ -54,6 +77,12 @@ class Exists(HanoiError):
     code = "exists"
 
 
+class IllegalMove(HanoiError):
+    """A move breaks a rule of the puzzle. The message is that rule."""
+
+    code = "illegal"
+
+
 class Damaged(HanoiError):
     """A file or stream breaks its format or the rules of the puzzle."""
 
@@ -61,8 +90,8 @@ class Damaged(HanoiError):
 
 
 class Unreadable(Damaged):
-    """A file cannot be read at all: it is missing, of another kind, or of a newer format."""
+    """A file cannot be read at all: it is missing, of another kind, or too new."""
 
 
 class Unavailable(HanoiError):
-    """A server, broker, port or disk cannot be used now. Trying again later may work."""
+    """A server, broker, port or disk cannot be used now. Trying later may work."""

@@ -10,7 +10,8 @@ from tests.support import PATIENCE, Server, tool
 
 # Hundreds of processes are started, and none should compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-# A shell's background job ignores SIGINT, and the processes that tests interrupt would inherit that.
+# A shell's background job ignores SIGINT, and the processes that tests interrupt would
+# inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
@@ -42,7 +43,9 @@ def anyio_backend():
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts server processes, by default on a free port with `tmp_path` as their folder."""
+    """Starts server processes, by default on a free port with `tmp_path` as their
+    folder.
+    """
     with ExitStack() as servers:
         yield lambda *args, **options: servers.enter_context(
             Server(*args, **{"folder": tmp_path, **options})
@@ -60,7 +63,10 @@ def nats(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """One server for the tests that leave no mark on it. It holds the sample recordings."""
+    """One server for the tests that leave no mark on it.
+
+    It holds the sample recordings.
+    """
     with Server("--disks", 3, folder=tmp_path_factory.mktemp("server")) as running:
         running.add_samples()
         yield running
@@ -68,7 +74,10 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium from the PATH. Playwright runs an event loop of its own, so it lives for one module."""
+    """Chromium from the PATH.
+
+    Playwright runs an event loop of its own, so it lives for one module.
+    """
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)

@@ -1,4 +1,7 @@
-"""`make fuzz`, or `make fuzz TARGETS="query moves"`. Whatever the bytes, only a HanoiError may escape."""
+"""`make fuzz`, or `make fuzz TARGETS="query moves"`.
+
+Whatever the bytes, only a HanoiError may escape.
+"""
 
 import asyncio
 import os
@@ -23,14 +26,14 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.recording.survey import survey, verify
     from hanoi_stream.server.access import Access
     from hanoi_stream.server.control import handle_control
-    from hanoi_stream.server.query import Query, puzzle_in
-    from hanoi_stream.server.settings import Settings
-    from hanoi_stream.sources.files import open_broadcast, open_file
+    from hanoi_stream.server.query import Query, parse_puzzle
+    from hanoi_stream.sources.files import open_log
     from hanoi_stream.sources.report import report_on
-    from hanoi_stream.stream.track import SolveLog, read_window
+    from hanoi_stream.stream.log import SolveLog, read_log
+    from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.wire import events
     from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
-    from hanoi_stream.wire.referee import Validator
+    from hanoi_stream.wire.validator import Validator
 
 from tests.notation.test_reader import WITH_DISKS, WITHOUT_DISKS
 from tests.support import ROOT, SAMPLES, expected_moves
@@ -59,7 +62,9 @@ PART = b"\xfe\xfe"
 
 
 def recording(data):
-    """Unless it is a file already, the parts become frames with sound checksums, to get past those."""
+    """Unless it is a file already, the parts become frames with sound checksums, to get
+    past those.
+    """
     if not data.startswith(PREAMBLE):
         parts, data = data.split(PART), PREAMBLE
         for part in filter(lambda part: len(part) > 3, parts):
@@ -71,12 +76,16 @@ def recording(data):
     with closing(Recording(Path("input.hanoi"))) as file:
         survey(file), verify(file)
         middle = (file.hello.first + file.hello.total) // 2
-        file.pegs_at(middle), list(file.read(middle))
+        file.pegs_at(middle), list(read_log(file, middle))
+
+
+def read_move(fields):
+    list(Validator(PUZZLE, 0, None, skipping=True).accept_moves([fields]))
 
 
 def event(data):
     with suppress(HanoiError):
-        Validator(PUZZLE, 0, PUZZLE.start).admit(data)
+        Validator(PUZZLE, 0, PUZZLE.start).accept(data)
     with suppress(HanoiError):
         load_timeline(data)
     readers = events.read_hello, events.read_clock, events.read_end, events.read_error
@@ -85,27 +94,29 @@ def event(data):
         if data[:1] == b"{"
         else unpack_all(data)
     ):
-        for read in (*readers, Validator(PUZZLE, 0, None, skipping=True).admit_move):
+        for read in (*readers, read_move):
             with suppress(HanoiError):
                 read(fields)
 
 
 def query(data):
-    asked = Query.of(data.decode("ascii", "surrogateescape"))
-    puzzle, _ = puzzle_in(asked.values), asked.pace()
-    read_window(SolveLog(puzzle, asked.rate()), asked.window()), asked.shape(puzzle)
+    asked = Query.parse(data.decode("ascii", "surrogateescape"))
+    puzzle, pace = parse_puzzle(asked.values), asked.pace()
+    log = SolveLog(puzzle, asked.rate())
+    subscribe(log, pace, asked.subscription(), 0).poll(1)
+    asked.format(puzzle)
 
 
 def control(data):
     async def converse(folder):
-        sessions = Sessions(FileStore(folder), open_broadcast)
+        sessions = Sessions(FileStore(folder), lambda t: SolveLog(t.puzzle))
         for part in data.split(PART):
             with suppress(HanoiError):
                 message = part.decode(errors="replace") if part[:1] == b"{" else part
                 reply = await handle_control(
                     message,
                     sessions,
-                    Access(Settings(folder, token="t"), on_loopback=True),
+                    Access("t", None),
                 )
                 pack(reply), to_json(reply)
 
@@ -116,8 +127,8 @@ def control(data):
 def moves(data):
     Path("input").write_bytes(data)
     to_json(report_on("input", PuzzleOptions(3)).fields())
-    with closing(open_file("input", PuzzleOptions())) as track:
-        list(islice(track.read(track.hello.first), 10))
+    with closing(open_log("input", PuzzleOptions())) as log:
+        list(islice(read_log(log, log.hello.first), 10))
 
 
 def both_ways(*maps):
@@ -159,7 +170,10 @@ def fuzz(target):
     for number, seed in enumerate(SEEDS[target]):
         Path("corpus", str(number)).write_bytes(seed)
     seconds = os.environ.get("FUZZ_SECONDS", 180)
-    limits = f"-max_total_time={seconds} -rss_limit_mb=1024 -timeout=10 -verbosity=0 -print_final_stats=1"
+    limits = (
+        f"-max_total_time={seconds} -rss_limit_mb=1024 -timeout=10 "
+        "-verbosity=0 -print_final_stats=1"
+    )
     atheris.Setup(
         [target.__name__, *limits.split(), f"-artifact_prefix={ROOT}/.fuzz-", "corpus"],
         one,

@@ -30,7 +30,10 @@ def _running(server):
 
 @contextmanager
 def cutting_proxy(port, allowance):
-    """Yields its URL and a list of cuts. It cuts a connection after `allowance()` bytes from the server."""
+    """Yields its URL and a list of cuts.
+
+    It cuts a connection after `allowance()` bytes from the server.
+    """
     cuts = []
 
     def pump(source, target, left):
@@ -62,7 +65,10 @@ def cutting_proxy(port, allowance):
 
 @contextmanager
 def scripted_server(*scripts):
-    """Yields its URL and the paths asked for. Each connection gets the next script, or else the last."""
+    """Yields its URL and the paths asked for.
+
+    Each connection gets the next script, or else the last.
+    """
     paths = []
 
     def play(client):
@@ -77,7 +83,9 @@ def scripted_server(*scripts):
 
 @contextmanager
 def nginx(page, changes):
-    """Yields the port of a real nginx that runs the configuration on a docs page, with some words changed."""
+    """Yields the port of a real nginx that runs the configuration on a docs page, with
+    some words changed.
+    """
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         config = re.search(
@@ -92,7 +100,8 @@ def nginx(page, changes):
         )
         Path(folder, "nginx.conf").write_text(
             "daemon off; master_process off; pid pid; events {}"
-            f"http {{ access_log off; {paths}\n{config.replace('/var/log/nginx', folder)} }}"
+            f"http "
+            f"{{ access_log off; {paths}\n{config.replace('/var/log/nginx', folder)} }}"
         )
         with process(
             [tool("nginx"), "-p", folder, "-e", "errors", "-c", "nginx.conf"]

@@ -1,7 +1,10 @@
-"""Real processes, a stock client, and independent answers for the tests to compare with."""
+"""Real processes, a stock client, and independent answers for the tests to compare
+with.
+"""
 
 import json
 import os
+import random
 import re
 import shutil
 import socket
@@ -256,7 +259,10 @@ class Server:
 
 
 def written(path):
-    """How many moves a recording holds so far, and whether it has ended. Quicker than `info`."""
+    """How many moves a recording holds so far, and whether it has ended.
+
+    Quicker than `info`.
+    """
     with suppress(HanoiError), closing(Recording(path)) as recording:
         return (
             recording.last.last_step - recording.hello.first,
@@ -287,6 +293,19 @@ def expected_moves(puzzle, since=0, limit=None, delay=0.0):
             range(limit if limit is not None else 2**62), moves, strict=False
         )
     ]
+
+
+def random_moves(disks, count, seed=1):
+    """Legal moves that lead nowhere, as a move list."""
+    dice, lines = random.Random(seed), []
+    pegs = {"A": [99, *range(disks, 0, -1)], "B": [99], "C": [99]}
+    for _ in range(count):
+        source, target = sorted(dice.sample("ABC", 2), key=lambda peg: pegs[peg][-1])
+        if pegs[source][-1] == 99:
+            source = min(pegs, key=lambda peg: pegs[peg][-1])
+        pegs[target].append(pegs[source].pop())
+        lines.append(f"{source}->{target}\n")
+    return "".join(lines)
 
 
 def pegs_of(places):

@@ -88,7 +88,8 @@ def bridge(url: str, save: str | None) -> None:
                 rr.init("hanoi-stream", spawn=not save)
                 if save:
                     rr.save(save)
-                # Where the steps are too large for a timeline, it counts from the first one shown.
+                # Where the steps are too large for a timeline, it counts from the first
+                # one shown.
                 origin = (
                     event["step"]
                     if (event["total"] or event["step"]) > LAST_TIME

@@ -3,17 +3,17 @@ from pathlib import Path
 
 import click
 
-from hanoi_stream.cli.options import json_option
+from hanoi_stream.cli.options import PATH, json_option
 from hanoi_stream.cli.output import note, note_end, progress_bar
+from hanoi_stream.errors import with_advice
+from hanoi_stream.recording import survey
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.recording.survey import survey
-from hanoi_stream.recording.survey import verify as verify_moves
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.wire.events import End
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=PATH)
 @click.option(
     "--verify",
     is_flag=True,
@@ -21,25 +21,29 @@ from hanoi_stream.wire.events import End
 )
 @json_option
 def info(file: Path, verify: bool, as_json: bool) -> int:
-    """Say what the recording FILE holds, and whether it is complete, unfinished or damaged."""
+    """Say what the recording FILE holds, and whether it is whole."""
+    examine = survey.verify if verify else survey.survey
     with closing(Recording(file)) as recording, progress_bar("Checking") as progress:
-        found = (verify_moves if verify else survey)(recording, progress)
-        facts = {
-            "status": found.status,
-            "disks": recording.hello.disks,
-            "first_step": recording.hello.first,
-            "last_step": found.last.last_step,
-            "moves": found.last.last_step - recording.hello.first,
-            "duration": round(found.last.elapsed, 6),
-            "bytes": recording.frames.size,
-        }
-    click.echo(
-        to_json(facts)
-        if as_json
-        else "\n".join(f"{key + ':':12}{value}" for key, value in facts.items())
-    )
+        found = examine(recording, progress)
+    facts = {
+        "status": found.status,
+        "disks": recording.hello.disks,
+        "first_step": recording.hello.first,
+        "last_step": found.last.last_step,
+        "moves": found.last.last_step - recording.hello.first,
+        "duration": round(found.last.elapsed, 6),
+        "bytes": recording.index.size,
+    }
+    if as_json:
+        click.echo(to_json(facts))
+    else:
+        for key, value in facts.items():
+            click.echo(f"{key + ':':12}{value}")
+
     if found.damage:
-        note(f"error: {found.damage}")
-    elif verify and found.status == "unfinished":
+        note(f"error: {with_advice(found.damage)}")
+        return 1
+    if verify and found.status == "unfinished":
         note_end(End(found.last.last_step, "unfinished"))
-    return int(found.status == "damaged" or (verify and found.status != "complete"))
+        return 1
+    return 0

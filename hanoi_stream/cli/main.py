@@ -1,4 +1,4 @@
-"""The entry point: picks the command, and turns every failure into one line and an exit code."""
+"""The entry point. It turns every failure into one line and an exit code."""
 
 import logging
 import os
@@ -8,7 +8,13 @@ from typing import NoReturn
 
 import click
 
-from hanoi_stream.errors import BadRequest, HanoiError, Unreadable, printable
+from hanoi_stream.errors import (
+    BadRequest,
+    HanoiError,
+    Unreadable,
+    printable,
+    with_advice,
+)
 
 # Listed here so that --help needs to import none of them.
 COMMANDS = {
@@ -32,9 +38,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            import_module(f"{__package__}.{cmd_name}"), cmd_name
-        )
+        module = import_module(f"{__package__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def format_commands(
@@ -68,20 +73,24 @@ def main() -> NoReturn:
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "hanoi-stream"
         code = _fail(f"{error.format_message().rstrip('.')}; see `{command} --help`", 2)
+    except (BadRequest, Unreadable) as error:
+        code = _fail(with_advice(error), 2)
     except HanoiError as error:
-        code = _fail(str(error), 2 if isinstance(error, BadRequest | Unreadable) else 1)
+        code = _fail(with_advice(error), 1)
     except KeyboardInterrupt:
         code = 130
+    except BrokenPipeError:
+        _discard_output()
+        code = 0
     except OSError as error:
-        # Python would try the unwritten output again on its way out, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        closed_pipe = isinstance(error, BrokenPipeError)
-        code = (
-            0
-            if closed_pipe
-            else _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
-        )
+        _discard_output()
+        code = _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
     sys.exit(code)
+
+
+def _discard_output() -> None:
+    """Python would try the unwritten output again on its way out, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str, code: int) -> int:

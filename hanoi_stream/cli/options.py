@@ -1,22 +1,59 @@
-"""Options that several commands share."""
+"""Options that several commands share, and their types.
+
+The types leave the checking to the parsers that the server uses, so that a wrong number
+gets the same words everywhere.
+"""
 
 from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
 from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.puzzle.rules import MAX_DISKS
-from hanoi_stream.wire.numbers import parse_int
+from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
+from hanoi_stream.stream.subscription import Subscription, parse_since
+from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 DEFAULT_FOLDER = "recordings"
 SESSION_DISKS = 6
 
 
-def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+class Checked(click.ParamType[object]):
+    """A type that calls `parse(flag, value)`, which raises BadRequest."""
+
+    def __init__(self, name: str, parse: Callable[[str, object], object]) -> None:
+        self.name = name
+        self._parse = parse
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> object:
+        assert param
+        return self._parse(param.opts[-1], value)
+
+
+def integer(low: int = 0, high: int = MAX_STEP) -> Checked:
+    return Checked("n", lambda flag, value: parse_int(flag, value, low, high))
+
+
+def number(name: str, *, zero: bool = False, high: float = LARGEST) -> Checked:
+    return Checked(name, lambda f, value: parse_float(f, value, zero=zero, high=high))
+
+
+PATH = click.Path(path_type=Path, readable=False)
+SINCE = Checked("k", lambda flag, value: parse_since(value))
+RATE = number("r", zero=True)
+
+
+def with_options(*options: Decorator) -> Decorator:
+    """Several options as one decorator."""
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -25,22 +62,46 @@ def _all(*options: Callable[[Command], Command]) -> Callable[[Command], Command]
     return decorate
 
 
-puzzle_options = _all(
-    click.option("--disks", metavar="N", help="How many disks, 1 to 64."),
-    click.option(
+def puzzle_options(command: Command) -> Command:
+    """Passes the command `puzzle`, a PuzzleOptions, with --first-peg if it has that."""
+
+    @click.option(
+        "--disks", type=integer(1, MAX_DISKS), help="How many disks, 1 to 64."
+    )
+    @click.option(
         "--start",
         metavar="P",
         help="A peg letter, or stacks like 3//2,1.  [default: A]",
-    ),
-    click.option("--goal", metavar="P", help="Written like --start.  [default: C]"),
-)
-window_options = _all(
-    click.option("--since", metavar="K", help="Start after step K, or at the `first`."),
-    click.option("--limit", metavar="N", help="End after N moves."),
-)
+    )
+    @click.option("--goal", metavar="P", help="Written like --start.  [default: C]")
+    @wraps(command)
+    def gather(
+        disks: int | None,
+        start: str | None,
+        goal: str | None,
+        first_peg: int | None = None,
+        **others: object,
+    ) -> object:
+        return command(puzzle=PuzzleOptions(disks, start, goal, first_peg), **others)
+
+    return gather
+
+
+def subscription_options(command: Command) -> Command:
+    """Passes the command `subscription`."""
+
+    @click.option("--since", type=SINCE, help="Start after step K, or at the `first`.")
+    @click.option("--limit", type=integer(), help="End after N moves.")
+    @wraps(command)
+    def gather(since: Any, limit: int | None, **others: object) -> object:
+        return command(subscription=Subscription(since, limit), **others)
+
+    return gather
+
+
 first_peg_option = click.option(
     "--first-peg",
-    type=click.Choice(["0", "1"]),
+    type=click.Choice([0, 1]),
     help="The number that a move list gives to peg A.",
 )
 view_token_option = click.option(
@@ -52,22 +113,8 @@ view_token_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def format_option(
-    help: str, default: str | None = None
-) -> Callable[[Command], Command]:
+def format_option(help: str, default: str | None = None) -> Decorator:
+    choice = click.Choice(list(FORMATS))
     return click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(list(FORMATS)),
-        default=default,
-        help=help,
-    )
-
-
-def given_by(
-    disks: str | None, start: str | None, goal: str | None, first_peg: str | None = None
-) -> PuzzleOptions:
-    count = None if disks is None else parse_int("disks", disks, 1, MAX_DISKS)
-    return PuzzleOptions(
-        count, start, goal, None if first_peg is None else int(first_peg)
+        "--format", "format_name", type=choice, default=default, help=help
     )

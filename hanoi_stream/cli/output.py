@@ -11,9 +11,10 @@ import click
 
 from hanoi_stream.errors import printable
 from hanoi_stream.notation.formats import FORMATS
+from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.progress import Progress, no_progress
+from hanoi_stream.stream.subscriber import Event
 from hanoi_stream.wire.events import End, Hello
-from hanoi_stream.wire.runs import Run, last_step
 
 _BAR_AFTER = 0.5
 
@@ -29,9 +30,8 @@ def note_assumed(guesses: Iterable[str]) -> None:
 
 def note_end(end: End) -> None:
     if end.reason == "unfinished":
-        note(
-            f"warning: the recording is unfinished: it was cut off after step {end.step}"
-        )
+        cut = f"it was cut off after step {end.step}"
+        note(f"warning: the recording is unfinished: {cut}")
     elif end.reason == "illegal":
         note(f"warning: move {end.step + 1} is illegal: {end.message}")
 
@@ -78,26 +78,24 @@ def _show_bar(doing: str, stack: ExitStack) -> Progress:
 
 
 class Printer:
-    """Writes one stream in one format. `count` is how many moves will come, if that is known."""
+    """Writes one stream in one format. `count` is the moves to come, if known."""
 
     def __init__(
         self, format_name: str, hello: Hello, count: int | None, progress: Progress
     ) -> None:
-        self._format, self._hello, self._count, self._progress = (
-            FORMATS[format_name],
-            hello,
-            count,
-            progress,
-        )
+        self._format = FORMATS[format_name]
+        self._hello = hello
+        self._count = count
+        self._progress = progress
         self._write(self._format.opening(hello, count))
 
-    def block(self, block: Run) -> None:
-        self._write(self._format.block(self._hello, block))
-        self._progress(last_step(block) - self._hello.step, self._count)
-
-    def end(self, end: End) -> None:
-        self._write(self._format.closing(end))
-        note_end(end)
+    def print(self, event: Event | None) -> None:
+        if isinstance(event, MoveSpan):
+            self._write(self._format.block(self._hello, event))
+            self._progress(event.last_step - self._hello.step, self._count)
+        elif isinstance(event, End):
+            self._write(self._format.closing(event))
+            note_end(event)
 
     def _write(self, data: bytes) -> None:
         sys.stdout.buffer.write(data)
@@ -107,7 +105,6 @@ class Printer:
 @contextmanager
 def printing(format_name: str, hello: Hello, count: int | None) -> Iterator[Printer]:
     # A bar would garble a pager's screen, so it shows only beside output to a file.
-    with progress_bar(
-        "Writing", wanted=stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-    ) as progress:
+    to_file = stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    with progress_bar("Writing", wanted=to_file) as progress:
         yield Printer(format_name, hello, count, progress)

@@ -4,42 +4,48 @@ from pathlib import Path
 import anyio
 import click
 
-from hanoi_stream.cli.options import format_option, window_options
+from hanoi_stream.cli.options import (
+    PATH,
+    RATE,
+    format_option,
+    number,
+    subscription_options,
+)
 from hanoi_stream.cli.watch import watch
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.sources.named import Opened
-from hanoi_stream.stream.playback import Pace, Playback
-from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.playhead import MAX_WAIT, Pace
+from hanoi_stream.stream.source import LogSource
+from hanoi_stream.stream.subscription import Subscription
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@window_options
-@click.option("--speed", metavar="X", help="Play X times as fast as recorded.")
+@click.argument("file", type=PATH)
+@subscription_options
+@click.option("--speed", type=number("x"), help="Play X times as fast as recorded.")
 @click.option(
-    "--rate", metavar="R", help="Play R moves a second instead; 0 is no waiting."
+    "--rate", type=RATE, help="Play R moves a second instead; 0 is no waiting."
 )
 @click.option(
     "--max-wait",
-    metavar="S",
-    help="Cut longer pauses to S seconds; 0 is no cap.  [default: 5]",
+    type=number("s", zero=True),
+    default=MAX_WAIT,
+    show_default=True,
+    help="Cut longer pauses to S seconds; 0 is no cap.",
 )
 @format_option("Print lines in this format instead of drawing.")
 def replay(
     file: Path,
-    since: str | None,
-    limit: str | None,
-    speed: str | None,
-    rate: str | None,
-    max_wait: str | None,
+    subscription: Subscription,
+    speed: float | None,
+    rate: float | None,
+    max_wait: float,
     format_name: str | None,
 ) -> None:
-    """Play the recording FILE at its recorded timing. With --rate 0 and --format, export it."""
-    pace, window = (
-        Pace.checked(rate, speed, max_wait),
-        Subscription.checked(since, limit),
-    )
+    """Play the recording FILE at its recorded timing.
+
+    To convert it, give --rate 0 and a --format.
+    """
+    pace = Pace.parse(rate, speed, max_wait)
     with closing(Recording(file)) as recording:
-        anyio.run(
-            watch, Opened(str(file), Playback(recording, pace), window), format_name
-        )
+        source = LogSource(str(file), recording, pace)
+        anyio.run(watch, source, subscription, format_name)

@@ -1,109 +1,168 @@
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
-from urllib.parse import SplitResult
 
 import anyio
 import click
 
 from hanoi_stream.cli.options import (
     DEFAULT_FOLDER,
+    PATH,
     SESSION_DISKS,
-    given_by,
+    SINCE,
+    Command,
     json_option,
+    number,
     puzzle_options,
 )
-from hanoi_stream.client.control import list_streams, read_note, request
-from hanoi_stream.client.socket import DEFAULT_URL, is_loopback, split_url
-from hanoi_stream.errors import Damaged, Unauthorized, printable
+from hanoi_stream.client.control import ControlClient
+from hanoi_stream.client.urls import DEFAULT_URL
+from hanoi_stream.errors import Damaged, printable
 from hanoi_stream.live.timeline import MAX_RATE
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.stream.subscription import Since
 from hanoi_stream.wire.codec import Fields, to_json
 from hanoi_stream.wire.numbers import parse_float
+from hanoi_stream.words import counted
 
-_ACTIONS = ("list", "create", "pause", "resume", "step", "rate", "delete")
+_FLAGS = ("--json", "--paused", "--help", "-h")
 
-
-@click.command(
-    epilog="On the server's machine, the address and the token are found through --dir."
+name_argument = click.argument("name", default="main")
+rate_option = click.option(
+    "--rate", type=number("r", high=MAX_RATE), help="Moves a second."
 )
-@click.argument("action", type=click.Choice(_ACTIONS))
-@click.argument("words", metavar="[NAME] [RATE]", nargs=-1)
-@puzzle_options
-@click.option("--rate", metavar="R", help="For create and rate: moves a second.")
-@click.option("--since", metavar="K", help="For create: start after step K.")
-@click.option("--paused", is_flag=True, help="For create: wait until resumed.")
-@click.option("--server", metavar="URL", help=f"The server.  [default: {DEFAULT_URL}]")
-@click.option(
-    "--token", metavar="T", envvar="HANOI_STREAM_TOKEN", help="Its token for control."
-)
-@click.option(
-    "--dir",
-    "folder",
-    type=click.Path(path_type=Path),
-    envvar="HANOI_STREAM_DIR",
-    default=DEFAULT_FOLDER,
-    help=f"The server's folder.  [default: {DEFAULT_FOLDER}]",
-)
-@json_option
-def session(action: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """List live sessions, or control the one called NAME (by default main) for everybody."""
-    fields = _request(action, list(words), options)
-    server, token = _find_server(options["server"], options["token"], options["folder"])
-    if action == "list":
-        states = list_streams(server, token).get("live", [])
-    elif token is None:
-        raise Unauthorized(
-            "control needs the server's token; give --token, or the server's --dir"
-        )
-    else:
-        states = [anyio.run(request, server, {**fields, "token": token})]
-    try:
-        for state in states:
-            click.echo(to_json(state) if as_json else printable(_describe(state)))
-    except (KeyError, TypeError, ValueError):
-        raise Damaged("the answer describes no sessions; check --server") from None
 
 
-def _request(action: str, words: list[str], options: dict[str, Any]) -> Fields:
-    puzzle, rate = (
-        given_by(options["disks"], options["start"], options["goal"]),
-        options["rate"],
+class _Actions(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """An action's options may also stand before it, so move it to the front."""
+        at = 0
+        while at < len(args) and args[at].startswith("-"):
+            has_value = args[at] not in _FLAGS and "=" not in args[at]
+            at += 2 if has_value else 1
+        return super().parse_args(ctx, args[at : at + 1] + args[:at] + args[at + 1 :])
+
+
+@click.group(cls=_Actions)
+def session() -> None:
+    """List live sessions, or control one for everybody. NAME is main by default.
+
+    On the server's machine, the address and the token are found through --dir.
+    """
+
+
+def server_options(action: Callable[..., list[Fields]]) -> Command:
+    """Passes the action `server`, and prints the sessions that it returns."""
+
+    @click.option("--server", "url", help=f"The server.  [default: {DEFAULT_URL}]")
+    @click.option("--token", envvar="HANOI_STREAM_TOKEN", help="Its token for control.")
+    @click.option(
+        "--dir",
+        "folder",
+        type=PATH,
+        envvar="HANOI_STREAM_DIR",
+        default=DEFAULT_FOLDER,
+        show_default=True,
+        help="The server's folder.",
     )
-    if action == "rate" and rate is None:
-        if not words:
+    @json_option
+    @wraps(action)
+    def run(
+        url: str | None,
+        token: str | None,
+        folder: Path,
+        as_json: bool,
+        **others: object,
+    ) -> None:
+        states = action(server=ControlClient.find(url, token, folder), **others)
+        describe = to_json if as_json else _describe
+        try:
+            for state in states:
+                click.echo(describe(state))
+        except (KeyError, TypeError, ValueError):
+            raise Damaged("the answer describes no sessions; check --server") from None
+
+    return run
+
+
+@session.command("list")
+@server_options
+def list_sessions(server: ControlClient) -> list[Fields]:
+    """List the live sessions."""
+    states: list[Fields] = server.list_streams().get("live", [])
+    return states
+
+
+@session.command()
+@name_argument
+@puzzle_options
+@rate_option
+@click.option("--since", type=SINCE, help="Start after step K.")
+@click.option("--paused", is_flag=True, help="Wait until resumed.")
+@server_options
+def create(
+    server: ControlClient,
+    name: str,
+    puzzle: PuzzleOptions,
+    rate: float | None,
+    since: Since,
+    paused: bool,
+) -> list[Fields]:
+    """Make a session, of 6 disks by default."""
+    made = puzzle.puzzle(SESSION_DISKS)
+    fields = {"rate": rate, "since": since, "paused": paused}
+    return _request(server, "create", name, start=made.start, goal=made.goal, **fields)
+
+
+@session.command("rate")
+@click.argument("words", metavar="[NAME] RATE", nargs=-1)
+@rate_option
+@server_options
+def set_rate(
+    server: ControlClient, words: tuple[str, ...], rate: float | None
+) -> list[Fields]:
+    """Set its moves a second."""
+    names = list(words)
+    if rate is None:
+        if not names:
             raise click.UsageError("Give the rate, as in `session rate main 4`")
-        rate = words.pop()
-    if len(words) > (action != "list"):
-        raise click.UsageError(f"Got an unexpected argument, {words[-1]}")
-    creating = puzzle.names_puzzle or options["paused"] or options["since"] is not None
-    if action != "create" and (creating or (rate is not None and action != "rate")):
-        raise click.UsageError(f"Those options do not go with {action}")
-    fields: Fields = {"type": action, "session": words[0] if words else "main"}
-    if rate is not None:
-        fields["rate"] = parse_float("rate", rate, high=MAX_RATE)
-    if action == "create":
-        made = puzzle.puzzle(SESSION_DISKS)
-        fields |= {"start": made.start, "goal": made.goal}
-        fields |= {"since": options["since"], "paused": options["paused"]}
-    return fields
+        rate = parse_float("rate", names.pop(), high=MAX_RATE)
+    if len(names) > 1:
+        raise click.UsageError(f"Got an unexpected argument, {names[-1]}")
+    return _request(server, "rate", names[0] if names else "main", rate=rate)
 
 
-def _find_server(
-    url: str | None, token: str | None, folder: Path
-) -> tuple[SplitResult, str | None]:
-    note = read_note(folder)
-    server = split_url(url or (note.url if note else DEFAULT_URL))
-    if note and not token:
-        # The noted token goes to no other server than the one that left it.
-        noted = split_url(note.url)
-        same_host = server.hostname == noted.hostname or is_loopback(server.hostname)
-        token = note.token if same_host and server.port == noted.port else None
-    return server, token
+def _add_action(kind: str, help: str) -> None:
+    @session.command(kind, help=help)
+    @name_argument
+    @server_options
+    def action(server: ControlClient, name: str) -> list[Fields]:
+        return _request(server, kind, name)
+
+
+_add_action("pause", "Stop its clock.")
+_add_action("resume", "Start its clock.")
+_add_action("step", "Make one move, and stay paused.")
+_add_action("delete", "Delete it. Its recording stays.")
+
+
+def _request(
+    server: ControlClient, kind: str, name: str, **fields: object
+) -> list[Fields]:
+    return [anyio.run(server.request, {"type": kind, "session": name, **fields})]
 
 
 def _describe(state: Fields) -> str:
     if "step" not in state:
-        return f"{state['session']}: deleted"
+        return printable(f"{state['session']}: deleted")
     step, total = int(state["step"]), int(state["total"])
-    doing = "finished" if step == total else "paused" if state["paused"] else "running"
-    rate = f"{state['rate']:,.10g} moves/s"
-    return f"{state['name']}: {doing}, step {step:,} of {total:,}, {state['disks']} disks, {rate}"
+    doing = "running"
+    if step == total:
+        doing = "finished"
+    elif state["paused"]:
+        doing = "paused"
+    disks = counted(state["disks"], "disk")
+    return printable(
+        f"{state['name']}: {doing}, step {step:,} of {total:,}, {disks}, "
+        f"{state['rate']:,.10g} moves/s"
+    )

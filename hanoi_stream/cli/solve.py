@@ -1,31 +1,25 @@
 import click
 
-from hanoi_stream.cli.options import (
-    format_option,
-    given_by,
-    puzzle_options,
-    window_options,
-)
+from hanoi_stream.cli.options import format_option, puzzle_options, subscription_options
 from hanoi_stream.cli.output import printing
-from hanoi_stream.stream.source import Subscription
-from hanoi_stream.stream.track import SolveLog, read_window
-from hanoi_stream.wire.events import End
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.playhead import UNPACED
+from hanoi_stream.stream.subscriber import subscribe
+from hanoi_stream.stream.subscription import Subscription
 
 
 @click.command()
 @puzzle_options
-@window_options
+@subscription_options
 @format_option("How to write the moves.  [default: text]", "text")
-def solve(
-    since: str | None, limit: str | None, format_name: str, **puzzle: str | None
-) -> None:
+def solve(puzzle: PuzzleOptions, subscription: Subscription, format_name: str) -> None:
     """Print the shortest solve of a puzzle, with no waiting."""
-    window = Subscription.checked(since, limit)
-    hello, reading = read_window(SolveLog(given_by(**puzzle).puzzle()), window)
-    with printing(format_name, hello, window.count(hello)) as printer:
-        for item in reading:
-            if isinstance(item, End):
-                printer.end(item)
-            elif item:
-                for block in item.blocks():
-                    printer.block(block)
+    # Nothing waits, so this needs neither a clock nor an event loop.
+    subscriber = subscribe(SolveLog(puzzle.puzzle()), UNPACED, subscription, now=0)
+    hello = subscriber.hello
+    with printing(format_name, hello, subscription.count(hello)) as printer:
+        while not subscriber.finished:
+            update = subscriber.poll(now=0)
+            printer.print(update.event)
+            subscriber.advance(update)

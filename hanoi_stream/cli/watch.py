@@ -1,37 +1,36 @@
-"""Showing an opened source: in the terminal viewer, or as lines."""
+"""Showing a source: in the terminal viewer, or as lines."""
 
 import os
 import sys
 from pathlib import Path
 
 from hanoi_stream.cli.output import note_end, printing
-from hanoi_stream.sources.named import Opened
-from hanoi_stream.stream.consume import blocks_of
-from hanoi_stream.wire.events import End
+from hanoi_stream.sources.opening import AnySource
+from hanoi_stream.stream.subscription import Subscription
 
 
-async def print_stream(opened: Opened, format_name: str | None) -> None:
-    async with opened.source.open(opened.window) as feed:
-        with printing(
-            format_name or "text", feed.hello, opened.window.count(feed.hello)
-        ) as printer:
-            async for item in blocks_of(feed):
-                if isinstance(item, End):
-                    printer.end(item)
-                else:
-                    printer.block(item)
+async def watch(
+    source: AnySource, subscription: Subscription, format_name: str | None = None
+) -> None:
+    if format_name is None and can_draw():
+        from hanoi_stream.viewer.app import show
+
+        end = await show(source, subscription)
+        if end:
+            note_end(end)
+        return
+    async with source.open(subscription) as feed:
+        count = subscription.count(feed.hello)
+        with printing(format_name or "text", feed.hello, count) as printer:
+            async for event in feed.events:
+                printer.print(event)
 
 
-def draws(format_name: str | None) -> bool:
-    return (
-        format_name is None
-        and sys.stdout.isatty()
-        and os.environ.get("TERM") != "dumb"
-        and _has_keys()
-    )
+def can_draw() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _find_keyboard()
 
 
-def _has_keys() -> bool:
+def _find_keyboard() -> bool:
     try:
         if not os.isatty(0):  # moves may have been piped in
             with Path("/dev/tty").open("rb") as terminal:
@@ -39,13 +38,3 @@ def _has_keys() -> bool:
     except OSError:
         return False
     return True
-
-
-async def watch(opened: Opened, format_name: str | None) -> None:
-    if draws(format_name):
-        from hanoi_stream.viewer.app import show
-
-        if end := await show(opened):
-            note_end(end)
-    else:
-        await print_stream(opened, format_name)

@@ -1,97 +1,104 @@
-"""Requests to a server's `/control` and `/api/streams`, and the note by which a local one is found."""
+"""Requests to a server's `/control` and `/api/streams`."""
 
+from dataclasses import dataclass, field
+from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from typing import NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import SplitResult
 from urllib.request import ProxyHandler, Request, build_opener
 
-from hanoi_stream.client.socket import (
-    cause,
-    dial,
-    hang_up,
-    is_loopback,
-    public_url,
+from hanoi_stream.client.connection import (
+    close_socket,
+    describe_failure,
+    open_socket,
     receive,
 )
-from hanoi_stream.errors import Damaged, HanoiError, Unauthorized, Unavailable
-from hanoi_stream.live.file_store import write_privately
+from hanoi_stream.client.note import read_note
+from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url, split_url
+from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
 from hanoi_stream.wire.codec import Fields, decode, to_json
 from hanoi_stream.wire.events import read_error
 
-STATE_FOLDER = ".sessions"
-_NOTE = "server"
 _MAX_LISTING = 2**24
+_LISTING_SECONDS = 10
 
 
-class LocalServer(NamedTuple):
-    url: str
-    token: str
+@dataclass(frozen=True)
+class ControlClient:
+    """With `direct`, the server is on this machine, and no proxy may see its token."""
 
+    url: SplitResult
+    token: str | None = field(repr=False)
+    direct: bool = False
 
-def leave_note(folder: Path, server: LocalServer) -> None:
-    """Tell `session` commands of the same user and folder where the server is. Raises OSError."""
-    (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-    write_privately(folder / STATE_FOLDER / _NOTE, to_json(server._asdict()).encode())
+    @classmethod
+    def find(cls, url: str | None, token: str | None, folder: Path) -> "ControlClient":
+        """Whatever is not given comes from the note of the server in `folder`."""
+        note = read_note(folder)
+        if note is None:
+            return cls(split_url(url or DEFAULT_URL), token)
+        server, noted = split_url(url or note.url), split_url(note.url)
+        same_host = server.hostname == noted.hostname or is_this_machine(
+            server.hostname
+        )
+        if same_host and server.port == noted.port:
+            return cls(server, token or note.token, direct=True)
+        # The noted token goes to no other server than the one that left it.
+        return cls(server, token)
 
-
-def read_note(folder: Path) -> LocalServer | None:
-    try:
-        return LocalServer(**decode((folder / STATE_FOLDER / _NOTE).read_text()))
-    except (OSError, ValueError, TypeError, Damaged):
-        return None
-
-
-async def request(server: SplitResult, fields: Fields) -> Fields:
-    """The server's `ok`. Raises its error."""
-    socket = await dial(_route(server, "control"))
-    try:
-        await socket.send(to_json(fields))
-        reply = decode(await receive(socket))
-    finally:
-        await hang_up(socket)
-    if reply.get("type") != "ok":
-        raise read_error(reply)
-    return reply
-
-
-def list_streams(server: SplitResult, token: str | None) -> Fields:
-    url = _route(server, "api/streams")._replace(
-        scheme=server.scheme.replace("ws", "http")
-    )
-    opener = build_opener(ProxyHandler({} if is_loopback(url.hostname) else None))
-    get = Request(url.geturl())
-    if token:
-        get.add_unredirected_header("Authorization", f"Bearer {token}")
-    try:
-        with opener.open(get, timeout=10) as response:
-            return decode(response.read(_MAX_LISTING).decode(errors="replace"))
-    except HTTPError as error:
-        error.close()
-        if error.code == 401:
+    async def request(self, fields: Fields) -> Fields:
+        """Returns the server's `ok`, or raises its error."""
+        if self.token is None:
             raise Unauthorized(
-                "this server needs a token even for the list; give --token"
-            ) from None
-        hint = (
-            "it is unavailable, so try again" if error.code == 503 else "check --server"
-        )
-        raise HanoiError(
-            f"{public_url(url)} answered HTTP {error.code}; {hint}"
-        ) from None
-    except (OSError, HTTPException, ValueError) as error:
-        why = (
-            error.reason
-            if isinstance(error, URLError) and isinstance(error.reason, OSError)
-            else error
-        )
-        raise Unavailable(
-            f"no server at {public_url(server)} ({cause(why)}); check --server"
-        ) from None
+                "control needs the server's token; give --token, or the server's --dir"
+            )
+        socket = await open_socket(self._route("control"), direct=self.direct)
+        try:
+            await socket.send(to_json({**fields, "token": self.token}))
+            reply = decode(await receive(socket))
+        finally:
+            await close_socket(socket)
+        if reply.get("type") != "ok":
+            raise read_error(reply)
+        return reply
+
+    def list_streams(self) -> Fields:
+        url = self._route("api/streams")
+        url = url._replace(scheme=url.scheme.replace("ws", "http"))
+        opener = build_opener()
+        if self.direct or is_this_machine(url.hostname):
+            opener = build_opener(ProxyHandler({}))
+        request = Request(url.geturl())
+        if self.token:
+            request.add_unredirected_header("Authorization", f"Bearer {self.token}")
+        try:
+            with opener.open(request, timeout=_LISTING_SECONDS) as response:
+                return decode(response.read(_MAX_LISTING).decode(errors="replace"))
+        except HTTPError as error:
+            error.close()
+            raise _refusal(url, error.code) from None
+        except URLError as error:
+            raise self._absent(error.reason) from None
+        except (OSError, HTTPException, ValueError) as error:
+            raise self._absent(error) from None
+
+    def _route(self, route: str) -> SplitResult:
+        """A route beside whatever stream the URL names, under the same path prefix."""
+        prefix = self.url.path.partition("/live/")[0].rstrip("/")
+        return self.url._replace(path=f"{prefix}/{route}", query="")
+
+    def _absent(self, cause: BaseException | str) -> Unavailable:
+        if not isinstance(cause, str):
+            cause = describe_failure(cause)
+        where = public_url(self.url)
+        return Unavailable(f"no server at {where} ({cause}); check --server")
 
 
-def _route(server: SplitResult, route: str) -> SplitResult:
-    """A route beside whatever stream the URL names, under the same path prefix."""
-    return server._replace(
-        path=f"{server.path.partition('/live/')[0].rstrip('/')}/{route}", query=""
-    )
+def _refusal(url: SplitResult, status: int) -> HanoiError:
+    answer = f"{public_url(url)} answered HTTP {status}"
+    if status == HTTPStatus.UNAUTHORIZED:
+        return Unauthorized("this server needs a token even for the list; give --token")
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        return HanoiError(f"{answer}; it is unavailable, so try again")
+    return HanoiError(f"{answer}; check --server")

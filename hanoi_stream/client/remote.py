@@ -1,21 +1,34 @@
-"""A server's stream as a source. It checks all that comes, and reconnects for a bounded time."""
+"""A server's stream as a source. It checks all that comes, and it reconnects.
+
+A stream is resumed by subscribing again with the run's `id` and the last step that
+arrived as `since`, so each move comes exactly once.
+"""
 
 import logging
 import random
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 from urllib.parse import SplitResult, parse_qsl, urlencode
 
 import anyio
+from anyio.lowlevel import checkpoint
 from websockets.asyncio.client import ClientConnection
 
-from hanoi_stream.client.socket import QUIET_SECONDS, dial, hang_up, public_url, receive
+from hanoi_stream.client.connection import (
+    QUIET_SECONDS,
+    close_socket,
+    open_socket,
+    receive,
+)
+from hanoi_stream.client.urls import public_url
 from hanoi_stream.errors import Damaged, HanoiError, Replaced, Unavailable
-from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Feed, Item, Subscription
-from hanoi_stream.wire.codec import Fields, unpack_all
+from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.source import Feed
+from hanoi_stream.stream.subscriber import Event
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.codec import unpack_all
 from hanoi_stream.wire.events import (
     End,
     Hello,
@@ -24,26 +37,27 @@ from hanoi_stream.wire.events import (
     read_error,
     read_hello,
 )
-from hanoi_stream.wire.referee import Validator
-from hanoi_stream.wire.runs import runs_of
+from hanoi_stream.wire.validator import Validator
 
 log = logging.getLogger(__name__)
 
 RETRY_FOR = 60.0
-_FIRST_RETRY_FOR = (
-    2.0  # a server that was never there is likelier a wrong address than a restart
-)
-_LONGEST_PAUSE = 1.0
+_FIRST_RETRY_FOR = 2.0  # a server that was never there is probably a wrong address
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+_STEADY_SECONDS = 2.0  # a connection that lasted this long counts as having worked
 _BATCH = 4096
-_KNOWN = ("hello", "move", "clock", "end", "error")
+_EVENT_TYPES = ("hello", "move", "clock", "end", "error")
 
 
 def _log_link(trouble: Unavailable | None) -> None:
-    log.warning(f"{trouble}; trying again" if trouble else "connected again")
+    if trouble:
+        log.warning("%s; trying again", trouble)
+    else:
+        log.warning("connected again")
 
 
 @dataclass(frozen=True)
-class Remote:
+class RemoteSource:
     """`on_link` is told why the connection was lost, and None when it is back."""
 
     url: SplitResult
@@ -51,60 +65,113 @@ class Remote:
     on_link: Callable[[Unavailable | None], None] = _log_link
 
     @property
+    def title(self) -> str:
+        return public_url(self.url)
+
+    @property
     def query(self) -> dict[str, str]:
         return dict(parse_qsl(self.url.query, keep_blank_values=True))
 
-    def asking(self, **parameters: object) -> "Remote":
-        """With these query parameters set, or removed where None."""
-        query = {
-            key: value
-            for key, value in {**self.query, **parameters}.items()
-            if value is not None
-        }
-        return replace(self, url=self.url._replace(query=urlencode(query)))
-
     @property
     def pace(self) -> Pace:
-        return Pace.checked(*map(self.query.get, ("rate", "speed", "max_wait")))
+        query = self.query
+        return Pace.parse(query.get("rate"), query.get("speed"), query.get("max_wait"))
 
-    def paced(self, pace: Pace) -> "Remote":
-        return self.asking(
-            rate=pace.rate, speed=pace.speed if pace.rate is None else None
-        )
+    def with_query(self, **parameters: object) -> "RemoteSource":
+        """With these query parameters set, or removed where they are None."""
+        merged = {**self.query, **parameters}
+        query = {key: value for key, value in merged.items() if value is not None}
+        return replace(self, url=self.url._replace(query=urlencode(query)))
+
+    def paced(self, pace: Pace) -> "RemoteSource":
+        if pace.rate is None:
+            return self.with_query(rate=None, speed=pace.speed)
+        return self.with_query(rate=pace.rate, speed=None)
 
     @asynccontextmanager
-    async def open(self, window: Subscription) -> AsyncIterator[Feed]:
-        subscription = _Subscription(self, window)
+    async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
+        link = _Link(self)
         try:
-            hello = await subscription.connect(
-                window, min(_FIRST_RETRY_FOR, self.retry_for)
-            )
-            yield Feed(hello, subscription.items(hello))
+            patience = min(_FIRST_RETRY_FOR, self.retry_for)
+            hello = await link.connect(subscription, patience)
+            yield Feed(hello, self._follow(link, hello, subscription))
         finally:
-            await subscription.close()
+            await link.close()
+
+    async def _follow(
+        self, link: "_Link", hello: Hello, subscription: Subscription
+    ) -> AsyncIterator[Event]:
+        skipping = bool(subscription.fps)
+        validator = Validator(hello.puzzle, hello.step, hello.pegs, skipping=skipping)
+        limit_step = subscription.limit_step(hello)
+        deadline = None
+        while True:
+            connected_at, connected_step = anyio.current_time(), validator.step
+            try:
+                while True:
+                    for event in await link.receive_events(validator):
+                        if isinstance(event, HanoiError):
+                            raise event
+                        yield event
+                        if isinstance(event, End):
+                            return
+                    await checkpoint()
+            except Unavailable as trouble:
+                self.on_link(trouble)
+                await link.close()
+
+            # A server that only ever greets and drops does not renew the deadline.
+            now = anyio.current_time()
+            lasted = now - connected_at > _STEADY_SECONDS
+            if deadline is None or lasted or validator.step > connected_step:
+                deadline = now + self.retry_for
+            else:
+                await anyio.sleep(_LONGEST_PAUSE / 4)
+            rest = Subscription(validator.step, None, hello.id, subscription.fps)
+            if limit_step is not None:
+                rest = replace(rest, limit=max(0, limit_step - validator.step))
+            again = await self._reconnect(link, rest, deadline)
+            if again.pegs != validator.pegs:
+                raise Replaced(
+                    f"the server came back with another position at step {again.step}"
+                )
+            self.on_link(None)
+
+    async def _reconnect(
+        self, link: "_Link", rest: Subscription, deadline: float
+    ) -> Hello:
+        patience = deadline - anyio.current_time()
+        try:
+            if patience <= 0:
+                raise Unavailable("the connection does not last")
+            return await link.connect(rest, patience)
+        except Unavailable as trouble:
+            raise Unavailable(
+                f"gave up at step {rest.since} after {self.retry_for:g} s: {trouble}"
+            ) from None
 
 
-class _Subscription:
-    def __init__(self, remote: Remote, window: Subscription) -> None:
-        self._remote, self._window = remote, window
+class _Link:
+    """One socket after another to the same source."""
+
+    def __init__(self, source: RemoteSource) -> None:
+        self._source = source
         self._socket: ClientConnection | None = None
 
-    async def close(self) -> None:
-        socket, self._socket = self._socket, None
-        if socket:
-            await hang_up(socket)
-
-    async def connect(self, window: Subscription, patience: float) -> Hello:
-        url = self._remote.asking(
-            **asdict(window), batch=_BATCH, encoding=None, stack=None
-        ).url
-        deadline, pause = anyio.current_time() + patience, 0.05
+    async def connect(self, subscription: Subscription, patience: float) -> Hello:
+        """Try for `patience` seconds, and then raise Unavailable."""
+        wanted = asdict(subscription)
+        source = self._source.with_query(
+            **wanted, batch=_BATCH, encoding=None, stack=None
+        )
+        deadline = anyio.current_time() + patience
+        pause = _FIRST_PAUSE
         while True:
             try:
-                self._socket = await dial(url)
+                self._socket = await open_socket(source.url)
                 with anyio.move_on_after(QUIET_SECONDS):
-                    return await self._hello(window)
-                raise Unavailable(f"{public_url(url)} sent no hello; check the address")
+                    return await self._receive_hello(subscription)
+                raise Unavailable(f"{source.title} sent no hello; check the address")
             except Unavailable:
                 await self.close()
                 if anyio.current_time() >= deadline:
@@ -113,112 +180,60 @@ class _Subscription:
             await anyio.sleep(pause * random.uniform(0.5, 1))
             pause = min(2 * pause, _LONGEST_PAUSE)
 
-    async def _hello(self, window: Subscription) -> Hello:
-        events: list[Fields] = []
+    async def close(self) -> None:
+        socket, self._socket = self._socket, None
+        if socket:
+            await close_socket(socket)
+
+    async def receive_events(self, validator: Validator) -> list[Event | HanoiError]:
+        """What one message holds. An error comes after the good events before it."""
+        events: list[Event | HanoiError] = []
         try:
-            while not events:
-                events.extend(
-                    e
-                    for e in unpack_all(await self._message())
-                    if e.get("type") in _KNOWN
-                )
-            if events[0]["type"] == "error":
-                refusal = read_error(events[0])
-            else:
-                hello = read_hello(events[0])
-                if window.locate(hello) != hello.step:
-                    raise Damaged(
-                        f"it starts at step {hello.step}, not at the one asked for"
-                    )
-                return hello
+            for event in _read_events(await self._receive_bytes(), validator):
+                events.append(event)
         except Damaged as error:
-            raise self._blamed(error) from None
+            events.append(self._malformed(error))
+        return events
+
+    async def _receive_hello(self, subscription: Subscription) -> Hello:
+        try:
+            first = None
+            while first is None:
+                events = unpack_all(await self._receive_bytes())
+                first = next((e for e in events if e.get("type") in _EVENT_TYPES), None)
+            if first["type"] != "error":
+                hello = read_hello(first)
+                if subscription.first_step(hello) != hello.step:
+                    raise Damaged(f"it starts at step {hello.step}, not where asked")
+                return hello
+            refusal = read_error(first)
+        except Damaged as error:
+            raise self._malformed(error) from None
         raise refusal
 
-    async def items(self, hello: Hello) -> AsyncIterator[Item]:
-        referee = Validator(
-            hello.puzzle, hello.step, hello.pegs, skipping=bool(self._window.fps)
-        )
-        stop = self._window.stop(hello)
-        deadline = None
-        while True:
-            connected, step = anyio.current_time(), referee.step
-            try:
-                while True:
-                    for item in await self._next(referee):
-                        if isinstance(item, HanoiError):
-                            raise item
-                        yield item
-                        if isinstance(item, End):
-                            return
-            except Unavailable as trouble:
-                self._remote.on_link(trouble)
-                await self.close()
-            # A server that greets and drops at once, over and over, does not renew our patience.
-            now = anyio.current_time()
-            if (
-                deadline is None
-                or referee.step > step
-                or now - connected > 2 * _LONGEST_PAUSE
-            ):
-                deadline = now + self._remote.retry_for
-            else:
-                await anyio.sleep(_LONGEST_PAUSE / 4)
-            limit = None if stop is None else max(0, stop - referee.step)
-            await self._reconnect(
-                Subscription(referee.step, limit, hello.id, self._window.fps),
-                referee,
-                deadline,
-            )
-
-    async def _reconnect(
-        self, window: Subscription, referee: Validator, deadline: float
-    ) -> None:
-        try:
-            if (patience := deadline - anyio.current_time()) <= 0:
-                raise Unavailable("the connection does not last")
-            hello = await self.connect(window, patience)
-        except Unavailable as trouble:
-            seconds = self._remote.retry_for
-            raise Unavailable(
-                f"gave up at step {referee.step} after {seconds:g} s: {trouble}"
-            ) from None
-        if hello.pegs != referee.pegs:
-            raise Replaced(
-                f"the server came back with another position at step {referee.step}"
-            )
-        self._remote.on_link(None)
-
-    async def _next(self, referee: Validator) -> list[Item | HanoiError]:
-        """What one message holds, the server's own `error` included."""
-        items: list[Item | HanoiError] = []
-        try:
-            message = await self._message()
-            if run := referee.admit_shortest(message):
-                return [run]
-            for kind, events in groupby(
-                unpack_all(message), lambda fields: fields.get("type")
-            ):
-                if kind == "move":
-                    items += runs_of(map(referee.admit_move, events))
-                elif kind == "clock":
-                    items += map(read_clock, events)
-                elif kind == "end":
-                    items.append(referee.admit_end(read_end(next(events))))
-                elif kind == "error":
-                    items.append(read_error(next(events)))
-        except Damaged as error:
-            items.append(self._blamed(error))
-        return items
-
-    async def _message(self) -> bytes:
+    async def _receive_bytes(self) -> bytes:
         assert self._socket
         message = await receive(self._socket)
         if isinstance(message, str):
             raise Damaged("a message is text, not msgpack")
         return message
 
-    def _blamed(self, error: Damaged) -> Damaged:
-        return Damaged(
-            f"{public_url(self._remote.url)} sent a malformed stream: {error}"
-        )
+    def _malformed(self, error: Damaged) -> Damaged:
+        return Damaged(f"{self._source.title} sent a malformed stream: {error}")
+
+
+def _read_events(message: bytes, validator: Validator) -> Iterator[Event | HanoiError]:
+    solved = validator.accept_solved(message)
+    if solved:
+        yield from solved.blocks()
+        return
+    for kind, events in groupby(unpack_all(message), lambda fields: fields.get("type")):
+        if kind == "move":
+            for span in validator.accept_moves(events):
+                yield from span.blocks()
+        elif kind == "clock":
+            yield from map(read_clock, events)
+        elif kind == "end":
+            yield validator.accept_end(read_end(next(events)))
+        elif kind == "error":
+            yield read_error(next(events))

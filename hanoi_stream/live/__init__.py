@@ -1,1 +1,1 @@
-"""Live sessions: a timeline, kept in a store, that subscribers follow."""
+"""Live sessions: a move log and a shared schedule, whose timeline a store keeps."""

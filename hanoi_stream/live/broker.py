@@ -1,20 +1,18 @@
-"""Reaching the bucket on a NATS server. Whatever goes wrong is one line, with no credentials in it."""
+"""Reaching a NATS server. Each failure is one line, with no credentials in it."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import anyio
 import nats.errors
 from nats.aio.client import Client
-from nats.js.errors import APIError, BucketNotFoundError, ServiceUnavailableError
-from nats.js.kv import KeyValue
+from nats.js.errors import APIError, ServiceUnavailableError
 
 from hanoi_stream.errors import BadRequest, Unavailable
 
-BUCKET = "hanoi-stream"
 TIMEOUT = 2
 _NO_LEADER = 10008
 
@@ -32,58 +30,25 @@ class Broker(NamedTuple):
         """Raises BadRequest, without quoting the address."""
         with suppress(ValueError):
             parts = urlsplit(address.strip())
-            # After an unescaped / ? or # in a password, its first half would pass for the host.
-            rest = parts.path.strip("/") + parts.query + parts.fragment
-            if (
-                parts.scheme in ("nats", "tls")
-                and parts.hostname
-                and parts.port != 0
-                and not rest
-            ):
-                user, password = (
-                    unquote(parts.username or ""),
-                    unquote(parts.password or ""),
-                )
-                login = (
-                    {"user": user, "password": password}
-                    if password
-                    else {"token": user}
-                    if user
-                    else {}
-                )
-                return cls(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", login)
+            if _is_broker_url(parts):
+                host_and_port = parts.netloc.rpartition("@")[2]
+                return cls(f"{parts.scheme}://{host_and_port}", _login(parts))
         raise BadRequest(
-            "--nats takes addresses like nats://user:password@host:4222; percent-encode the password"
+            "--nats takes addresses like nats://user:password@host:4222; "
+            "percent-encode the password"
         )
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
+        """Turn the library's errors into Unavailable."""
         try:
             yield
         except (nats.errors.Error, OSError) as error:
-            if (
-                isinstance(error, TimeoutError)
-                or getattr(error, "err_code", None) == _NO_LEADER
-            ):
-                raise Busy(f"NATS at {self.url} does not answer") from None
-            if isinstance(error, ServiceUnavailableError):
-                raise Unavailable(
-                    f"NATS at {self.url} has no JetStream; start it with -js"
-                ) from None
-            why = (
-                error.description
-                if isinstance(error, APIError)
-                else str(error).removeprefix("nats: ")
-            )
-            if isinstance(error, ConnectionError) and error.errno:
-                why = os.strerror(error.errno)
-            raise Unavailable(
-                f"cannot use NATS at {self.url} ({why}); check --nats"
-            ) from None
+            raise self._describe(error) from None
 
     async def connect(self) -> Client:
-        """The library's own reconnecting is off: it would queue writes, and send them too late."""
-        client, troubles = Client(), list[Exception]()
+        client = Client()
+        troubles: list[Exception] = []
 
         async def remember(error: Exception) -> None:
             troubles[:] = [error]
@@ -94,6 +59,7 @@ class Broker(NamedTuple):
                     self.url,
                     name="hanoi-stream",
                     error_cb=remember,
+                    # The library would queue writes meanwhile, and send them too late.
                     allow_reconnect=False,
                     max_reconnect_attempts=1,
                     reconnect_time_wait=0,
@@ -102,14 +68,28 @@ class Broker(NamedTuple):
                     password=self.login.get("password"),
                     token=self.login.get("token"),
                 )
-            except BaseException as error:
+            except nats.errors.NoServersError:
                 await disconnect(client)
-                raise (
-                    troubles[0]
-                    if isinstance(error, nats.errors.NoServersError)
-                    else error
-                ) from None
+                raise troubles[0] from None
+            except BaseException:
+                await disconnect(client)
+                raise
         return client
+
+    def _describe(self, error: Exception) -> Unavailable:
+        has_no_leader = getattr(error, "err_code", None) == _NO_LEADER
+        if isinstance(error, TimeoutError) or has_no_leader:
+            return Busy(f"NATS at {self.url} does not answer")
+        if isinstance(error, ServiceUnavailableError):
+            return Unavailable(
+                f"NATS at {self.url} has no JetStream; start it with -js"
+            )
+        why = str(error).removeprefix("nats: ")
+        if isinstance(error, APIError):
+            why = str(error.description)
+        elif isinstance(error, ConnectionError) and error.errno:
+            why = os.strerror(error.errno)
+        return Unavailable(f"cannot use NATS at {self.url} ({why}); check --nats")
 
 
 async def disconnect(client: Client) -> None:
@@ -117,9 +97,17 @@ async def disconnect(client: Client) -> None:
         await client.close()
 
 
-async def open_bucket(client: Client, replicas: int) -> KeyValue:
-    stream = client.jetstream(timeout=TIMEOUT)
-    try:
-        return await stream.key_value(BUCKET)
-    except BucketNotFoundError:
-        return await stream.create_key_value(bucket=BUCKET, replicas=replicas)
+def _is_broker_url(parts: SplitResult) -> bool:
+    # After an unescaped / ? or # in a password, its first half would pass for the host.
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        return False
+    return parts.scheme in ("nats", "tls") and bool(parts.hostname) and parts.port != 0
+
+
+def _login(parts: SplitResult) -> dict[str, str]:
+    user = unquote(parts.username or "")
+    if parts.password:
+        return {"user": user, "password": unquote(parts.password)}
+    if user:
+        return {"token": user}
+    return {}

@@ -1,37 +1,56 @@
 """Timelines as files in a folder that one server holds."""
 
+import hashlib
 import logging
 import math
-import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 import anyio
 
-from hanoi_stream.errors import Damaged, Unavailable
-from hanoi_stream.live.store import Entry
-from hanoi_stream.live.stored import dump_timeline, load_timeline
+from hanoi_stream.disk import MAX_NAME_BYTES, lock, write_privately
+from hanoi_stream.errors import BadRequest, Damaged, Unavailable
+from hanoi_stream.live.clock import SteadyClock
+from hanoi_stream.live.names import check_name
+from hanoi_stream.live.store import Entry, OnChange
+from hanoi_stream.live.stored import load_timeline, timeline_fields
 from hanoi_stream.live.timeline import Timeline
-from hanoi_stream.recording.lock import lock
+from hanoi_stream.system import open_file, sync_folder
+from hanoi_stream.wire.codec import decode, to_json
+from hanoi_stream.wire.events import read_seconds
 
 log = logging.getLogger(__name__)
+
+_UPKEEP_SECONDS = 1.0
+_HEARTBEAT = "heartbeat"
 
 
 class FileStore:
     shared = False
+    cut_off = False
     lead = 0.0
     known_until = math.inf
 
     def __init__(self, folder: Path) -> None:
-        self.problem: str | None = None
+        self.clock = SteadyClock()
         self._folder = folder
+        self._entries: dict[str, Entry] = {}
+        self._paths: dict[str, Path] = {}
+        self._unsaved: dict[str, OSError] = {}
         self._revisions = count(1)
         self._writing = anyio.Lock()
-        self._entries = {
-            path.stem: Entry(_read(path), 0) for path in sorted(folder.glob("*.json"))
-        }
+        for path in sorted(folder.glob("*.json")):
+            name, timeline = _read(path)
+            self._entries[name] = Entry(timeline, 0)
+            self._paths[name] = path
+
+    @property
+    def problem(self) -> str | None:
+        for error in self._unsaved.values():
+            return f"cannot store sessions: {error.strerror}"
+        return None
 
     async def entries(self) -> dict[str, Entry]:
         return dict(self._entries)
@@ -44,82 +63,118 @@ class FileStore:
     ) -> Entry | None:
         async with self._writing:
             old = self._entries.get(name)
-            if revision != (old.revision if old else None):
+            if revision != (old and old.revision):
                 return None
             try:
-                await anyio.to_thread.run_sync(
-                    write_privately, self._path(name), dump_timeline(timeline)
-                )
-                self.problem = None
+                await self._save(name, timeline)
             except OSError as error:
+                trouble = f"cannot store session {name}: {error.strerror}"
                 if old is None or old.timeline.id != timeline.id:
-                    raise Unavailable(
-                        f"cannot store session {name}: {error.strerror}"
-                    ) from error
-                # A full disk should not stop a lesson: go on from memory, and say so.
-                self.problem = f"cannot store sessions: {error.strerror}"
-                log.error(
-                    "%s; session %s goes on, but a restart would lose this change",
-                    self.problem,
-                    name,
-                )
+                    raise Unavailable(trouble) from error
+                # A full disk should not stop a lesson. `run` tries again.
+                self._unsaved[name] = error
+                log.error("%s; it goes on, but a restart would lose a change", trouble)
             self._entries[name] = Entry(timeline, next(self._revisions))
             return self._entries[name]
 
     async def delete(self, name: str) -> None:
         async with self._writing:
+            if name not in self._entries:
+                return
             try:
-                self._path(name).unlink(missing_ok=True)
+                self._paths[name].unlink(missing_ok=True)
             except OSError as error:
-                raise Unavailable(
-                    f"cannot delete session {name}: {error.strerror}"
-                ) from error
-            self._entries.pop(name, None)
+                trouble = f"cannot delete session {name}: {error.strerror}"
+                raise Unavailable(trouble) from error
+            await anyio.to_thread.run_sync(sync_folder, self._folder)
+            del self._entries[name], self._paths[name]
+            self._unsaved.pop(name, None)
 
-    async def watch(self, tell: Callable[[dict[str, Entry] | None], None]) -> None:
-        """Nobody else writes here, so there is never anything to tell."""
+    def restore_clock(self) -> None:
+        """If the wall clock was set back, the sessions have played its near future."""
+        for entry in self._entries.values():
+            self.clock.not_before(entry.timeline.clock.at)
+        if not self._has_running_clock():
+            return
+        with suppress(OSError, ValueError, KeyError, Damaged):
+            beat = read_seconds("at", decode((self._folder / _HEARTBEAT).read_text()))
+            if beat > self.clock.now():
+                self.clock.not_before(beat + _UPKEEP_SECONDS)
 
-    def _path(self, name: str) -> Path:
-        return self._folder / f"{name}.json"
+    async def run(self, on_change: OnChange) -> None:
+        """Nobody else writes here, so `on_change` is never called."""
+        while True:
+            with suppress(OSError):
+                await self._save_unsaved()
+            with suppress(OSError):
+                await self._beat()
+            await anyio.sleep(_UPKEEP_SECONDS)
+
+    async def _save_unsaved(self) -> None:
+        async with self._writing:
+            for name in list(self._unsaved):
+                await self._save(name, self._entries[name].timeline)
+                log.info("session %s is stored again", name)
+
+    async def _beat(self) -> None:
+        """A running clock writes no timeline, so note the time for `restore_clock`."""
+        if self._has_running_clock():
+            beat = to_json({"at": self.clock.now()}).encode()
+            path = self._folder / _HEARTBEAT
+            await anyio.to_thread.run_sync(write_privately, path, beat)
+
+    def _has_running_clock(self) -> bool:
+        # A clock that has only just finished still needs its last beat.
+        lately = self.clock.now() - 2 * _UPKEEP_SECONDS
+        timelines = [entry.timeline for entry in self._entries.values()]
+        return any(not t.clock.paused and t.step_at(lately) < t.last for t in timelines)
+
+    async def _save(self, name: str, timeline: Timeline) -> None:
+        path = self._paths.get(name) or self._new_path(name)
+        fields = timeline_fields(timeline)
+        if path.stem != name:
+            fields["name"] = name
+        await anyio.to_thread.run_sync(write_privately, path, to_json(fields).encode())
+        self._paths[name] = path
+        self._unsaved.pop(name, None)
+
+    def _new_path(self, name: str) -> Path:
+        """The file is called as the session is, wherever that is safe."""
+        file_name = f"{name}.json"
+        if len(file_name.encode()) > MAX_NAME_BYTES:
+            file_name = f"~{hashlib.sha256(name.encode()).hexdigest()[:32]}.json"
+        return self._folder / file_name
 
 
 @asynccontextmanager
 async def open_file_store(folder: Path) -> AsyncIterator[FileStore]:
-    """Raises Unavailable if another server holds the folder, and Damaged if a session in it is."""
+    """Raises Unavailable if another server has it, and Damaged for a bad session."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        guard = (folder / "lock").open("ab")
+        guard = open_file(folder / "lock", "a")
     except OSError as error:
         raise Unavailable(
             f"cannot keep sessions in {folder}: {error.strerror}; choose another --dir"
         ) from None
     with guard:
-        if not await lock(guard.fileno()):
+        if not await lock(guard):
             raise Unavailable(
-                f"another server is using {folder.parent}; stop it, or choose another --dir"
+                f"another server is using {folder.parent}; "
+                "stop it, or choose another --dir"
             )
         yield FileStore(folder)
 
 
-def write_privately(path: Path, data: bytes) -> None:
-    """Replace a file in one step, readable by its owner alone. A crash leaves the old one or the new."""
-    draft = path.with_name(f".{os.getpid()}.draft")
+def _read(path: Path) -> tuple[str, Timeline]:
+    """A stored session's name and timeline."""
     try:
-        with open(
-            draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)
-        ) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _read(path: Path) -> Timeline:
-    try:
-        return load_timeline(path.read_bytes())
-    except (OSError, Damaged) as error:
+        data = path.read_bytes()
+        timeline = load_timeline(data)
+        name = decode(data.decode()).get("name")
+        if name is None:
+            return path.stem, timeline
+        return check_name(name), timeline
+    except (OSError, Damaged, BadRequest) as error:
         raise Damaged(
             f"the stored session {path} is damaged ({error}); mend it, or move it away"
         ) from None

@@ -1,107 +1,112 @@
-"""Timelines in a NATS JetStream key-value bucket that many nodes share.
+"""Timelines in a NATS bucket that many nodes share.
 
-A node keeps a copy, and brings it up to date by asking for whatever follows the last revision that it
-has. It asks when a writer rings, and twice a second in any case. A JetStream watcher would do the
-first, but can stay silent for many seconds after a broker restarts; asking also finds a silent broker out.
+A writer rings a bell, which is a plain NATS message, and every node then brings its
+copy of the bucket up to date. It also does so twice a second unasked, which finds out a
+silent broker. (A JetStream watcher can stay quiet for long after a broker restarts.)
+
+Every change takes effect `lead` seconds after it is made. A node that was listening a
+moment ago therefore knows all changes of the next moment, and `known_until` says how
+long that is. It is a lease, which a node that keeps listening renews many times a
+second. If it runs out, the node was frozen or its broker is slow, and it may have
+missed a bell. Its sessions then stand still until the bucket has answered.
 """
 
 import logging
-import math
 import random
-import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from urllib.parse import quote, unquote
+from copy import copy
 
 import anyio
 from nats.aio.client import Client
-from nats.js.errors import KeyWrongLastSequenceError
 
-from hanoi_stream.errors import BadRequest, Damaged, Unavailable
-from hanoi_stream.live.broker import (
-    BUCKET,
-    TIMEOUT,
-    Broker,
-    Busy,
-    disconnect,
-    open_bucket,
-)
-from hanoi_stream.live.store import Entry, checked_name
-from hanoi_stream.live.stored import dump_timeline, load_timeline
+from hanoi_stream.errors import Damaged, Unavailable
+from hanoi_stream.live.broker import Broker, Busy, disconnect
+from hanoi_stream.live.bucket import BUCKET, LEAD, Bucket
+from hanoi_stream.live.clock import SteadyClock
+from hanoi_stream.live.store import Entry, OnChange
 from hanoi_stream.live.timeline import Timeline
 
 log = logging.getLogger(__name__)
 
-_STREAM, _KEYS, _BELL = f"KV_{BUCKET}", f"$KV.{BUCKET}.", f"{BUCKET}.changed"
-_POLL_SECONDS, _GRACE_SECONDS, _ELECTION_SECONDS = 0.5, 4.0, 15.0
+_BELL = f"{BUCKET}.changed"
+_LEASE_SECONDS = 0.8 * LEAD  # the rest is for the bell's way here
+_RENEW_SECONDS = 0.05
+_POLL_SECONDS = 0.5
+_GRACE_SECONDS = 4.0
+_ELECTION_SECONDS = 15.0
 
 
 class NatsStore:
     shared = True
-    lead = 0.25
+    lead = LEAD
 
     def __init__(self, brokers: Sequence[Broker], replicas: int) -> None:
-        self.problem: str | None = "NATS is not connected"
+        self.clock = SteadyClock()
+        self.cut_off = True
         self.known_until = 0.0
-        self._brokers, self._replicas = random.sample(brokers, len(brokers)), replicas
+        self._brokers = random.sample(brokers, len(brokers))
+        self._replicas = replicas
         self._client = Client()
-        self._copy: dict[str, Entry | Damaged] = {}
-        self._revision = 0
-        self._rung = anyio.Event()
-        self._turn = anyio.Lock()
+        self._bucket: Bucket | None = None
+        self._bell = anyio.Event()
+        self._talking = anyio.Lock()
+
+    @property
+    def problem(self) -> str | None:
+        # Clients and the health check see this, so only the log names the broker.
+        return "this node is cut off from NATS" if self.cut_off else None
 
     async def entries(self) -> dict[str, Entry]:
-        async with self._talking():
-            await self._catch_up()
-        return self._sound()
+        async with self._talk() as bucket:
+            await bucket.catch_up()
+        return {n: e for n, e in bucket.entries.items() if isinstance(e, Entry)}
 
     async def get(self, name: str) -> Entry | None:
-        await self.entries()
-        if isinstance(entry := self._copy.get(name), Damaged):
-            raise Damaged(str(entry))
+        async with self._talk() as bucket:
+            await bucket.catch_up()
+        entry = bucket.entries.get(name)
+        if isinstance(entry, Damaged):
+            raise copy(entry)
         return entry
 
     async def put(
         self, name: str, timeline: Timeline, revision: int | None
     ) -> Entry | None:
-        key, value = _key(name), dump_timeline(timeline)
-        async with self._talking():
-            try:
-                write = (
-                    self._bucket.update(key, value, revision)
-                    if revision
-                    else self._bucket.create(key, value)
-                )
-                written = await write
-            except KeyWrongLastSequenceError:
+        async with self._talk() as bucket:
+            written = await bucket.put(name, timeline, revision)
+            if written is None:
                 return None
-            await self._ring()
+            await self._client.publish(_BELL)
+            await bucket.catch_up()
         return Entry(timeline, written)
 
     async def delete(self, name: str) -> None:
-        async with self._talking():
-            await self._bucket.delete(_key(name))
-            await self._ring()
+        async with self._talk() as bucket:
+            await bucket.delete(name)
+            await self._client.publish(_BELL)
+            await bucket.catch_up()
 
-    async def watch(self, tell: Callable[[dict[str, Entry] | None], None]) -> None:
+    def restore_clock(self) -> None:
+        """A cluster's clocks run on while a node is down, so it has none to restore."""
+
+    async def run(self, on_change: OnChange) -> None:
         while True:
             with suppress(Unavailable):
                 while True:
-                    self._rung = anyio.Event()
-                    tell(await self.entries())
-                    with anyio.move_on_after(_POLL_SECONDS):
-                        await self._rung.wait()
+                    await self._poll(on_change)
+                    await self._listen()
             with anyio.move_on_after(_GRACE_SECONDS):
                 await self._reconnect()
-            if self.problem:
-                tell(None)
+            if self.cut_off:
+                on_change(None)
                 await self._reconnect()
             log.info("connected to NATS again, at %s", self._brokers[0].url)
 
     async def connect(self) -> None:
-        """Try each broker once. Raises Unavailable."""
+        """Try each broker once. Raises Busy if one was, and otherwise Unavailable."""
         troubles = []
-        for _ in self._brokers[:]:
+        for _ in range(len(self._brokers)):
             await self.close()
             self._brokers.append(self._brokers.pop(0))
             try:
@@ -114,101 +119,64 @@ class NatsStore:
     async def close(self) -> None:
         await disconnect(self._client)
 
+    async def _poll(self, on_change: OnChange) -> None:
+        self._bell = anyio.Event()
+        asked = self.clock.now()
+        on_change(await self.entries())
+        self.known_until = asked + _LEASE_SECONDS
+
+    async def _listen(self) -> None:
+        """Renew the lease, until it is time to ask the bucket again."""
+        for _ in range(round(_POLL_SECONDS / _RENEW_SECONDS)):
+            with anyio.move_on_after(_RENEW_SECONDS):
+                await self._bell.wait()
+            now = self.clock.now()
+            if self._bell.is_set() or self.cut_off or now > self.known_until:
+                return
+            self.known_until = now + _LEASE_SECONDS
+
     async def _reconnect(self) -> None:
-        while self.problem:
+        while self.cut_off:
             try:
                 await self.connect()
             except Unavailable:
                 await anyio.sleep(_POLL_SECONDS)
 
     async def _join(self, broker: Broker) -> None:
-        async def hear(_: object) -> None:
-            self._rung.set()
+        async def hear(message: object) -> None:
+            self._bell.set()
 
-        async with self._turn:
+        async with self._talking:
             self._client = await broker.connect()
-            self._bucket = await open_bucket(self._client, self._replicas)
             await self._client.subscribe(_BELL, cb=hear)
-            self._copy, self._revision, before = {}, 0, self._revision
-            await self._catch_up()
-        if self._revision < before:
+            bucket = await Bucket.open(self._client, self._replicas)
+            await bucket.catch_up()
+        if self._bucket and bucket.revision < self._bucket.revision:
             log.error(
-                "the bucket %s has lost changes or sessions; going on with what it holds",
+                "the bucket %s has lost changes or sessions; "
+                "going on with what it holds",
                 BUCKET,
             )
-        self.problem, self.known_until = None, math.inf
+        self._bucket, self.cut_off = bucket, False
 
     @asynccontextmanager
-    async def _talking(self) -> AsyncIterator[None]:
-        """One at a time, so that the copy is always the bucket as it once was, our own writes included."""
-        self._check()
-        async with self._turn:
-            self._check()
+    async def _talk(self) -> AsyncIterator[Bucket]:
+        """One at a time, so that the copy is always the bucket as it once was."""
+        self._check_connected()
+        async with self._talking:
+            self._check_connected()
+            assert self._bucket
             try:
                 with self._brokers[0].reporting():
-                    yield
+                    yield self._bucket
             except Unavailable as error:
-                # Clients and the health check see this, so only the log names the broker.
-                self.problem, self.known_until = (
-                    "this node is cut off from NATS",
-                    time.time(),
-                )
+                self.cut_off = True
                 log.error("%s: %s", self.problem, error)
-        self._check()
+        self._check_connected()
 
-    def _check(self) -> None:
-        if self.problem:
+    def _check_connected(self) -> None:
+        if self.cut_off:
             raise Unavailable(f"{self.problem}; try again, or try another node")
-
-    async def _ring(self) -> None:
-        await self._client.publish(_BELL)
-        await self._catch_up()
-
-    async def _catch_up(self) -> None:
-        stream = self._client.jetstream(timeout=TIMEOUT)
-        info = await stream.stream_info(_STREAM)
-        if info.cluster and info.cluster.replicas and not info.cluster.leader:
-            raise Busy("the NATS cluster has no leader")
-        if info.state.last_seq < self._revision:
-            raise Unavailable(f"the bucket {BUCKET} has gone back to an earlier state")
-        while info.state.messages and self._revision < info.state.last_seq:
-            found = await stream.get_msg(
-                _STREAM, self._revision + 1, f"{_KEYS}>", next=True
-            )
-            assert found.seq and found.subject
-            self._revision = found.seq
-            with suppress(BadRequest):  # somebody else's key
-                self._take(
-                    checked_name(_name(found.subject.removeprefix(_KEYS))), found.data
-                )
-
-    def _take(self, name: str, value: bytes | None) -> None:
-        if not value:
-            self._copy.pop(name, None)
-            return
-        try:
-            timeline = load_timeline(value)
-            if timeline.broadcast:
-                raise Damaged("it names a file")
-            self._copy[name] = Entry(timeline, self._revision)
-            if (ahead := timeline.clock.at - time.time()) > 2 * self.lead:
-                log.warning(
-                    "session %s was changed by a node whose clock is %.1f s ahead of ours",
-                    name,
-                    ahead - self.lead,
-                )
-        except Damaged as error:
-            self._copy[name] = Damaged(
-                f"session {name} in bucket {BUCKET} is damaged ({error}); remove it with `session delete`"
-            )
-            log.error("%s", self._copy[name])
-
-    def _sound(self) -> dict[str, Entry]:
-        return {
-            name: entry
-            for name, entry in self._copy.items()
-            if isinstance(entry, Entry)
-        }
 
 
 @asynccontextmanager
@@ -219,7 +187,7 @@ async def open_nats_store(
     store = NatsStore(list(map(Broker.at, addresses)), replicas)
     deadline = anyio.current_time() + _ELECTION_SECONDS
     try:
-        while store.problem:
+        while store.cut_off:
             try:
                 await store.connect()
             except Busy:
@@ -229,12 +197,3 @@ async def open_nats_store(
         yield store
     finally:
         await store.close()
-
-
-def _key(name: str) -> str:
-    """A key may hold few kinds of characters, and a dot would split it."""
-    return quote(name).replace(".", "%2E").replace("%", "=")
-
-
-def _name(key: str) -> str:
-    return unquote(key.replace("=", "%"))

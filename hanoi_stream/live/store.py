@@ -1,20 +1,10 @@
 """Where timelines are kept: names to timelines, with compare-and-set."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.timeline import Timeline
-
-
-def checked_name(name: object) -> str:
-    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]{0,63}", name):
-        raise BadRequest(
-            f"{short_repr(name)} is no session name; begin with a letter or digit, "
-            "and use up to 64 letters, digits, spaces and _ . -"
-        )
-    return name
 
 
 class Entry(NamedTuple):
@@ -24,20 +14,31 @@ class Entry(NamedTuple):
     revision: int
 
 
+OnChange = Callable[[dict[str, Entry] | None], None]
+"""Told all entries after others have changed them, or None if they cannot be known."""
+
+
 class Store(Protocol):
-    """Methods raise Unavailable when the store cannot be reached, and Damaged for what it cannot read."""
+    """Methods raise Unavailable if it is out of reach, and Damaged for a bad entry."""
+
+    clock: SteadyClock
+    """The time in which its timelines are written."""
 
     shared: bool
     """Whether other servers use it at the same time."""
 
     lead: float
-    """Seconds by which a change is scheduled ahead, so that all who share the store hear of it in time."""
+    """Seconds by which a change is scheduled ahead, so that all hear of it in time."""
 
     known_until: float
-    """Infinity, or the Unix time since which others may have changed the store unheard."""
+    """No change that this server has not heard of takes effect before this time."""
 
-    problem: str | None
-    """What is wrong with the store at present, for the health check."""
+    @property
+    def cut_off(self) -> bool: ...
+
+    @property
+    def problem(self) -> str | None:
+        """What is wrong with it at present, for the health check."""
 
     async def entries(self) -> dict[str, Entry]: ...
 
@@ -46,9 +47,12 @@ class Store(Protocol):
     async def put(
         self, name: str, timeline: Timeline, revision: int | None
     ) -> Entry | None:
-        """Write, if `name` is still at `revision` (None: absent). Returns None if it is not."""
+        """Write, if `name` is still at `revision` (None: absent). Else return None."""
 
     async def delete(self, name: str) -> None: ...
 
-    async def watch(self, tell: Callable[[dict[str, Entry] | None], None]) -> None:
-        """Keep telling all entries as others change them, or None once they cannot be known."""
+    def restore_clock(self) -> None:
+        """At start-up, move the clock past all that the stored sessions have played."""
+
+    async def run(self, on_change: OnChange) -> None:
+        """Do the store's upkeep, for as long as the server runs."""

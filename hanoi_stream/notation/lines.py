@@ -1,6 +1,7 @@
 """Moves that stand in lines, or in the rows of a table.
 
-Each code fence and table is a list of its own. The lines around them are one list, up to an `Answer:`.
+Each code fence and table is a list of its own. The lines around them are one list,
+up to an `Answer:`.
 """
 
 import csv
@@ -59,7 +60,8 @@ class Lines:
         )
         if announced and not self._heading and moves[0] == listing.moves[-1]:
             listing.note(
-                f"line {number} repeats the move in the heading above it, which counts once"
+                f"line {number} repeats the move in the heading above it, "
+                f"which counts once"
             )
             moves = moves[1:]
         for move in moves:
@@ -124,7 +126,7 @@ class Lines:
 
 
 def _moves_in(line: str) -> tuple[list[Spelled], bool]:
-    """The moves that make up a line, if they do, and whether an ellipsis follows them."""
+    """The moves that make up a line, if any, and whether an ellipsis follows."""
     for lead in () if line[0] == "[" and tokens.is_position(line) else tokens.LEADS:
         if not (found := lead.match(line)):
             continue

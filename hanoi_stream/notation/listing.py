@@ -26,7 +26,10 @@ class Rank(IntEnum):
 
 
 class Doubt(NamedTuple):
-    """Words that are no readable move, after the first `after` moves. A lone number is a `total`."""
+    """Words that are no readable move, after the first `after` moves.
+
+    A lone number is a `total`.
+    """
 
     line: int
     words: str
@@ -88,7 +91,10 @@ class Listing:
         return self.lines[self.moves.index(move)]
 
     def settle_doubts(self) -> None:
-        """Among the moves a doubt is an error; around them it is a title or a count. Raises Unreadable."""
+        """Among the moves a doubt is an error; around them it is a title or a count.
+
+        Raises Unreadable.
+        """
         for line, words, after, likely, total in self.doubts:
             near = (
                 not self.moves
@@ -103,5 +109,6 @@ class Listing:
                 self.note(f"line {line} is no move: {words!r}")
             elif total != len(self.moves):
                 self.note(
-                    f"line {line} says {total:,}, but there are {len(self.moves):,} moves"
+                    f"line {line} says {total:,}, but there are {len(self.moves):,} "
+                    f"moves"
                 )

@@ -29,7 +29,8 @@ def interpret(listing: Listing, given: PuzzleOptions) -> MoveList:
             Spelled("words", None, move.source, move.target) for move in listing.moves
         ]
         listing.note(
-            "the numbers count the moves and are no disks, since they run 1, 2, 3 and on"
+            "the numbers count the moves and are no disks, since they run 1, 2, "
+            "3 and on"
         )
     assumed = list(listing.notes)
     kinds = list(dict.fromkeys(listing.moves))
@@ -54,7 +55,8 @@ def interpret(listing: Listing, given: PuzzleOptions) -> MoveList:
             )
         if not 1 <= disks <= MAX_DISKS:
             raise Unreadable(
-                f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; give --disks"
+                f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; "
+                f"give --disks"
             )
         puzzle = given.puzzle(disks)
         assumed.append(f"{puzzle}, {why} (--disks, --start and --goal say otherwise)")
@@ -66,7 +68,8 @@ def interpret(listing: Listing, given: PuzzleOptions) -> MoveList:
     elif from_zero and puzzle.disks not in named:
         numbers = {disk: disk + 1 for disk in named}
         assumed.append(
-            "disks are counted from 0, since disk 0 is named; here the smallest is called 1"
+            "disks are counted from 0, since disk 0 is named; "
+            "here the smallest is called 1"
         )
     elif named:
         assumed.append("disk 1 is the smallest")
@@ -88,7 +91,9 @@ def _needs_no_moves(puzzle: Puzzle) -> bool:
 
 
 def _counts_steps(listing: Listing, given: PuzzleOptions) -> bool:
-    """Whether numbers that nothing calls disks count up from 1, past the number of disks."""
+    """Whether numbers that nothing calls disks count up from 1, past the number of
+    disks.
+    """
     return len(listing.moves) > (
         given.puzzle().disks if given.knows_disks else 3
     ) > 1 and all(
@@ -106,7 +111,8 @@ def _check_one_style(listing: Listing, kinds: list[Spelled]) -> None:
             "indexed",
         }:
             raise Unreadable(
-                f"line {listing.line_of(move)} has a move that is written unlike the first, "
+                f"line {listing.line_of(move)} has a move that is written unlike the "
+                f"first, "
                 f"on line {listing.lines[0]}; write all moves alike"
             )
 
@@ -124,12 +130,14 @@ def _pegs(
         telling = next((number for number in numbers if number not in (1, 2)), None)
         if telling is None:
             raise Unreadable(
-                "its pegs may be counted from 0 or from 1, since neither peg 0 nor peg 3 is named; "
+                "its pegs may be counted from 0 or from 1, "
+                "since neither peg 0 nor peg 3 is named; "
                 "give --first-peg 0 or --first-peg 1"
             )
         first = min(telling, 1)
         assumed.append(
-            f"pegs {first}, {first + 1} and {first + 2} are A, B and C, since peg {telling} is named"
+            f"pegs {first}, {first + 1} and {first + 2} are A, B and C, "
+            f"since peg {telling} is named"
         )
     known = {peg: peg for peg in PEGS} | _PLACES
     pegs = {}
@@ -142,7 +150,8 @@ def _pegs(
                 else f"{first} to {first + 2}"
             )
             raise Unreadable(
-                f"line {listing.line_of(move)} names a fourth peg, {name}; there are three pegs, {three}"
+                f"line {listing.line_of(move)} names a fourth peg, {name}; "
+                f"there are three pegs, {three}"
             )
         pegs[name] = peg
     return pegs
@@ -163,7 +172,10 @@ def _stated_puzzle(listing: Listing, assumed: list[str]) -> Puzzle:
 
 
 def _disks_lifted(listing: Listing, pegs: dict[str, str], start: str) -> int:
-    """How far down the tower is ever taken. Disk N cannot move before move 2^(N-1), which bounds a typo."""
+    """How far down the tower is ever taken.
+
+    Disk N cannot move before move 2^(N-1), which bounds a typo.
+    """
     changes = (
         (pegs[move.source] == start) - (pegs[move.target] == start)
         for move in listing.moves

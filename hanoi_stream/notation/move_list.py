@@ -1,4 +1,7 @@
-"""What goes into reading a move list, and what comes out. Apart from the reader, which is slow to load."""
+"""What goes into reading a move list, and what comes out.
+
+It is kept apart from the reader, which is slow to load.
+"""
 
 from array import array
 from typing import NamedTuple
@@ -8,7 +11,9 @@ from hanoi_stream.puzzle.position import Position, Puzzle
 
 
 class PuzzleOptions(NamedTuple):
-    """What the user has said about a puzzle, and about how a move list numbers its pegs."""
+    """What the user has said about a puzzle, and about how a move list numbers its
+    pegs.
+    """
 
     disks: int | None = None
     start: Position | None = None

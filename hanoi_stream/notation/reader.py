@@ -1,4 +1,7 @@
-"""Finds the answer in a text. Moves stand in brackets or in lines, and are spelled the same in both."""
+"""Finds the answer in a text.
+
+Moves stand in brackets or in lines, and are spelled the same in both.
+"""
 
 import re
 from collections.abc import Iterator
@@ -86,7 +89,8 @@ def _in_brackets(text: str, opening: re.Pattern[str]) -> Iterator[Listing]:
                 listing.elide(line_at(at))
             elif tokens.BREAK.match(text, at):
                 listing.end(
-                    f"the list breaks off at line {line_at(at)}, with no closing bracket"
+                    f"the list breaks off at line {line_at(at)}, "
+                    f"with no closing bracket"
                 )
             elif (item := tokens.OBJECT.match(text, at)) and listing.add_json(
                 item[0], line_at(at)

@@ -1,6 +1,7 @@
 """The ways in which people write one move.
 
-Every repeat here and in `tokens` is possessive or bounded, so that no text takes more than linear time.
+Every repeat here and in `tokens` is possessive or bounded, so that no text takes more
+than linear time.
 """
 
 import re
@@ -10,15 +11,18 @@ from typing import Literal, NamedTuple
 
 _WORDS = {
     "~": r"""[\s*_`'"$\u2018-\u201d\u200b-\u200f\ufeff]*+""",
-    "PEG": r"(?:[0-9]{1,2} | left|middle|center|centre|right | [^\W\d_]) (?![^\W_] | \.[0-9])",
+    "PEG": r"(?:[0-9]{1,2} | left|middle|center|centre|right | [^\W\d_]) "
+    r"(?![^\W_] | \.[0-9])",
     "POST": r"(?:peg|rod|tower|pole|post|stack|pillar|source|destination|target)",
     "SOURCE": r"(?:the ~)? (?:POST ~ #?){0,2} (?P<source>PEG)",
     "TARGET": r"(?:the ~)? (?:POST ~ #?){0,2} (?P<target>PEG)",
     "VERB": r"(?:move[sd]?|moving|take|transfer) ~ :? ~",
-    "SIZE": r"(?:top|small|medium|middle|large|big|second) (?:e?r|e?st|gest|most)? -? ~",
+    "SIZE": r"(?:top|small|medium|middle|large|big|second) "
+    r"(?:e?r|e?st|gest|most)? -? ~",
     "DISK": r"(?:the ~)? (?:SIZE){0,2} (?:dis[ck]|ring|plate|d(?=[0-9])) ~ #?",
     "NUMBER": r"(?P<disk>[0-9]{1,9}+) (?![^\W_])",
-    "ARROW": r"(?:[-=\u2013\u2014]{0,3}>{1,2} | [→⟶⇒➔➜➡↦]\ufe0f? | \\(?:rightarrow|to)\b)",
+    "ARROW": r"(?:[-=\u2013\u2014]{0,3}>{1,2} | [→⟶⇒➔➜➡↦]\ufe0f? | "
+    r"\\(?:rightarrow|to)\b)",
     "TO": r"~ (?:POST ~)? (?:ARROW | to(?!wer) | onto) ~",
     "ROUTE": r"(?:from ~)? SOURCE TO TARGET",
     "AND": r"~ [,;|]? ~",
@@ -58,7 +62,9 @@ _COLUMNS = {
 
 
 def pattern(spelling: str) -> re.Pattern[str]:
-    """`~` is any spacing, quotes or emphasis; capitals are `_WORDS`; blanks are for the eye alone."""
+    """`~` is any spacing, quotes or emphasis; capitals are `_WORDS`; blanks are for the
+    eye alone.
+    """
     while (
         longer := re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], spelling)
     ) != spelling:
@@ -96,7 +102,9 @@ def move_at(text: str, at: int) -> tuple[Spelled, int] | None:
 
 @lru_cache(maxsize=64)
 def columns_in(names: tuple[object, ...]) -> dict[str, int]:
-    """Where the parts of a move stand, given the names of a table's columns or an object's keys."""
+    """Where the parts of a move stand, given the names of a table's columns or an
+    object's keys.
+    """
     bare = [_PADDING.sub("", str(name)[:40]).lower() for name in names]
     return {
         role: bare.index(name)

@@ -19,8 +19,10 @@ LEADS = [
         r"(?:(?:step|move|phase|part|no\.) ~)? [#(]? [0-9][0-9,]*+"
         r"~ [-.:)|\u2013\u2014] ~ (?:[0-9]++ ~ \| ~)?",
         r"(?:step ~ | #)? [0-9]++ \s ~ (?=[a-z]{3} | PEG ~ ARROW)",
-        r"(?:first|second|third|[a-z]{3,6}th | then|next|now|finally|lastly | [\[(] | <answer>) ~ [,:]? ~",
-        r"(?:(?:the|final) ~)? (?:answer|solution|moves|enter [^:]{0,40}+) ~ (?:is|are)? ~ : ~",
+        r"(?:first|second|third|[a-z]{3,6}th | then|next|now|finally|lastly | [\[(] | "
+        r"<answer>) ~ [,:]? ~",
+        r"(?:(?:the|final) ~)? (?:answer|solution|moves|enter [^:]{0,40}+) ~ "
+        r"(?:is|are)? ~ : ~",
         r"(?:[abc][^\s:]{1,3} : \S*+ \s++){3}",  # the pegs, as `pillars` writes them
     )
 ]
@@ -45,13 +47,15 @@ NAMED_LIST = pattern(
 BARE_LIST = pattern(r"\[ (?=\s*+ [\[({])")
 COMPUTED = pattern(r"(?<![a-z]) moves \s*+ = \s*+ (?:\[ | \w++\()")
 SPACE = pattern(
-    r"""(?:[\s,;'"\u200b] | \\n? | (?:#|//) (?!~ DOTS) [^\n]*+ | /\* (?!~ DOTS) (?s:.*?) (?:\*/|\Z))*+"""
+    r"""(?:[\s,;'"\u200b] | \\n? | (?:#|//) (?!~ DOTS) [^\n]*+ | """
+    r"""/\* (?!~ DOTS) (?s:.*?) (?:\*/|\Z))*+"""
 )
 CLOSER = pattern(r"\] (?!\s*+ , \s*+ [\[(] \s*+ [0-9])")
 BREAK = pattern(r"``` | \Z | moves \s*+ =")
 OBJECT = pattern(r"\{ (?:[^{}]++ | \{[^{}]*+\})*+ \}")
 JUNK = pattern(
-    r"(?P<item>\[[^\[\]]{0,80}+\]) | \([^()\n]{0,200}+\) | (?s:.) (?:(?!DOTS | moves \s*+ =) [^\[\]\n#`])*+"
+    r"(?P<item>\[[^\[\]]{0,80}+\]) | \([^()\n]{0,200}+\) | (?s:.) (?:(?!DOTS | "
+    r"moves \s*+ =) [^\[\]\n#`])*+"
 )
 
 # Broken moves
@@ -63,12 +67,12 @@ _ONE_DISK = pattern(
     r"\b DISK (?:[0-9]++ ~ :? ~)? \b (?:from|to|on|onto|goes)\b | \b VERB DISK (?!s)"
 )
 _TWO_PEGS = pattern(
-    r"\b PEG ~ ARROW | ARROW ~ PEG (?!~ [:=\[(]) | \b PEG ~ \b(?:to|onto)\b .{1,9} \b PEG | "
-    + _FEW_VALUES % "1,3"
+    r"\b PEG ~ ARROW | ARROW ~ PEG (?!~ [:=\[(]) | "
+    r"\b PEG ~ \b(?:to|onto)\b .{1,9} \b PEG | " + _FEW_VALUES % "1,3"
 )
 _HINT = pattern(
-    r"\bfrom\b .{1,20} \bto\b | ^\W*+ (?:[0-9]++ \W++)? mov(?:e[sd]?|ing)\b (?!\W*+ [0-9]++ \W*+ $) | "
-    + _FEW_VALUES % "0"
+    r"\bfrom\b .{1,20} \bto\b | ^\W*+ (?:[0-9]++ \W++)? mov(?:e[sd]?|ing)\b (?!\W*+ "
+    r"[0-9]++ \W*+ $) | " + _FEW_VALUES % "0"
 )
 _MANY_DISKS = pattern(r"\b (?:dis[ck]s|moves|hanoi|goal|all|tower\sfrom) \b")
 _NEVER = pattern(r"\s*+ (?:#(?![#0-9]) | // | [0-9]++ [.:)] $)")
@@ -90,7 +94,9 @@ def is_position(line: str) -> bool:
 
 
 def is_likely_move(line: str) -> bool:
-    """Of words that cannot be read: whether they speak of one move, and so can be no title."""
+    """Of words that cannot be read: whether they speak of one move, and so can be no
+    title.
+    """
     if _NEVER.match(line) or is_position(line):
         return False
     if _ONE_DISK.search(line) or (line.startswith(("[", "(")) and move_at(line, 0)):

@@ -1,65 +1,75 @@
-"""Plays somebody's moves: how far are they legal, and where do they first stop gaining on the goal?"""
+"""The one judge of anybody's moves: is each legal, and which is the first to waste?"""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 
+from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, moved
+from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
 
 Attempt = tuple[int | None, str, str]
 """Disk, source and target, as claimed. A disk of None is whichever lies on top."""
 
 
-@dataclass(frozen=True)
-class Judgement:
-    """The first `legal` moves lead to `pegs`. `foul` says what is wrong with the next, if there is one."""
+class Judge:
+    """Takes one move at a time, from the position `pegs` at `step`.
 
-    puzzle: Puzzle
-    legal: int
-    pegs: Pegs
-    waste: Waste | None
-    wasted: Action | None
-    foul: str | None
+    With a `goal` it also finds the first wasteful move. It does so by following a
+    shortest solve, so that a move which agrees with that costs one comparison.
+    """
 
-    @cached_property
-    def optimal(self) -> int:
-        return Solution(self.puzzle).total
+    def __init__(self, pegs: Pegs, step: int = 0, goal: Pegs | None = None) -> None:
+        self.pegs = copy(pegs)
+        self.step = step
+        self.first_wasteful: Waste | None = None
+        self.wasteful_action: Action | None = None
+        self._goal = goal
+        self._plan: Iterator[tuple[int, str, str]] | None = None
+        self._arrival = step
+        if goal is not None:
+            self._follow(self._shortest_way())
 
-    @cached_property
+    @property
     def remaining(self) -> int:
-        return Solution(Puzzle(self.pegs, self.puzzle.goal)).total
+        """The fewest moves from the present position to the goal."""
+        return self._shortest_way().total
+
+    def play(self, disk: int | None, source: str, target: str) -> int:
+        """Make a move and return its disk. Raises IllegalMove, and changes nothing."""
+        pegs = self.pegs
+        rule = broken_rule(pegs, disk, source, target)
+        if rule:
+            raise IllegalMove(rule)
+        disk = pegs[source].pop()
+        pegs[target].append(disk)
+        self.step += 1
+        if self._plan is not None:
+            planned = next(self._plan, None)
+            if planned != (disk, source, target):
+                self._leave_plan(Action(disk, source, target), planned)
+        return disk
+
+    def _leave_plan(self, made: Action, planned: tuple[int, str, str] | None) -> None:
+        # Some positions have two shortest ways to the goal, and either is fine.
+        way = self._shortest_way()
+        if self.step + way.total == self._arrival:
+            self._follow(way)
+            return
+        self._plan = None
+        self.wasteful_action = made
+        self.first_wasteful = Waste(self.step, planned and Action(*planned))
+
+    def _follow(self, way: Solution) -> None:
+        self._plan = way.actions(0, way.total)
+        self._arrival = self.step + way.total
+
+    def _shortest_way(self) -> Solution:
+        assert self._goal is not None, "this judge knows only the rules"
+        return Solution(Puzzle(self.pegs, self._goal))
 
 
-def judge(puzzle: Puzzle, attempts: Iterable[Attempt]) -> Judgement:
-    """A move that agrees with the plan is legal and gains; only the others need a closer look."""
-    pegs, legal, waste, wasted = puzzle.start, 0, None, None
-    plan = Solution(puzzle)
-    planned, arrival = plan.actions(0, plan.total), plan.total
-    for attempt in attempts:
-        disk, source, target = attempt
-        best = None if waste else next(planned, None)
-        if attempt != best and (
-            disk is not None or best is None or attempt[1:] != best[1:]
-        ):
-            if rule := broken_rule(pegs, disk, source, target):
-                what = "a disk" if disk is None else f"disk {disk}"
-                return Judgement(
-                    puzzle,
-                    legal,
-                    pegs,
-                    waste,
-                    wasted,
-                    f"{what} from {source} to {target}, but {rule}",
-                )
-            if not waste:
-                # Some positions have two shortest ways to the goal.
-                plan = Solution(Puzzle(moved(pegs, source, target), puzzle.goal))
-                planned = plan.actions(0, plan.total)
-                if legal + 1 + plan.total != arrival:
-                    waste = Waste(legal + 1, Action(*best) if best else None)
-                    wasted = Action(pegs[source][-1], source, target)
-        pegs[target].append(pegs[source].pop())
-        legal += 1
-    return Judgement(puzzle, legal, pegs, waste, wasted, None)
+def describe_illegal(attempt: Attempt, error: IllegalMove) -> str:
+    disk, source, target = attempt
+    if disk is None:
+        return f"a disk from {source} to {target}, but {error}"
+    return f"disk {disk} from {source} to {target}, but {error}"

@@ -6,6 +6,7 @@ from typing import Self
 
 from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Pegs, copy
+from hanoi_stream.words import counted
 
 Position = str | Mapping[str, Sequence[int]] | Sequence[Sequence[int]]
 
@@ -15,35 +16,20 @@ _SPELLINGS = "write a peg letter, three stacks like 3//2,1 or JSON like [[3],[],
 class Puzzle:
     """A start and a goal position with the same disks.
 
-    Each is a peg letter (a whole tower), three stacks (`"3//2,1"` or `[[3], [], [2, 1]]`) or a
-    pegs map. Raises BadRequest if either is impossible.
+    Each is a peg letter (a whole tower), three stacks (`"3//2,1"` or
+    `[[3], [], [2, 1]]`) or a pegs map. Raises BadRequest if either is impossible.
     """
 
     def __init__(
         self, start: Position = "A", goal: Position = "C", *, disks: int | None = None
     ) -> None:
-        if disks is not None and (
-            type(disks) is not int or not 1 <= disks <= MAX_DISKS
-        ):
+        if disks is not None and not (type(disks) is int and 1 <= disks <= MAX_DISKS):
             raise BadRequest(f"disks must be 1 to {MAX_DISKS}, not {short_repr(disks)}")
-        positions = {"start": _read("start", start), "goal": _read("goal", goal)}
-        for name, position in positions.items():
-            if isinstance(position, dict):
-                count = sum(map(len, position.values()))
-                if disks not in (None, count):
-                    raise BadRequest(
-                        f"{name} has {count} disks, but the puzzle has {disks}; make them agree"
-                    )
-                disks = count
-        if disks is None:
-            raise BadRequest(
-                "the number of disks is missing; give disks, or spell out start or goal"
-            )
-        self._disks = disks
-        self._start, self._goal = (
-            position if isinstance(position, dict) else tower(disks, position)
-            for position in positions.values()
-        )
+        parsed = {"start": _parse("start", start), "goal": _parse("goal", goal)}
+        self._disks = _agreed_disks(disks, parsed)
+        self._start = _as_pegs(parsed["start"], self._disks)
+        self._goal = _as_pegs(parsed["goal"], self._disks)
+        self._key = format_position(self._start), format_position(self._goal)
 
     @classmethod
     def tower(cls, disks: int) -> Self:
@@ -63,32 +49,31 @@ class Puzzle:
         return copy(self._goal)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Puzzle) and (self._start, self._goal) == (
-            other._start,
-            other._goal,
-        )
+        return isinstance(other, Puzzle) and self._key == other._key
 
     def __hash__(self) -> int:
-        return hash(repr(self))
+        return hash(self._key)
 
     def __repr__(self) -> str:
-        return (
-            f"Puzzle({format_position(self._start)!r}, {format_position(self._goal)!r})"
-        )
+        start, goal = self._key
+        return f"Puzzle({start!r}, {goal!r})"
 
     def __str__(self) -> str:
-        start, goal = (
-            next(
-                (peg for peg in PEGS if len(pegs[peg]) == self.disks),
-                format_position(pegs),
-            )
-            for pegs in (self._start, self._goal)
-        )
-        return f"{self.disks} disk{'s' * (self.disks > 1)} from {start} to {goal}"
+        start = tower_peg(self._start) or format_position(self._start)
+        goal = tower_peg(self._goal) or format_position(self._goal)
+        return f"{counted(self.disks, 'disk')} from {start} to {goal}"
 
 
-def tower(disks: int, peg: str) -> Pegs:
-    return {name: list(range(disks, 0, -1)) if name == peg else [] for name in PEGS}
+def count_disks(pegs: Pegs) -> int:
+    return sum(map(len, pegs.values()))
+
+
+def tower_peg(pegs: Pegs) -> str | None:
+    """The peg that holds all disks, if one does."""
+    for peg, stack in pegs.items():
+        if len(stack) == count_disks(pegs):
+            return peg
+    return None
 
 
 def format_position(pegs: Pegs) -> str:
@@ -96,41 +81,43 @@ def format_position(pegs: Pegs) -> str:
     return "/".join(",".join(map(str, pegs[peg])) for peg in PEGS)
 
 
-def checked_pegs(name: str, stacks: object) -> Pegs:
+def parse_pegs(name: str, stacks: object) -> Pegs:
     """Three stacks or a pegs map, as a legal position. Raises BadRequest."""
     if isinstance(stacks, Mapping):
         if not stacks.keys() <= set(PEGS):
-            raise BadRequest(
-                f"{name} names the pegs {short_repr(list(stacks))}; they are A, B and C"
-            )
+            named = short_repr(list(stacks))
+            raise BadRequest(f"{name} names the pegs {named}; they are A, B and C")
         stacks = [stacks.get(peg, []) for peg in PEGS]
     if not isinstance(stacks, list | tuple) or len(stacks) != len(PEGS):
         raise BadRequest(f"{name} must have three pegs; {_SPELLINGS}")
-    if not all(
-        isinstance(s, list | tuple) and all(type(disk) is int for disk in s)
-        for s in stacks
-    ):
+    if not all(map(_is_stack, stacks)):
         raise BadRequest(f"{name} must hold disk numbers; {_SPELLINGS}")
+
     disks = sorted(disk for stack in stacks for disk in stack)
-    if not 1 <= len(disks) <= MAX_DISKS:
-        raise BadRequest(f"{name} must have 1 to {MAX_DISKS} disks, not {len(disks)}")
-    if disks != list(range(1, len(disks) + 1)):
-        raise BadRequest(
-            f"{name} must hold each disk from 1 to {len(disks)} exactly once"
-        )
+    count = len(disks)
+    if not 1 <= count <= MAX_DISKS:
+        raise BadRequest(f"{name} must have 1 to {MAX_DISKS} disks, not {count}")
+    if disks != list(range(1, count + 1)):
+        raise BadRequest(f"{name} must hold each disk from 1 to {count} exactly once")
+
     pegs = dict(zip(PEGS, map(list, stacks), strict=True))
     for peg, stack in pegs.items():
         if stack != sorted(stack, reverse=True):
             raise BadRequest(
-                f"{name} has a disk on a smaller one on peg {peg}; list stacks bottom to top"
+                f"{name} has a disk on a smaller one on peg {peg}; "
+                "list stacks bottom to top"
             )
     return pegs
 
 
-def _read(name: str, position: object) -> Pegs | str:
+def _is_stack(stack: object) -> bool:
+    return isinstance(stack, list | tuple) and all(type(d) is int for d in stack)
+
+
+def _parse(name: str, position: object) -> Pegs | str:
     """Pegs, or the letter of a tower whose height is not known yet."""
     if not isinstance(position, str):
-        return checked_pegs(name, position)
+        return parse_pegs(name, position)
     text = position.strip()
     if text.upper() in PEGS:
         return text.upper()
@@ -138,12 +125,38 @@ def _read(name: str, position: object) -> Pegs | str:
         if text.startswith(("[", "{")):
             stacks = json.loads(text)
         else:
-            stacks = [
-                list(map(int, stack.replace(",", " ").split()))
-                for stack in text.split("/")
-            ]
+            stacks = list(map(_parse_stack, text.split("/")))
     except (ValueError, RecursionError):
+        quoted = short_repr(position)
+        raise BadRequest(f"{name} {quoted} is no position; {_SPELLINGS}") from None
+    return parse_pegs(name, stacks)
+
+
+def _parse_stack(text: str) -> list[int]:
+    return list(map(int, text.replace(",", " ").split()))
+
+
+def _agreed_disks(disks: int | None, positions: dict[str, Pegs | str]) -> int:
+    """The number of disks, on which all that states one must agree."""
+    for name, position in positions.items():
+        if isinstance(position, str):
+            continue
+        count = count_disks(position)
+        if disks not in (None, count):
+            raise BadRequest(
+                f"{name} has {count} disks, but the puzzle has {disks}; make them agree"
+            )
+        disks = count
+    if disks is None:
         raise BadRequest(
-            f"{name} {short_repr(position)} is no position; {_SPELLINGS}"
-        ) from None
-    return checked_pegs(name, stacks)
+            "the number of disks is missing; give disks, or spell out start or goal"
+        )
+    return disks
+
+
+def _as_pegs(position: Pegs | str, disks: int) -> Pegs:
+    if not isinstance(position, str):
+        return position
+    pegs: Pegs = {peg: [] for peg in PEGS}
+    pegs[position] = list(range(disks, 0, -1))
+    return pegs

@@ -23,24 +23,27 @@ class Action(NamedTuple):
 
 
 class Waste(NamedTuple):
-    """A list's first move that does not bring the goal nearer. `better` is None if it had been reached."""
+    """The first move that does not bring the goal nearer, and one that would have.
+
+    `better` is None if the goal had already been reached.
+    """
 
     step: int
     better: Action | None
 
     @property
     def advice(self) -> str:
-        return (
-            f"better was {self.better}" if self.better else "the goal had been reached"
-        )
+        if self.better is None:
+            return "the goal had been reached"
+        return f"better was {self.better}"
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """The move that leads from step `step - 1` to step `step`, `delay` seconds after the one before.
+    """The move that leads to step `step`, `delay` seconds after the one before.
 
-    In a move list, the first move that does not bring the goal nearer is `wasteful`, and `better`
-    is one that would have (None if the goal had been reached).
+    In a move list, the first move that does not bring the goal nearer is `wasteful`,
+    and `better` is one that would have (None if the goal had been reached).
     """
 
     step: int
@@ -63,14 +66,8 @@ def spare(one: str, other: str) -> str:
     return PEGS[3 - PEGS.index(one) - PEGS.index(other)]
 
 
-def moved(pegs: Pegs, source: str, target: str) -> Pegs:
-    after = copy(pegs)
-    after[target].append(after[source].pop())
-    return after
-
-
 def broken_rule(pegs: Pegs, disk: int | None, source: str, target: str) -> str | None:
-    """Why a move is illegal, or None if it is legal. A `disk` of None means the top one."""
+    """Why a move is illegal, or None if it is legal. A `disk` of None is any disk."""
     if source == target:
         return f"a disk cannot move from peg {source} to the same peg"
     if not pegs[source]:
@@ -81,5 +78,6 @@ def broken_rule(pegs: Pegs, disk: int | None, source: str, target: str) -> str |
             return f"disk {disk} is not on top of peg {source}; disk {top} is"
         return f"disk {disk} is not on peg {source}"
     if pegs[target] and pegs[target][-1] < top:
-        return f"disk {top} cannot go on the smaller disk {pegs[target][-1]} on peg {target}"
+        below = pegs[target][-1]
+        return f"disk {top} cannot go on the smaller disk {below} on peg {target}"
     return None

@@ -1,67 +1,116 @@
-"""A recording as a track. It hands out the moves in the file, checked, and never makes one up."""
+"""A recording as a move log. It checks the file's moves, and never makes one up."""
 
+import errno
 import os
 import stat
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
+from io import FileIO
+from operator import attrgetter
 from pathlib import Path
 
-from hanoi_stream.errors import Damaged, Unreadable
+from hanoi_stream.errors import Damaged, Unavailable, Unreadable
+from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.solver import check_step
-from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Frames, Kind
-from hanoi_stream.recording.lock import is_locked
-from hanoi_stream.stream.track import Reading
-from hanoi_stream.wire.codec import decode
-from hanoi_stream.wire.events import End, read_end, read_hello
-from hanoi_stream.wire.referee import Validator
-from hanoi_stream.wire.runs import EncodedRun, last_step, pegs_after, runs_after
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
+from hanoi_stream.recording.index import FrameIndex
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.system import is_locked, open_file
+from hanoi_stream.wire.codec import Fields, decode
+from hanoi_stream.wire.events import End, Hello, narrowed, read_end, read_hello
+from hanoi_stream.wire.validator import Validator
+
+_CACHED_FRAMES = 16
+_LAST_STEP = attrgetter("last_step")
 
 
 class Headless(Unreadable):
-    """The file stops before its `hello` is whole, so it holds nothing that could be lost."""
+    """The file stops before its `hello` is whole, so it holds nothing to be lost."""
 
 
-class Recording:
-    """An open recording. With `follow`, reading waits for more while a writer holds the file.
+class Recording(MoveLog):
+    """An open recording, as long as it was when it was opened.
 
-    Opening raises Unreadable or Damaged. Reading raises Damaged when it comes to the damage.
+    With `follow`, a file that has a writer is read for as long as it grows, and its
+    `total` is None. Errors call the file `name`. Opening raises Unreadable, Damaged or
+    Unavailable, and reading raises Damaged when it comes to the damage.
     """
 
     def __init__(
         self, path: Path, *, name: str | None = None, follow: bool = False
     ) -> None:
         self.name = name or str(path)
-        self._follow = follow
-        self._recent: tuple[Frame, list[EncodedRun]] | None = None
+        self._file = _open_plain_file(path, self.name)
         try:
-            # Without O_NONBLOCK, opening a named pipe would hang.
-            self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        except OSError as error:
-            raise Unreadable(
-                f"cannot read {self.name}: {error.strerror}; check the path"
-            ) from None
-        try:
-            self._read_ends()
+            # Asked first, so that a writer who then finishes leaves nothing unseen.
+            has_writer = follow and is_locked(self._file)
+            self.index = FrameIndex(self._file)
+            self.first, hello = self._read_hello()
+            self.last = self.index.last(self.first)
         except BaseException:
             self.close()
             raise
+        total: int | None = max(hello.step, self.last.last_step)
+        if has_writer and self.last.kind != Kind.END:
+            total = None
+        self.hello = replace(narrowed(hello, hello.step, total), live=False)
+        # The frame in hand, since most reads are for the moves after the last ones.
+        self._frame = self.first
+        self._spans: list[MoveSpan] = []
 
-    def _read_ends(self) -> None:
-        if not stat.S_ISREG(os.fstat(self._descriptor).st_mode):
-            raise Unreadable(
-                f"{self.name} is not a plain file; name a recording on disk"
-            )
-        self.frames = Frames(self._descriptor)
+    def close(self) -> None:
+        self._file.close()
+
+    def pegs_at(self, step: int) -> Pegs:
+        if step == self.hello.first:
+            return self.hello.pegs
+        check_step("since", step, self.hello.first, self.last.last_step)
+        self._seek(step)
+        index = bisect_left(self._spans, step, key=_LAST_STEP)
+        return self._spans[index].pegs_at(step)
+
+    def read(self, step: int) -> MoveSpan | End | None:
+        if not self._frame.step <= step <= self._frame.last_step:
+            self._seek(step)
+        if step == self._frame.last_step:
+            with self.damage_after(step):
+                growing = self._look_for_growth()
+                frame = self.index.at(self._frame.next_offset)
+                if frame is None:
+                    return None if growing else End(step, "unfinished")
+                if frame.kind == Kind.END:
+                    return self._read_end(frame)
+                self._read_next(frame)
+        span = self._spans[bisect_right(self._spans, step, key=_LAST_STEP)]
+        return span.cut(step, span.last_step)
+
+    @contextmanager
+    def damage_after(self, step: int) -> Iterator[None]:
+        """Say in which file, and where, any damage lies."""
         try:
-            first = self.frames.first(self.name)
-            if first is None:
+            yield
+        except Damaged as cause:
+            error = Damaged(f"{self.name} is damaged after step {step} ({cause})")
+            error.add_note(
+                "the moves up to there are good: "
+                f"copy them out with `record --limit {step - self.hello.first}`"
+            )
+            raise error from None
+
+    def _read_hello(self) -> tuple[Frame, Hello]:
+        try:
+            frame = self.index.first(self.name)
+            if frame is None:
                 raise Headless(
                     f"{self.name} stops before its first event; record it again"
                 )
-            hello = read_hello(decode(self.frames.events(first)))
-            if (first.kind, first.step, first.moves) != (Kind.HELLO, hello.step, 0):
+            hello = read_hello(self._read_event(frame))
+            if (frame.kind, frame.step, frame.moves) != (Kind.HELLO, hello.step, 0):
                 raise Damaged("the index does not match the hello")
         except Unreadable:
             raise
@@ -69,104 +118,90 @@ class Recording:
             raise Damaged(
                 f"{self.name} is damaged at its start ({error}); record it again"
             ) from None
-        growing = self._growing()
-        self.first, self.last = first, self.frames.last(first)
-        total = (
-            None
-            if growing and self.last.kind != Kind.END
-            else max(hello.step, self.last.last_step)
-        )
-        self.hello = replace(hello, first=hello.step, total=total, live=False)
+        return frame, hello
 
-    def close(self) -> None:
-        os.close(self._descriptor)
+    def _look_for_growth(self) -> bool:
+        """Take in what a followed file has gained, and say whether more may come."""
+        if self.hello.total is not None:
+            return False
+        has_writer = is_locked(self._file)
+        self.index.refresh()
+        return has_writer
 
-    def pegs_at(self, step: int) -> Pegs:
-        if step == self.hello.first:
-            return self.hello.pegs
-        check_step("since", step, self.hello.first, self.last.last_step)
-        frame = self._holding(step)
-        with self.damage_after(
-            frame.step if step <= frame.last_step else frame.last_step
-        ):
-            for run in self._runs(frame) if frame.kind == Kind.MOVES else ():
-                if step <= last_step(run):
-                    return pegs_after(run.cut(run.step, step))
-            raise Damaged("a frame is missing")
-
-    def read(self, since: int) -> Reading:
-        frame = self._holding(since)
-        pegs = self.hello.pegs
-        if frame.kind == Kind.MOVES:
-            with self.damage_after(frame.step):
-                runs = self._runs(frame)
-            pegs = pegs_after(runs[-1])
-            yield from runs_after(runs, since)
-        referee = Validator(self.hello.puzzle, frame.last_step, pegs)
-        while True:
+    def _seek(self, step: int) -> None:
+        """Take in hand the frame whose moves reach `step`."""
+        if self._frame.step < step <= self._frame.last_step:
+            return
+        if step == self.first.step:
+            self._frame, self._spans = self.first, []
+            return
+        frame = self.index.reaching(step, self.first, self.last)
+        if step > frame.last_step:
             with self.damage_after(frame.last_step):
-                following = self.frames.at(frame.next_offset)
-                growing = following is None and self._growing()
-                # The writer may have finished between those two looks.
-                following = following or self.frames.at(frame.next_offset)
-                items = self._admit(following, referee) if following else []
-            if following:
-                yield from items
-                if following.kind == Kind.END:
-                    return
-                frame = following
-            elif growing:
-                yield None
-            else:
-                yield End(frame.last_step, "unfinished")
-                return
+                raise Damaged("a frame is missing")
+        with self.damage_after(frame.step):
+            self._frame, self._spans = frame, self._decode(frame)
 
-    @contextmanager
-    def damage_after(self, step: int) -> Iterator[None]:
-        try:
-            yield
-        except Damaged as error:
-            remedy = f"the moves up to there are good: copy them out with --limit {step - self.hello.first}"
-            raise Damaged(
-                f"{self.name} is damaged after step {step} ({error}); {remedy}"
-            ) from None
-
-    def _growing(self) -> bool:
-        return self._follow and is_locked(self._descriptor)
-
-    def _holding(self, step: int) -> Frame:
-        if self._recent and self._recent[0].step < step <= self._recent[0].last_step:
-            return self._recent[0]
-        return (
-            self.frames.holding(step, self.first, self.last)
-            if step > self.first.step
-            else self.first
-        )
-
-    def _runs(self, frame: Frame) -> list[EncodedRun]:
-        """A broadcast reads a few moves at a time, so the frame in hand is kept."""
-        if self._recent and self._recent[0] == frame:
-            return self._recent[1]
-        return self._admit_moves(frame, Validator(self.hello.puzzle, frame.step, None))
-
-    def _admit(self, frame: Frame, referee: Validator) -> list[EncodedRun] | list[End]:
-        if frame.kind != Kind.END:
-            return self._admit_moves(frame, referee)
-        if (frame.step, frame.moves) != (referee.step, 0):
-            raise Damaged("the index does not match the end")
-        end = referee.admit_end(read_end(decode(self.frames.events(frame))))
-        # The limit was the recorder's; to a reader the recording simply stops.
-        return [replace(end, reason="stopped") if end.reason == "limit" else end]
-
-    def _admit_moves(self, frame: Frame, referee: Validator) -> list[EncodedRun]:
-        if (
-            frame.kind != Kind.MOVES
-            or frame.step != referee.step
-            or not 0 < frame.moves <= FRAME_MOVES
-        ):
+    def _read_next(self, frame: Frame) -> None:
+        step = self._frame.last_step
+        if frame.step != step:
             raise Damaged("a frame is out of place")
-        runs = referee.admit(self.frames.events(frame))
-        if referee.step != frame.last_step:
+        spans = self._decode(frame)
+        if spans[0].pegs_at(step) != self._pegs_reached():
+            raise Damaged(
+                f"move {step + 1} does not start from the position that was reached"
+            )
+        self._frame, self._spans = frame, spans
+        if frame.offset > self.last.offset:
+            self.last = frame
+
+    def _read_end(self, frame: Frame) -> End:
+        step = self._frame.last_step
+        if (frame.step, frame.moves) != (step, 0):
+            raise Damaged("the index does not match the end")
+        validator = Validator(self.hello.puzzle, step, self._pegs_reached())
+        end = validator.accept_end(read_end(self._read_event(frame)))
+        # The limit was the recorder's. To a reader, the recording simply stops.
+        if end.reason == "limit":
+            return replace(end, reason="stopped")
+        return end
+
+    def _pegs_reached(self) -> Pegs:
+        """The position at the end of the frame in hand."""
+        if not self._spans:
+            return self.hello.pegs
+        return self._spans[-1].pegs_at(self._frame.last_step)
+
+    def _read_event(self, frame: Frame) -> Fields:
+        return decode(decompress(self.index.packed(frame)))
+
+    def _decode(self, frame: Frame) -> list[MoveSpan]:
+        if frame.kind != Kind.MOVES or not 0 < frame.moves <= FRAME_MOVES:
+            raise Damaged("a frame is out of place")
+        spans = _decode_moves(self.index.packed(frame), self.hello.puzzle, frame.step)
+        if spans[-1].last_step != frame.last_step:
             raise Damaged("the index does not match the moves")
-        self._recent = frame, runs
-        return runs
+        return spans
+
+
+# Checking a frame is the costly part of reading, and a class opens one file together.
+@lru_cache(maxsize=_CACHED_FRAMES)
+def _decode_moves(packed: bytes, puzzle: Puzzle, step: int) -> list[MoveSpan]:
+    return Validator(puzzle, step, None).accept(decompress(packed))
+
+
+def _open_plain_file(path: Path, name: str) -> FileIO:
+    not_plain = Unreadable(f"{name} is not a plain file; name a recording on disk")
+    try:
+        file = open_file(path, "r")
+    except IsADirectoryError:
+        raise not_plain from None
+    except OSError as error:
+        trouble = f"cannot read {name}: {error.strerror}"
+        if error.errno in (errno.EMFILE, errno.ENFILE):
+            raise Unavailable(f"{trouble}; try again later") from error
+        raise Unreadable(f"{trouble}; check the path") from error
+    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        file.close()
+        raise not_plain
+    return file

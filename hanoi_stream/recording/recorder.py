@@ -1,168 +1,183 @@
 """From any source to a file: starting, resuming, and flushing in time."""
 
+import logging
 import shutil
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import replace
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 import anyio
 
-from hanoi_stream.errors import BadRequest, Exists, Replaced
-from hanoi_stream.recording.frames import Kind
+from hanoi_stream.errors import BadRequest, Exists, NotFound, Replaced, Unavailable
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.recording.frames import Frame, Kind
 from hanoi_stream.recording.reader import Headless, Recording
 from hanoi_stream.recording.survey import survey
 from hanoi_stream.recording.writer import Writer
-from hanoi_stream.stream.consume import blocks_of
 from hanoi_stream.stream.progress import Progress, no_progress
-from hanoi_stream.stream.source import Feed, Source, Subscription
+from hanoi_stream.stream.source import Feed, Source
+from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.events import End, Hello, narrowed
+from hanoi_stream.words import format_size
+
+log = logging.getLogger(__name__)
 
 _FLUSH_SECONDS = 0.25
 _FLUSHES_A_SYNC = 4
 _BYTES_A_MOVE = 11  # about; measured on long solves
 
 
-async def write_recording(
-    source: Source,
-    window: Subscription,
-    path: Path,
-    *,
-    resume: bool = False,
-    force: bool = False,
-    progress: Progress = no_progress,
-) -> End:
-    """Record until the source ends, and say how it ended. Nothing on disk changes before `hello` came."""
-    if window.fps:
-        raise BadRequest(
-            "fps skips moves, and a recording holds them all; leave fps out"
-        )
-    if resume and force:
-        raise BadRequest("give --resume or --force, not both")
-    with closing(Writer(path)) as writer:
-        if path.exists():
-            if not (resume or force):
-                raise Exists(
-                    f"{path} exists; go on with --resume, or overwrite it with --force"
-                )
-            if not path.is_file():
-                raise BadRequest(f"{path} is not a plain file; name one")
-            await writer.claim()
-            if resume and (recording := _open_unless_headless(path)):
-                with closing(recording):
-                    return await _resume(source, window, recording, writer, progress)
-        window = replace(
-            window, since="first" if window.since is None else window.since
-        )
-        async with source.open(window) as feed:
-            _check_room(path, feed.hello, window)
-            await writer.begin(feed.hello)
-            return await _copy(
-                feed,
-                writer,
-                _reporter(progress, feed.hello.step, window.last(feed.hello)),
+@dataclass
+class Recorder:
+    """`on_sync` is called whenever all that was received so far is on the disk."""
+
+    source: Source
+    path: Path
+    progress: Progress = no_progress
+    on_sync: Callable[[], None] = lambda: None
+
+    async def record(
+        self, subscription: Subscription, *, resume: bool = False, force: bool = False
+    ) -> End:
+        """Record until the source ends, and say how it ended.
+
+        Nothing on the disk changes before the source has said `hello`.
+        """
+        if subscription.fps:
+            raise BadRequest(
+                "fps skips moves, and a recording holds them all; leave fps out"
+            )
+        if resume and force:
+            raise BadRequest("give --resume or --force, not both")
+        with closing(Writer(self.path)) as writer:
+            if writer.file_exists():
+                if not (resume or force):
+                    raise Exists(
+                        f"{self.path} exists; go on with --resume, "
+                        "or overwrite it with --force"
+                    )
+                await writer.claim()
+                if resume:
+                    return await self._resume(subscription, writer)
+            return await self._start(subscription, writer)
+
+    async def _start(self, subscription: Subscription, writer: Writer) -> End:
+        if subscription.since is None:
+            subscription = replace(subscription, since="first")
+        async with self.source.open(subscription) as feed:
+            hello = feed.hello
+            last_step = subscription.last_step(hello)
+            self._check_room(hello, last_step)
+            waste = narrowed(hello, hello.step, last_step).first_wasteful
+            await writer.begin(replace(hello, first_wasteful=waste))
+            return await self._copy(feed, writer, hello.step, last_step)
+
+    async def _resume(self, subscription: Subscription, writer: Writer) -> End:
+        try:
+            old = await anyio.to_thread.run_sync(Recording, self.path)
+        except Headless:
+            return await self._start(subscription, writer)
+        with closing(old):
+            found = await anyio.to_thread.run_sync(survey, old)
+            if found.damage:
+                raise found.damage
+            if subscription.id not in (None, old.hello.id):
+                raise _another_run(old)
+            if found.last.kind == Kind.END:
+                return await self._leave_complete(subscription, old)
+            return await self._go_on(subscription, writer, old, found.last)
+
+    async def _leave_complete(self, subscription: Subscription, old: Recording) -> End:
+        """There is nothing to add, but the file must not pass for another run's."""
+        try:
+            async with self.source.open(Subscription("first", 0, old.hello.id)):
+                pass
+        except Replaced:
+            raise _another_run(old) from None
+        except (Unavailable, NotFound) as error:
+            log.warning("%s is complete, and was not compared: %s", old.name, error)
+        _check_since(subscription, old)
+        end = old.read(old.last.last_step)
+        assert isinstance(end, End)
+        return end
+
+    async def _go_on(
+        self, subscription: Subscription, writer: Writer, old: Recording, last: Frame
+    ) -> End:
+        _check_since(subscription, old)
+        first_step, step = old.hello.first, last.last_step
+        rest = Subscription(step, None, old.hello.id)
+        if subscription.limit is not None:
+            rest = replace(rest, limit=max(0, first_step + subscription.limit - step))
+        async with AsyncExitStack() as stack:
+            try:
+                feed = await stack.enter_async_context(self.source.open(rest))
+            except Replaced:
+                raise _another_run(old) from None
+            if feed.hello.pegs != old.pegs_at(step):
+                raise _another_run(old)
+            old.close()
+            last_step = rest.last_step(feed.hello)
+            self._check_room(feed.hello, last_step)
+            writer.go_on_after(last)
+            return await self._copy(feed, writer, first_step, last_step)
+
+    async def _copy(
+        self, feed: Feed, writer: Writer, first_step: int, last_step: int | None
+    ) -> End:
+        total = None if last_step is None else last_step - first_step
+        self.progress(writer.step - first_step, total)
+        try:
+            async with background() as tasks:
+                tasks.start_soon(self._flush_in_time, writer)
+                event = await anext(feed.events)
+                while not isinstance(event, End):
+                    if isinstance(event, MoveSpan):
+                        writer.add(event)
+                        self.progress(writer.step - first_step, total)
+                    event = await anext(feed.events)
+            if event.reason != "unfinished":
+                writer.finish(event)
+            return event
+        finally:
+            writer.flush()
+            with anyio.CancelScope(shield=True):
+                await anyio.to_thread.run_sync(writer.sync)
+
+    async def _flush_in_time(self, writer: Writer) -> None:
+        for flushes in count(1):
+            await anyio.sleep(_FLUSH_SECONDS)
+            writer.flush()
+            if flushes % _FLUSHES_A_SYNC == 0:
+                await anyio.to_thread.run_sync(writer.sync)
+                self.on_sync()
+
+    def _check_room(self, hello: Hello, last_step: int | None) -> None:
+        # People record a while of an endless live session, and then stop.
+        if hello.live or last_step is None:
+            return
+        moves = last_step - hello.step
+        folder = next(filter(Path.exists, self.path.absolute().parents))
+        needed, free = moves * _BYTES_A_MOVE, shutil.disk_usage(folder).free
+        if needed > free:
+            raise BadRequest(
+                f"{moves:,} moves would take about {format_size(needed)}, "
+                f"and {format_size(free)} is free; record a part with --limit"
             )
 
 
-def _open_unless_headless(path: Path) -> Recording | None:
-    try:
-        return Recording(path)
-    except Headless:
-        return None
-
-
-async def _resume(
-    source: Source,
-    window: Subscription,
-    old: Recording,
-    writer: Writer,
-    progress: Progress,
-) -> End:
-    found = await anyio.to_thread.run_sync(survey, old)
-    if found.damage:
-        raise found.damage
-    first, step = old.hello.first, found.last.last_step
-    if found.last.kind == Kind.END:
-        return next(item for item in old.read(step) if isinstance(item, End))
-    if window.since not in (None, "first", first):
+def _check_since(subscription: Subscription, old: Recording) -> None:
+    if subscription.since not in (None, "first", old.hello.first):
         raise BadRequest(
-            f"{old.name} starts at step {first}, not {window.since}; leave --since out"
+            f"{old.name} starts at step {old.hello.first}, not {subscription.since}; "
+            "leave --since out"
         )
-    pegs = old.pegs_at(step)
-    window = Subscription(
-        step,
-        None if window.limit is None else max(0, first + window.limit - step),
-        old.hello.id,
-    )
-    another_run = Replaced(
+
+
+def _another_run(old: Recording) -> Replaced:
+    return Replaced(
         f"{old.name} holds another run than this stream; record to a new file"
     )
-    opened = False
-    try:
-        async with source.open(window) as feed:
-            if feed.hello.pegs != pegs:
-                raise another_run
-            opened = True
-            _check_room(writer.path, feed.hello, window)
-            writer.go_on_after(found.last)
-            return await _copy(
-                feed, writer, _reporter(progress, first, window.last(feed.hello))
-            )
-    except Replaced:
-        if opened:
-            raise
-        raise another_run from None
-
-
-def _check_room(path: Path, hello: Hello, window: Subscription) -> None:
-    # People record a while of an endless live session, and then stop.
-    if hello.live or (last := window.last(hello)) is None:
-        return
-    folder = next(folder for folder in path.absolute().parents if folder.exists())
-    needed, free = (last - hello.step) * _BYTES_A_MOVE, shutil.disk_usage(folder).free
-    if needed > free:
-        raise BadRequest(
-            f"{last - hello.step:,} moves would take about {size_in_words(needed)}, "
-            f"and {size_in_words(free)} is free; record a part with --limit"
-        )
-
-
-def size_in_words(size: int) -> str:
-    power = min(6, (len(str(size)) - 1) // 3)
-    return (
-        f"{size / 1000**power:.1f} {'kMGTPE'[power - 1]}B" if power else f"{size} bytes"
-    )
-
-
-def _reporter(
-    progress: Progress, first: int, last: int | None
-) -> Callable[[int], None]:
-    return lambda step: progress(step - first, None if last is None else last - first)
-
-
-async def _copy(feed: Feed, writer: Writer, reached: Callable[[int], None]) -> End:
-    reached(writer.step)
-    try:
-        async with background() as tasks:
-            tasks.start_soon(_flush_in_time, writer)
-            blocks = blocks_of(feed)
-            while not isinstance(item := await anext(blocks), End):
-                writer.add(item)
-                reached(writer.step)
-        if item.reason != "unfinished":
-            writer.finish(item)
-        return item
-    finally:
-        writer.flush()
-        with anyio.CancelScope(shield=True):
-            await anyio.to_thread.run_sync(writer.sync)
-
-
-async def _flush_in_time(writer: Writer) -> None:
-    for flushes in count(1):
-        await anyio.sleep(_FLUSH_SECONDS)
-        writer.flush()
-        if flushes % _FLUSHES_A_SYNC == 0:
-            await anyio.to_thread.run_sync(writer.sync)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hanoi_stream.errors import Damaged
+from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import Frame, Kind
 from hanoi_stream.recording.reader import Recording
+from hanoi_stream.stream.log import read_log
 from hanoi_stream.stream.progress import Progress, no_progress
-from hanoi_stream.wire.events import End
-from hanoi_stream.wire.runs import last_step
+
+_MAX_ELAPSED = 1e30
 
 
 @dataclass(frozen=True)
@@ -20,50 +22,55 @@ class Survey:
 
     @property
     def status(self) -> Literal["complete", "unfinished", "damaged"]:
-        return (
-            "damaged"
-            if self.damage
-            else "complete"
-            if self.last.kind == Kind.END
-            else "unfinished"
-        )
+        if self.damage:
+            return "damaged"
+        if self.last.kind == Kind.END:
+            return "complete"
+        return "unfinished"
 
 
 def survey(recording: Recording, progress: Progress = no_progress) -> Survey:
     """Check every frame's checksums and place, without unpacking it."""
-    frames, first = recording.frames, recording.first
-    last = first
-    try:
-        while last.kind != Kind.END:
+    first_step = recording.first.step
+    last = recording.first
+    while True:
+        try:
             with recording.damage_after(last.last_step):
-                if (frame := frames.at(last.next_offset)) is None:
-                    return Survey(last)
-                frames.packed(frame)
-                if (
-                    frame.step != last.last_step
-                    or not 0 <= last.elapsed <= frame.elapsed < 1e30
-                ):
-                    raise Damaged("a frame is out of place")
-            last = frame
-            progress(last.last_step - first.step, recording.last.last_step - first.step)
-        if last.next_offset < frames.size:
-            with recording.damage_after(last.last_step):
-                raise Damaged("other bytes follow the end")
-    except Damaged as damage:
-        return Survey(last, damage)
-    return Survey(last)
+                frame = _frame_after(recording, last)
+        except Damaged as damage:
+            return Survey(last, damage)
+        if frame is None:
+            return Survey(last)
+        last = frame
+        progress(last.last_step - first_step, recording.last.last_step - first_step)
 
 
 def verify(recording: Recording, progress: Progress = no_progress) -> Survey:
     """Also check that every move is legal and follows from the one before."""
-    step = first = recording.first.step
+    step = first_step = recording.first.step
     try:
-        for item in recording.read(first):
-            if item is not None and not isinstance(item, End):
-                step = last_step(item)
-                progress(step - first, recording.last.last_step - first)
+        for found in read_log(recording, step):
+            if isinstance(found, MoveSpan):
+                step = found.last_step
+                progress(step - first_step, recording.last.last_step - first_step)
     except Damaged as damage:
-        return Survey(
-            recording.frames.holding(step, recording.first, recording.last), damage
-        )
+        last = recording.index.reaching(step, recording.first, recording.last)
+        return Survey(last, damage)
     return survey(recording)
+
+
+def _frame_after(recording: Recording, last: Frame) -> Frame | None:
+    """Raises Damaged."""
+    index = recording.index
+    if last.kind == Kind.END:
+        if last.next_offset < index.data_end:
+            raise Damaged("other bytes follow the end")
+        return None
+    frame = index.at(last.next_offset)
+    if frame is None:
+        return None
+    index.packed(frame)
+    in_time = 0 <= last.elapsed <= frame.elapsed < _MAX_ELAPSED
+    if frame.step != last.last_step or not in_time:
+        raise Damaged("a frame is out of place")
+    return frame

@@ -1,13 +1,17 @@
 """Appends frames to a recording. Whenever it dies, what it leaves is a valid file."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import FileIO
 from pathlib import Path
 
 import zstandard
 
-from hanoi_stream.errors import Exists, Unavailable
+from hanoi_stream.disk import lock
+from hanoi_stream.errors import BadRequest, Exists, Unavailable
+from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import (
     FRAME_MOVES,
     PREAMBLE,
@@ -15,68 +19,70 @@ from hanoi_stream.recording.frames import (
     Kind,
     encode_frame,
 )
-from hanoi_stream.recording.lock import lock
+from hanoi_stream.system import open_file, sync_folder
+from hanoi_stream.wire.blocks import encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
-from hanoi_stream.wire.runs import Run, last_step
 
 
 class Writer:
-    """Holds a file's lock from `claim` or `begin` until `close`. Failed writes raise Unavailable."""
+    """Holds a file's lock from `claim` or `begin` until `close`.
+
+    When the disk fails, methods raise Unavailable, with the OSError as its cause.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.step = 0
-        self._descriptor = -1
+        self._file: FileIO | None = None
         self._offset = 0
+        self._synced = 0
         self._elapsed = 0.0
         self._pending: list[bytes] = []
         self._pending_moves = 0
-        self._synced = 0
         self._failure: Unavailable | None = None
-        self._compress = zstandard.ZstdCompressor(level=3, write_checksum=True).compress
+        self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
 
-    async def claim(self, flags: int = 0) -> None:
-        """Lock the file as it is, changing nothing. Raises Exists if it has another writer."""
+    def file_exists(self) -> bool:
         with self._reporting():
-            self._descriptor = os.open(
-                self.path, os.O_WRONLY | os.O_NONBLOCK | flags, 0o666
-            )
-        if not await lock(self._descriptor):
-            raise Exists(
-                f"another recorder is writing {self.path}; stop it, or choose another file"
-            )
+            return self.path.exists()
+
+    async def claim(self) -> None:
+        """Lock the file that is there. Raises Exists if it has another writer."""
+        with self._reporting():
+            if not self.path.is_file():
+                raise BadRequest(f"{self.path} is not a plain file; name one")
+        await self._open("r+")
 
     async def begin(self, hello: Hello) -> None:
         """Start a new file, in place of the claimed one if there is one."""
         with self._reporting():
-            if self._descriptor >= 0:
-                # A new inode, so that whoever is reading the old recording can finish it.
+            if self._file:
+                # A new file, so that whoever is reading the old one can finish it.
                 self.path.unlink()
                 self.close()
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        await self.claim(os.O_CREAT | os.O_EXCL)
+        await self._open("x")
         self.step = hello.step
         self._write(PREAMBLE)
         self._write_frame(Kind.HELLO, 0, pack(hello_fields(hello)))
 
     def go_on_after(self, frame: Frame) -> None:
         """Drop the claimed file's torn tail, which starts after `frame`."""
-        self._offset, self.step, self._elapsed = (
-            frame.next_offset,
-            frame.last_step,
-            frame.elapsed,
-        )
+        assert self._file
+        self.step = frame.last_step
+        self._offset = frame.next_offset
+        self._elapsed = frame.elapsed
         with self._reporting():
-            os.ftruncate(self._descriptor, self._offset)
+            self._file.truncate(self._offset)
 
-    def add(self, block: Run) -> None:
+    def add(self, block: MoveSpan) -> None:
         if self._pending_moves + block.count > FRAME_MOVES:
             self.flush()
-        self._pending.append(block.encoded())
+        self._pending.append(encode_span(block))
         self._pending_moves += block.count
         self._elapsed += block.count * block.delay
-        self.step = last_step(block)
+        self.step = block.last_step
 
     def flush(self) -> None:
         events, moves = b"".join(self._pending), self._pending_moves
@@ -89,45 +95,70 @@ class Writer:
         self._write_frame(Kind.END, 0, pack(end_fields(end)))
 
     def sync(self) -> None:
-        """Blocks until the disk has it all, so call it in a thread."""
-        if (offset := self._offset) != self._synced:
-            with self._reporting():
-                os.fsync(self._descriptor)
-            self._synced = offset
+        """Make sure that the disk has it all. This blocks, so call it in a thread."""
+        assert self._file
+        offset = self._offset
+        with self._reporting():
+            if offset != self._synced:
+                os.fsync(self._file.fileno())
+            if not self._synced:
+                sync_folder(self.path.parent)
+            self._check_file()
+        self._synced = offset
 
     def close(self) -> None:
-        if self._descriptor >= 0:
-            os.close(self._descriptor)
-            self._descriptor = -1
+        if self._file:
+            self._file.close()
+            self._file = None
+
+    async def _open(self, mode: str) -> None:
+        with self._reporting():
+            self._file = open_file(self.path, mode)
+            locked = await lock(self._file)
+        if not locked:
+            raise Exists(
+                f"another recorder is writing {self.path}; "
+                "stop it, or choose another file"
+            )
 
     def _write_frame(self, kind: Kind, moves: int, events: bytes) -> None:
-        packed = self._compress(events)
+        packed = self._compressor.compress(events)
+        step = self.step - moves
         self._write(
-            encode_frame(
-                self._offset, kind, self.step - moves, moves, self._elapsed, packed
-            )
+            encode_frame(self._offset, kind, step, moves, self._elapsed, packed)
         )
 
     def _write(self, data: bytes) -> None:
+        assert self._file
         with self._reporting():
+            self._check_file()
+            self._file.seek(self._offset)
             while data:
-                written = os.pwrite(self._descriptor, data, self._offset)
+                written = self._file.write(data)
                 self._offset += written
                 data = data[written:]
 
+    def _check_file(self) -> None:
+        """The system takes writes to a deleted file without complaint."""
+        assert self._file
+        offset = self._offset
+        status = os.fstat(self._file.fileno())
+        if not status.st_nlink:
+            raise OSError(errno.ENOENT, "the file was deleted")
+        if status.st_size < offset:
+            raise OSError(errno.ESTALE, "the file was cut short")
+
     @contextmanager
     def _reporting(self) -> Iterator[None]:
-        # A frame written after a torn one would turn a tail that can be resumed into damage.
+        # A frame written after a torn one would turn a torn tail into damage.
         if self._failure:
             raise self._failure
         try:
             yield
         except OSError as error:
-            remedy = (
-                "mend that, then go on with --resume"
-                if self._offset
-                else "mend that, or write elsewhere"
-            )
+            remedy = "mend that, or write elsewhere"
+            if self._offset:
+                remedy = "mend that, then go on with --resume"
             self._failure = Unavailable(
                 f"cannot write {self.path}: {error.strerror}; {remedy}"
             )

@@ -1,93 +1,157 @@
-"""The server's own recorder: one file for each run of each session."""
+"""The server's own recorders: one file for each run of each session.
+
+A recorder is a subscriber like any other, so it can fall behind or fail and lose
+nothing: it resumes from the end of its file. A recorder that fails is tried again until
+it works, and the health check says so meanwhile. A deleted session's schedule stops,
+and its recorder goes on to that point.
+"""
 
 import logging
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.errors import Exists, HanoiError
+from hanoi_stream.disk import MAX_NAME_BYTES
+from hanoi_stream.errors import Exists, HanoiError, Unavailable
 from hanoi_stream.live.session import Session
-from hanoi_stream.recording.recorder import write_recording
+from hanoi_stream.recording.recorder import Recorder
+from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.folder import SUFFIX
-from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.source import Feed, follow
+from hanoi_stream.stream.subscription import Subscription
 
 log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = 5.0
+_FIRST_RETRY, _LONGEST_RETRY = 0.25, 5.0
+
+
+class Archive:
+    def __init__(self, folder: Path, capacity: Capacity, tasks: TaskGroup) -> None:
+        self._folder = folder
+        self._capacity = capacity
+        self._tasks = tasks
+        self._recorders: list[_SessionRecorder] = []
+
+    def start(self, session: Session) -> None:
+        path = recording_path(self._folder, session)
+        recorder = _SessionRecorder(session, path, self._capacity)
+        self._recorders.append(recorder)
+        self._tasks.start_soon(self._run, recorder)
+
+    def lags(self) -> dict[str, int]:
+        return {recorder.session.name: recorder.lag for recorder in self._recorders}
+
+    def problems(self) -> list[str]:
+        return sorted({r.problem for r in self._recorders if r.problem})
+
+    async def catch_up(self, patience: float) -> None:
+        """Wait until each working recorder has all that is due."""
+        with anyio.move_on_after(patience):
+            while any(r.lag and not r.problem for r in self._recorders):
+                await anyio.sleep(0.01)
+        for name, lag in self.lags().items():
+            if lag:
+                log.warning("the recording of session %s lacks %d moves", name, lag)
+
+    async def _run(self, recorder: "_SessionRecorder") -> None:
+        try:
+            await recorder.run()
+        finally:
+            self._recorders.remove(recorder)
+
+
+class _SessionEnded(Exception):
+    """The session is closed, and all its moves have been read."""
+
+
+class _SessionRecorder:
+    """Also the source that its recorder reads."""
+
+    def __init__(self, session: Session, path: Path, capacity: Capacity) -> None:
+        self.session = session
+        self.problem: str | None = None
+        self._capacity = capacity
+        self._recorder = Recorder(self, path, self._on_progress, self._on_sync)
+        self._recorded = 0
+        self._pause = _FIRST_RETRY
+
+    @property
+    def lag(self) -> int:
+        due = self.session.present() - self.session.timeline.first
+        return max(0, due - self._recorded)
+
+    async def run(self) -> None:
+        log.info("recording session %s to %s", self.session.name, self._recorder.path)
+        while True:
+            try:
+                with self._capacity.recorder():
+                    await self._recorder.record(Subscription(), resume=True)
+                return
+            except _SessionEnded:
+                return
+            except Exception as error:  # whatever it is, the server goes on
+                if self._is_hopeless():
+                    return
+                self._on_failure(error)
+            await anyio.sleep(self._pause)
+            self._pause = min(2 * self._pause, _LONGEST_RETRY)
+
+    @asynccontextmanager
+    async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
+        subscriber = self.session.subscribe(subscription)
+        yield Feed(subscriber.hello, follow(subscriber, self.session.now, self._wait))
+
+    async def _wait(self, until: float) -> None:
+        if self.session.closed:
+            raise _SessionEnded
+        await self.session.wait(until)
+
+    def _is_hopeless(self) -> bool:
+        """A closed session's moves are still wanted, unless they cannot be had."""
+        closed = self.session.closed
+        # A session that was only cut off comes back with a recorder of its own.
+        if isinstance(closed, Unavailable):
+            return True
+        return closed is not None and isinstance(self.session.log, HanoiError)
+
+    def _on_progress(self, done: int, total: int | None) -> None:
+        self._recorded = done
+
+    def _on_sync(self) -> None:
+        if self.problem:
+            log.info("session %s is being recorded again", self.session.name)
+        self.problem, self._pause = None, _FIRST_RETRY
+
+    def _on_failure(self, error: Exception) -> None:
+        problem = f"recording failed: {_public_cause(error)}"
+        if problem != self.problem:
+            message = "recording session %s failed, and will be retried: %s"
+            log.error(message, self.session.name, error)
+        self.problem = problem
 
 
 def recording_path(folder: Path, session: Session) -> Path:
     """It follows from the run alone, so a restarted server goes on in the same file."""
-    created = time.strftime("%Y%m%d-%H%M%S", time.gmtime(session.timeline.created))
-    return folder / f"{session.name}-{created}-{session.timeline.id[:6]}{SUFFIX}"
+    timeline = session.timeline
+    created = time.strftime("%Y%m%d-%H%M%S", time.gmtime(timeline.created))
+    ending = f"-{created}-{timeline.id[:6]}{SUFFIX}"
+    name = session.name.encode()[: MAX_NAME_BYTES - len(ending)]
+    return folder / (name.decode(errors="ignore") + ending)
 
 
-class Archive:
-    def __init__(self, folder: Path, tasks: TaskGroup) -> None:
-        self._folder, self._tasks = folder, tasks
-        self._written: dict[Session, int] = {}
-        self._failures: dict[Session, str] = {}
-
-    def start(self, session: Session) -> None:
-        self._written[session] = session.timeline.first
-        self._tasks.start_soon(self._record, session)
-
-    def lags(self) -> dict[str, int]:
-        return {
-            session.name: max(0, session.present() - step)
-            for session, step in self._written.items()
-        }
-
-    def problems(self) -> list[str]:
-        return sorted(set(self._failures.values()))
-
-    async def catch_up(self) -> None:
-        """Return when every working recorder has all that is due."""
-        while any(
-            s.present() > step
-            for s, step in self._written.items()
-            if s not in self._failures
-        ):
-            await anyio.sleep(0.01)
-
-    async def _record(self, session: Session) -> None:
-        path = recording_path(self._folder, session)
-        failed_at = None
-
-        def progress(done: int, total: int | None) -> None:
-            self._written[session] = session.timeline.first + done
-            if failed_at is not None and self._written[session] > failed_at:
-                self._failures.pop(session, None)
-
-        log.info("recording session %s to %s", session.name, path)
-        while not session.gone:
-            try:
-                await write_recording(
-                    session, Subscription(), path, resume=True, progress=progress
-                )
-                break
-            except HanoiError as error:
-                if session.gone:
-                    break
-                if session not in self._failures:
-                    log.error(
-                        "recording session %s failed, and will be retried: %s",
-                        session.name,
-                        error,
-                    )
-                # The health check is open to all, so it names neither the session nor the file.
-                cause = getattr(error.__cause__, "strerror", None) or error.code
-                cause = (
-                    "another recorder holds the file"
-                    if isinstance(error, Exists)
-                    else cause
-                )
-                self._failures[session], failed_at = (
-                    f"recording failed: {cause}",
-                    self._written[session],
-                )
-            await anyio.sleep(_RETRY_SECONDS)
-        del self._written[session]
-        self._failures.pop(session, None)
+def _public_cause(error: Exception) -> str:
+    """The health check is open to all, so this names neither session nor file."""
+    for cause in (error, error.__cause__):
+        if isinstance(cause, OSError):
+            return str(cause.strerror)
+    if isinstance(error, Exists):
+        return "another recorder holds the file"
+    if isinstance(error, Unavailable):
+        return "too many files are open"
+    if isinstance(error, HanoiError):
+        return error.code
+    return "an internal error"

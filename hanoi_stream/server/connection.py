@@ -1,96 +1,131 @@
-"""The one adapter over websockets' connection, and the only code that touches its private parts.
+"""The one adapter over websockets' connection, and the only user of its private parts.
 
-The library's `send` frames and writes one message at a time. Here, ready frames go straight to
-the transport. A contract test holds the library to what this relies on: `transport`, `paused`,
-`drain`, `process_event` and `connection_lost`.
+The library's `send` frames and writes one message at a time. Here, ready frames go
+straight to the transport. tests/server/test_connection.py holds the library to what
+this relies on: `paused`, `drain`, `send_data`, `process_event` and `connection_lost`.
 """
 
-import fcntl
+import logging
 import socket
-import struct
-import termios
 from asyncio import BaseTransport
 from contextlib import suppress
 
 import anyio
-from websockets import ConnectionClosed, Frame
-from websockets.asyncio.server import ServerConnection
+from websockets import ConnectionClosed, Frame, Request, Response, ServerProtocol
+from websockets.asyncio.connection import Connection as LibraryConnection
 from websockets.frames import DATA_OPCODES
 from websockets.protocol import Event, State
 
+from hanoi_stream.system import limit_unsent, unacknowledged_bytes
+
+MAX_REQUEST_BYTES = 2**16
 _PING = b"\x89\x00"
 _MOST_UNSENT = 4 * 2**20
-_KERNEL_UNSENT = (
-    2**18
-)  # a stalled reader would otherwise pin megabytes of kernel memory
+_KERNEL_UNSENT = 2**18  # a stalled reader would otherwise pin megabytes there
+
+# The library logs each request line, token included, and a traceback for a port scan.
+_SILENT = logging.Logger("websockets", logging.CRITICAL)
 
 
 class Gone(Exception):
     """The peer has left."""
 
 
-class Connection(ServerConnection):
-    listening = False
-    """Only then are the peer's messages kept. Unread ones would keep its close frame from being seen."""
+class Connection(LibraryConnection):
+    """`scope` is cancelled when the peer is gone, and `written` counts bytes."""
 
-    scope: anyio.CancelScope | None = None
-    """Cancelled when the peer is gone."""
+    protocol: ServerProtocol
 
-    _written = _taken = _written_when_checked = 0
-    _stuck_since: float | None = None
+    def __init__(self) -> None:
+        protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES, logger=_SILENT)
+        super().__init__(protocol, ping_interval=None, close_timeout=None)
+        self.scope = anyio.CancelScope()
+        self.written = 0
+        self._socket: socket.socket | None = None
+        self._request = self.loop.create_future()
+        self._keeps_messages = False
+
+    # Called by the event loop and the library
 
     def connection_made(self, transport: BaseTransport) -> None:
         super().connection_made(transport)
-        with suppress(OSError, AttributeError):
-            raw = transport.get_extra_info("socket")
-            raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _KERNEL_UNSENT)
+        self._socket = transport.get_extra_info("socket")
+        if self._socket:
+            limit_unsent(self._socket, _KERNEL_UNSENT)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        if self.scope:
-            self.scope.cancel()
+        self.scope.cancel()
 
     def process_event(self, event: Event) -> None:
-        if self.transport.get_write_buffer_size() > _MOST_UNSENT:
-            self.abort()  # the library answers every ping, even if nobody reads the answers
-        elif (
-            self.listening
-            or not isinstance(event, Frame)
-            or event.opcode not in DATA_OPCODES
-        ):
+        if isinstance(event, Request):
+            if not self._request.done():
+                self._request.set_result(event)
+        elif self.transport.get_write_buffer_size() > _MOST_UNSENT:
+            self.abort()  # the library answers each ping, even if nobody reads that
+        elif self._keeps_messages or not _is_data(event):
             super().process_event(event)
+
+    # The handshake
+
+    async def receive_request(self) -> Request:
+        request: Request = await self._request
+        return request
+
+    def accept(self, request: Request, *, keep_messages: bool) -> bool:
+        """Answer a WebSocket handshake. Returns False if it was a faulty one.
+
+        Messages that nobody reads would keep the peer's close frame from being seen,
+        so they are dropped unless `keep_messages` is set.
+        """
+        self._keeps_messages = keep_messages
+        self.respond(self.protocol.accept(request))
+        return self.is_open
+
+    def respond(self, response: Response) -> None:
+        """Raises Gone."""
+        if self.protocol.state is not State.CONNECTING or self.protocol.eof_sent:
+            raise Gone
+        self.protocol.send_response(response)
+        self.send_data()
+
+    # Writing
 
     @property
     def peer(self) -> str:
-        return str(self.remote_address[0]) if self.remote_address else "a client"
+        if not self.remote_address:
+            return "a client"
+        return str(self.remote_address[0])
 
     @property
-    def descriptor(self) -> int:
-        """-1 once the socket is closed."""
-        raw = self.transport.get_extra_info("socket")
-        return int(raw.fileno()) if raw else -1
-
-    @property
-    def was_written_to(self) -> bool:
-        return self._written > 0
+    def is_open(self) -> bool:
+        return self.protocol.state is State.OPEN
 
     @property
     def has_room(self) -> bool:
-        return (
-            not self.paused
-            and self.protocol.state is State.OPEN
-            and not self.transport.is_closing()
-        )
+        if self.paused or self.protocol.state is not State.OPEN:
+            return False
+        return not self.transport.is_closing()
+
+    @property
+    def unsent(self) -> int:
+        """Written bytes that have not reached the peer, in the kernel's queue too."""
+        assert self._socket
+        buffered = self.transport.get_write_buffer_size()
+        return buffered + unacknowledged_bytes(self._socket)
 
     def offer(self, frames: bytes) -> bool:
-        """Write whole frames, unless the peer is behind or gone. Nothing is awaited after the check."""
+        """Write whole frames, unless the peer is behind or gone."""
         if not self.has_room:
             return False
         self.transport.write(frames)
-        self._written += len(frames)
+        self.written += len(frames)
         return True
 
-    async def room(self) -> None:
+    def offer_ping(self) -> None:
+        self.offer(_PING)
+
+    async def wait_for_room(self) -> None:
         """Wait until the peer has taken what was written. Raises Gone."""
         try:
             while self.paused:
@@ -101,41 +136,19 @@ class Connection(ServerConnection):
             raise Gone
 
     async def write(self, frames: bytes) -> None:
+        """Raises Gone."""
         while not self.offer(frames):
-            await self.room()
+            await self.wait_for_room()
 
     async def hang_up(self, code: int) -> None:
-        """Close, behind whatever is still on its way. `stalled_for` bounds the wait, not a timeout."""
+        """Close, behind whatever is still on its way. The watchdog bounds the wait."""
         with suppress(ConnectionClosed):
             await self.close(code)
 
     def abort(self) -> None:
-        self.transport.abort()
+        if self._socket:
+            self.transport.abort()
 
-    def stalled_for(self, now: float) -> float:
-        """Seconds for which the peer has taken nothing that it owes. Pings a quiet one, for the proxies.
 
-        The library's keepalive cannot tell: its ping waits behind the data, so it never drops a
-        stalled reader and does drop a slow one.
-        """
-        backlog = self.transport.get_write_buffer_size() + self._unacknowledged()
-        taken, self._taken = self._taken, self._written - backlog
-        closing = self.protocol.state is not State.OPEN
-        if not (backlog or closing):
-            self._stuck_since = None
-            if self._written == self._written_when_checked:
-                self.offer(_PING)
-        elif self._taken > taken or self._stuck_since is None:
-            self._stuck_since = now
-        self._written_when_checked = self._written
-        return 0.0 if self._stuck_since is None else now - self._stuck_since
-
-    def _unacknowledged(self) -> int:
-        """Bytes in the kernel's send queue, whose size hides a slow reader's progress. Linux only."""
-        with suppress(OSError, ValueError, AttributeError):
-            return int(
-                struct.unpack(
-                    "i", fcntl.ioctl(self.descriptor, termios.TIOCOUTQ, bytes(4))
-                )[0]
-            )
-        return 0
+def _is_data(event: Event) -> bool:
+    return isinstance(event, Frame) and event.opcode in DATA_OPCODES

@@ -1,53 +1,104 @@
-"""The recordings in the server's folder, and nothing outside it."""
+"""The recordings in the server's folder, and nothing outside it.
 
+Opening a recording can mean a long search for its last frame, so that and the listing
+are done in threads.
+"""
+
+import unicodedata
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hanoi_stream.errors import HanoiError, NotFound, short_repr
+import anyio
+
+from hanoi_stream.errors import Damaged, NotFound, Unavailable, short_repr
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.wire.codec import Fields
 
 SUFFIX = ".hanoi"
+_OPENING_THREADS = 4
 
 
-def open_recording(folder: Path, name: str) -> Recording:
-    if (path := _inside(folder, name)) is None:
-        raise NotFound(
-            f"there is no recording {short_repr(name)}; /api/streams lists them"
-        )
-    return _open(path, name)
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._opening = anyio.CapacityLimiter(_OPENING_THREADS)
+        self._listing = anyio.Lock()
+        self._scans_begun = 0
+        self._entries: list[Fields] = []
+        self._described: dict[object, Fields] = {}
 
+    async def open(self, name: str) -> Recording:
+        """Raises NotFound, Damaged or Unavailable."""
+        return await anyio.to_thread.run_sync(self._open, name, limiter=self._opening)
 
-def list_recordings(folder: Path) -> list[Fields]:
-    names = sorted(path.name.removesuffix(SUFFIX) for path in folder.glob(f"*{SUFFIX}"))
-    return [_describe(path, name) for name in names if (path := _inside(folder, name))]
+    async def entries(self) -> list[Fields]:
+        """All who ask while the folder is being read share the next reading."""
+        scans_before = self._scans_begun
+        async with self._listing:
+            if self._scans_begun == scans_before:
+                self._scans_begun += 1
+                # Others rely on this scan, even if whoever began it leaves.
+                with anyio.CancelScope(shield=True):
+                    self._entries = await anyio.to_thread.run_sync(self._scan)
+            return self._entries
 
+    def _open(self, name: str) -> Recording:
+        path = self._find(name)
+        if path is None:
+            raise NotFound(
+                f"there is no recording {short_repr(name)}; /api/streams lists them"
+            )
+        return Recording(path, name=name + SUFFIX, follow=True)
 
-def _open(path: Path, name: str) -> Recording:
-    return Recording(path, name=name + SUFFIX, follow=True)
+    def _find(self, name: str) -> Path | None:
+        if not name or "/" in name or any(map(_is_control, name)):
+            return None
+        with suppress(OSError, RuntimeError):
+            path = (self.path / (name + SUFFIX)).resolve()
+            if path.is_relative_to(self.path.resolve()) and path.is_file():
+                return path
+        return None
 
+    def _scan(self) -> list[Fields]:
+        """Only files that have changed since the last scan are opened."""
+        entries = []
+        described = {}
+        with suppress(OSError):
+            for path in self.path.glob(f"*{SUFFIX}"):
+                with suppress(OSError, NotFound, Unavailable):
+                    version = _version_of(path)
+                    entry = self._described.get(version) or self._describe(path)
+                    entries.append(entry)
+                    is_growing = entry.get("total", 0) is None
+                    if not is_growing:  # a writer can die without changing its file
+                        described[version] = entry
+        self._described = described
+        return sorted(entries, key=lambda entry: entry["name"])
 
-def _describe(path: Path, name: str) -> Fields:
-    try:
-        with closing(_open(path, name)) as recording:
-            hello = recording.hello
-            status = "complete" if recording.last.kind == Kind.END else "unfinished"
+    def _describe(self, path: Path) -> Fields:
+        name = path.name.removesuffix(SUFFIX)
+        try:
+            recording = self._open(name)
+        except Damaged:
+            return {"name": name, "status": "damaged"}
+        with closing(recording):
             return {
                 "name": name,
-                "status": status,
-                "disks": hello.disks,
-                "first": hello.first,
-                "total": hello.total,
+                "status": "complete"
+                if recording.last.kind == Kind.END
+                else "unfinished",
+                "disks": recording.hello.disks,
+                "first": recording.hello.first,
+                "total": recording.hello.total,
             }
-    except HanoiError:
-        return {"name": name, "status": "damaged"}
 
 
-def _inside(folder: Path, name: str) -> Path | None:
-    if name and "/" not in name and name.isprintable():
-        with suppress(OSError, RuntimeError):
-            path = (folder / (name + SUFFIX)).resolve()
-            if path.is_relative_to(folder.resolve()) and path.is_file():
-                return path
-    return None
+def _version_of(path: Path) -> object:
+    status = path.stat()
+    return path.name, status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
+
+
+def _is_control(char: str) -> bool:
+    """Control characters, and the stand-ins for a file name's undecodable bytes."""
+    return unicodedata.category(char) in ("Cc", "Cs")

@@ -1,71 +1,79 @@
-"""Events as WebSocket frames. A server's frames are not masked, so the same bytes serve everybody."""
+"""Events as WebSocket frames.
+
+A server's frames are not masked, so the same bytes serve every subscriber.
+"""
 
 import struct
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
+from hanoi_stream.wire.blocks import encode_move, encode_span
 from hanoi_stream.wire.codec import Fields, pack, to_json
 from hanoi_stream.wire.events import move_fields
-from hanoi_stream.wire.runs import Run, pieces
 
 MAX_MESSAGE = 512 * 2**10
 _CACHE_BYTES = 32 * 2**20
 _ENTRY_BYTES = 400  # what a key and its slot cost
-_SLOW_PIECE = 64  # moves that are encoded one by one in about a millisecond
 _TEXT, _BINARY = 0x81, 0x82
 
 
 class WireFormat(NamedTuple):
-    """How a subscriber wants its moves. `stack` is the solve whose calls go with them."""
+    """How a subscriber wants its events. `stack` is the solve whose calls go along."""
 
     json: bool = False
     batch: int = 1
     stack: Solution | None = None
 
-    def pieces(self, run: Run) -> Iterator[Run]:
-        """The run, cut into pieces that are each quick to frame."""
-        for block in run.blocks():
-            if self.json or self.stack:
-                yield from pieces(block, _SLOW_PIECE)
-            else:
-                yield block
+    @property
+    def block_size(self) -> int:
+        """How many moves can be framed in a few milliseconds."""
+        if self.stack:
+            return 16
+        if self.json:
+            return 64
+        return BLOCK
 
-    def event(self, fields: Fields) -> bytes:
-        payload = self._payload(fields)
-        return self._header(len(payload)) + payload
+    def frame_event(self, fields: Fields) -> bytes:
+        return self._frame(self._encode(fields))
 
-    def moves(self, piece: Run) -> bytes:
-        if self.json or self.stack:
-            calls = self.stack.calls_behind if self.stack else lambda move: None
-            return self._batches(
-                [
-                    self._payload(move_fields(move, calls(move)))
-                    for move in piece.moves()
-                ]
-            )
-        data = piece.encoded()
-        width = len(data) // piece.count
+    def frame_moves(self, block: MoveSpan) -> bytes:
+        if self.json or self.stack or block.has_extras:
+            return self._frame_batches(list(map(self._encode_move, block.moves())))
+        # These events are all equally long, so one call can cut them apart.
+        events = encode_span(block)
+        width = len(events) // block.count
         size = width * min(self.batch, MAX_MESSAGE // width)
-        count, rest = divmod(len(data), size)
-        whole = self._header(size).join(
-            (b"", *_splitter(size, count).unpack_from(data))
-        )
-        return whole + self._header(rest) + data[-rest:] if rest else whole
+        count, rest = divmod(len(events), size)
+        messages = _splitter(size, count).unpack_from(events)
+        frames = self._header(size).join((b"", *messages))
+        if rest:
+            frames += self._frame(events[-rest:])
+        return frames
 
-    def _batches(self, payloads: Sequence[bytes]) -> bytes:
-        count = min(self.batch, MAX_MESSAGE // (max(map(len, payloads)) + 1))
-        between = b"\n" if self.json else b""
-        messages = (
-            between.join(payloads[at : at + count])
-            for at in range(0, len(payloads), count)
-        )
-        return b"".join(self._header(len(message)) + message for message in messages)
+    def _frame_batches(self, events: list[bytes]) -> bytes:
+        separator = b"\n" if self.json else b""
+        count = min(self.batch, MAX_MESSAGE // (max(map(len, events)) + 1))
+        batches = (events[at : at + count] for at in range(0, len(events), count))
+        return b"".join(self._frame(separator.join(batch)) for batch in batches)
 
-    def _payload(self, fields: Fields) -> bytes:
-        return to_json(fields).encode() if self.json else pack(fields)
+    def _encode_move(self, move: Move) -> bytes:
+        if self.stack:
+            return self._encode(move_fields(move, self.stack.calls_behind(move)))
+        if self.json:
+            return self._encode(move_fields(move))
+        return encode_move(move)
+
+    def _encode(self, fields: Fields) -> bytes:
+        if self.json:
+            return to_json(fields).encode()
+        return pack(fields)
+
+    def _frame(self, message: bytes) -> bytes:
+        return self._header(len(message)) + message
 
     def _header(self, length: int) -> bytes:
         kind = _TEXT if self.json else _BINARY
@@ -82,21 +90,20 @@ def _splitter(size: int, count: int) -> struct.Struct:
 
 
 class FrameCache:
-    """Frames that the subscribers of live sessions share. The least recently used go first."""
+    """The frames that live subscribers share. The least recently used go first."""
 
     def __init__(self, capacity: int = _CACHE_BYTES) -> None:
-        self._frames: OrderedDict[tuple[str, int, int, float, WireFormat], bytes] = (
-            OrderedDict()
-        )
+        self._frames: OrderedDict[object, bytes] = OrderedDict()
         self._free = capacity
 
-    def moves(self, run_id: str, piece: Run, shape: WireFormat) -> bytes:
-        key = run_id, piece.step, piece.count, piece.delay, shape
-        if (frames := self._frames.get(key)) is not None:
+    def frame_moves(self, run_id: str, block: MoveSpan, format: WireFormat) -> bytes:
+        key = run_id, block.step, block.count, block.delay, format
+        if key in self._frames:
             self._frames.move_to_end(key)
-            return frames
-        frames = self._frames[key] = shape.moves(piece)
+            return self._frames[key]
+        frames = self._frames[key] = format.frame_moves(block)
         self._free -= len(frames) + _ENTRY_BYTES
         while self._free < 0:
-            self._free += len(self._frames.popitem(last=False)[1]) + _ENTRY_BYTES
+            _, oldest = self._frames.popitem(last=False)
+            self._free += len(oldest) + _ENTRY_BYTES
         return frames

@@ -1,54 +1,108 @@
-"""The session that `serve` names: made afresh, resumed, or joined."""
+"""Bringing a server's sessions up, and with them the one that `serve` names."""
 
 import logging
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from hanoi_stream.errors import BadRequest, Exists
+from hanoi_stream.errors import BadRequest, Damaged, Exists, NotFound
+from hanoi_stream.live.names import check_name
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
-from hanoi_stream.live.store import checked_name
-from hanoi_stream.live.timeline import Timeline
-from hanoi_stream.server.settings import Launch
+from hanoi_stream.live.timeline import Broadcast, Timeline
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.recording.reader import Recording
+from hanoi_stream.sources.files import open_log
+from hanoi_stream.stream.log import MoveLog, SolveLog
+from hanoi_stream.stream.subscription import Subscription
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The session that `serve` names, which plays a `part` of `log`.
+
+    If the log `is_default`, the user named none, and any stored puzzle may be resumed.
+    """
+
+    name: str
+    log: MoveLog
+    rate: float
+    part: Subscription = field(default_factory=Subscription)
+    broadcast: Broadcast | None = None
+    paused: bool = False
+    resume: bool = False
+    is_default: bool = False
+
+    def is_played_by(self, timeline: Timeline) -> bool:
+        if timeline.puzzle != self.log.hello.puzzle:
+            return False
+        if timeline.broadcast and self.broadcast:
+            return timeline.broadcast.id == self.broadcast.id
+        return timeline.broadcast == self.broadcast
 
 
 async def launch_session(sessions: Sessions, launch: Launch) -> Session:
-    name = checked_name(launch.name)
+    """Make the session afresh, resume it, or join it in a cluster."""
+    store = sessions.store
+    name = await sessions.stored_name(check_name(launch.name))
     fresh = Timeline.new(
-        launch.track.hello,
-        launch.window,
+        launch.log.hello,
+        launch.part,
         launch.rate,
         launch.paused,
-        sessions.clock.now(),
+        store.clock.now(),
         launch.broadcast,
     )
-    stored = await sessions.store.get(name)
-    shared = sessions.store.shared
-    if stored is None or not (launch.resume or shared):
+    stored = await store.get(name)
+    if stored is None or not (launch.resume or store.shared):
         with suppress(Exists):  # another node has started at the same moment
             await sessions.create(name, fresh, replacing=stored)
-        stored = await sessions.store.get(name)
-    if stored and launch.named and _plays(stored.timeline) != _plays(fresh):
-        remedy = (
-            "choose another --name" if shared else "leave out --resume to start afresh"
-        )
+        stored = await store.get(name)
+
+    if stored and not launch.is_default and not launch.is_played_by(stored.timeline):
+        remedy = "leave out --resume to start afresh"
+        if store.shared:
+            remedy = "choose another --name"
         raise BadRequest(
-            f"session {name} is stored with another puzzle or file ({stored.timeline.puzzle}); "
-            f"name that one, or {remedy}"
+            f"session {name} is stored with another puzzle or file "
+            f"({stored.timeline.puzzle}); name that one, or {remedy}"
         )
-    if shared and stored and stored.timeline.id != fresh.id:
-        log.info(
-            "session %s runs in the cluster already, and keeps its own rate and steps",
-            name,
-        )
-    sessions.match(await sessions.store.entries())
-    session = await sessions.find(name)
-    if _plays(session.timeline) == _plays(fresh):
-        session.play(launch.track)
-    await sessions.release()
-    return session
+    if store.shared and stored and stored.timeline.id != fresh.id:
+        message = "session %s runs in the cluster already, and keeps its rate and steps"
+        logger.info(message, name)
+
+    # Reading a long move list takes a while, so the clocks start only after that.
+    sessions.sync(await store.entries())
+    store.restore_clock()
+    await sessions.release_clocks()
+    return await sessions.find(name)
 
 
-def _plays(timeline: Timeline) -> object:
-    return timeline.puzzle, timeline.broadcast and timeline.broadcast.id
+def open_session_log(timeline: Timeline, launch: Launch, files: ExitStack) -> MoveLog:
+    """What a session plays. A file stays open until `files` closes. Raises NotFound."""
+    log = launch.log
+    if not launch.is_played_by(timeline):
+        if timeline.broadcast is None:
+            return SolveLog(timeline.puzzle)
+        log = _reopen(timeline, timeline.broadcast, files)
+    if isinstance(log, Recording):
+        log.name = Path(log.name).name  # subscribers see its errors
+    return log
+
+
+def _reopen(timeline: Timeline, broadcast: Broadcast, files: ExitStack) -> MoveLog:
+    path, puzzle = Path(broadcast.path), timeline.puzzle
+    options = PuzzleOptions(None, puzzle.start, puzzle.goal, broadcast.first_peg)
+    trouble = "cannot be read any more"
+    with suppress(OSError, Damaged, BadRequest):
+        if path.is_file():
+            log = files.enter_context(closing(open_log(str(path), options)))
+            if log.hello.id == broadcast.id:
+                return log
+            trouble = "holds another run now"
+    raise NotFound(
+        f"this session plays {path.name}, which {trouble}; "
+        "put it back and restart the server, or delete the session"
+    )

@@ -1,76 +1,125 @@
-"""The listening socket. It bounds the sockets that no other limit counts, so the files never run out."""
+"""The listening socket, and the life of each connection that it accepts.
 
+A connection is pending until it is admitted as a subscriber or a presenter. No other
+limit counts pending ones, so the listener does: when there are too many, the one that
+has waited longest is closed.
+"""
+
+import asyncio
 import errno
+import logging
 import socket
-import time
-from collections.abc import Iterator
+import ssl
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+
+import anyio
+from anyio.abc import TaskGroup
+from websockets import CloseCode, ConnectionClosed
 
 from hanoi_stream.errors import Unavailable
+from hanoi_stream.server.connection import Connection, Gone
 
-BACKLOG = 4096
-_GRACE_SECONDS = 1.0
+log = logging.getLogger(__name__)
+
+HANDSHAKE_SECONDS = 10.0
+_BACKLOG = 4096
+_GRACE_SECONDS = 1.0  # a pending connection is given at least this long
+_RETRY_SECONDS = 0.01
+
+Handler = Callable[[Connection], Awaitable[None]]
 
 
-class Listener(socket.socket):
-    """A socket waits in the lobby unless it is `admitted`. A full lobby loses whoever waited longest."""
+class Listener:
+    def __init__(
+        self, sock: socket.socket, tls: ssl.SSLContext | None, most_pending: int
+    ) -> None:
+        self._socket = sock
+        self._tls = tls
+        self._most_pending = most_pending
+        self._connections: set[Connection] = set()
+        self._pending_since: dict[Connection, float] = {}
 
-    def __init__(self, host: str, port: int, places: int) -> None:
-        super().__init__(fileno=_bound(host, port).detach())
-        self._places = places
-        self._lobby: dict[int, tuple[socket.socket, float]] = {}
-
-    def accept(self) -> tuple[socket.socket, Any]:
-        """Called by the event loop, which takes BlockingIOError to mean "later"."""
-        if len(self._lobby) >= self._places:
-            self._lobby = {
-                key: guest
-                for key, guest in self._lobby.items()
-                if guest[0].fileno() >= 0
-            }
-        if len(self._lobby) >= self._places:
-            self._evict()
-            raise BlockingIOError
-        try:
-            guest, address = super().accept()
-        except OSError as error:
-            if error.errno not in (errno.EMFILE, errno.ENFILE):
-                raise
-            # The event loop would log a traceback for each place in the backlog.
-            self._evict()
-            raise BlockingIOError from None
-        self._seat(guest)
-        return guest, address
+    async def accept_forever(self, tasks: TaskGroup, handle: Handler) -> None:
+        """Each connection gets a task in `tasks`."""
+        while True:
+            await anyio.wait_readable(self._socket)
+            while len(self._pending_since) >= self._most_pending:
+                await self._make_room()
+            try:
+                sock, _ = self._socket.accept()
+            except (BlockingIOError, ConnectionError):
+                continue  # the peer has given up
+            except OSError:
+                await (
+                    self._make_room()
+                )  # no files are left, and trying at once would spin
+                continue
+            connection = Connection()
+            self._connections.add(connection)
+            self._pending_since[connection] = anyio.current_time()
+            tasks.start_soon(self._serve, connection, sock, handle)
 
     @contextmanager
-    def admitted(self, descriptor: int) -> Iterator[None]:
-        guest = self._lobby.pop(descriptor, None)
+    def admitted(self, connection: Connection) -> Iterator[None]:
+        self._pending_since.pop(connection, None)
         try:
             yield
         finally:
-            if guest and guest[0].fileno() >= 0:
-                self._seat(guest[0])
+            self._pending_since[connection] = anyio.current_time()
 
-    def _seat(self, guest: socket.socket) -> None:
-        self._lobby.pop(
-            guest.fileno(), None
-        )  # a closed socket may have had this number
-        self._lobby[guest.fileno()] = guest, time.monotonic()
+    async def close_all(self, patience: float) -> None:
+        """Close with 1001, and cut off whoever has not answered in time."""
+        with anyio.move_on_after(patience):
+            async with anyio.create_task_group() as tasks:
+                for connection in self._connections:
+                    if connection.is_open:
+                        tasks.start_soon(connection.hang_up, CloseCode.GOING_AWAY)
+        for connection in self._connections:
+            connection.scope.cancel()
 
-    def _evict(self) -> None:
-        for key, (guest, since) in self._lobby.items():
-            if since < time.monotonic() - _GRACE_SECONDS:
-                del self._lobby[key]
-                with suppress(OSError):
-                    guest.shutdown(socket.SHUT_RDWR)
-            return
+    async def _make_room(self) -> None:
+        for oldest, since in self._pending_since.items():
+            if anyio.current_time() > since + _GRACE_SECONDS:
+                oldest.scope.cancel()
+                del self._pending_since[oldest]
+                return
+            break
+        await anyio.sleep(_RETRY_SECONDS)
+
+    async def _serve(
+        self, connection: Connection, sock: socket.socket, handle: Handler
+    ) -> None:
+        try:
+            with connection.scope, suppress(Gone, ConnectionClosed):
+                connection.scope.deadline = anyio.current_time() + HANDSHAKE_SECONDS
+                await self._attach(connection, sock)
+                await handle(connection)
+        except Exception:
+            # Whatever went wrong with one connection, the others go on.
+            log.exception("a connection failed")
+        finally:
+            connection.abort()
+            self._connections.discard(connection)
+            self._pending_since.pop(connection, None)
+
+    async def _attach(self, connection: Connection, sock: socket.socket) -> None:
+        """Hand the socket to the event loop, and shake hands if there is TLS."""
+        with suppress(OSError):
+            # A move is one small write, which must not wait for the one before.
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        loop = asyncio.get_running_loop()
+        try:
+            await loop.connect_accepted_socket(lambda: connection, sock, ssl=self._tls)
+        except OSError:
+            raise Gone from None
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
+    """Raises Unavailable."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+        sock = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Unavailable(
@@ -79,3 +128,5 @@ def _bound(host: str, port: int) -> socket.socket:
         raise Unavailable(
             f"cannot listen on {host} port {port}: {error}; check --host and --port"
         ) from None
+    sock.setblocking(False)
+    return sock

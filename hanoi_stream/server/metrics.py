@@ -1,4 +1,7 @@
-"""What the server counts. Hot paths add to plain integers, once a write; Prometheus reads them when asked."""
+"""What the server counts.
+
+Hot paths add to plain integers, and Prometheus reads those only when it is asked.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -13,22 +16,28 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from hanoi_stream.server.capacity import Capacity
+
 
 @dataclass
 class Counts:
-    subscribers: int = 0
     moves_sent: int = 0
     stalls_dropped: int = 0
     refusals: Counter[str] = field(default_factory=Counter)
 
 
 class Metrics(Collector):
-    """`recorder_lags` gives, for each session that is being recorded, the moves not yet written."""
+    """`recorder_lags` gives the moves that are not yet written, for each session."""
 
     def __init__(
-        self, counts: Counts, recorder_lags: Callable[[], dict[str, int]]
+        self,
+        counts: Counts,
+        capacity: Capacity,
+        recorder_lags: Callable[[], dict[str, int]],
     ) -> None:
-        self._counts, self._recorder_lags = counts, recorder_lags
+        self._counts = counts
+        self._capacity = capacity
+        self._recorder_lags = recorder_lags
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
@@ -39,7 +48,7 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         counts = self._counts
         yield GaugeMetricFamily(
-            "hanoi_stream_subscribers", "Open streams.", counts.subscribers
+            "hanoi_stream_subscribers", "Open streams.", self._capacity.subscribers
         )
         yield CounterMetricFamily(
             "hanoi_stream_moves_sent", "Moves sent to subscribers.", counts.moves_sent
@@ -49,17 +58,19 @@ class Metrics(Collector):
             "Clients dropped for not reading.",
             counts.stalls_dropped,
         )
+
         refusals = CounterMetricFamily(
             "hanoi_stream_refusals", "Requests refused.", labels=["code"]
         )
         for code, count in sorted(counts.refusals.items()):
             refusals.add_metric([code], count)
         yield refusals
-        lag = GaugeMetricFamily(
+
+        lags = GaugeMetricFamily(
             "hanoi_stream_recorder_lag_moves",
             "Moves that are due but not yet recorded.",
             labels=["session"],
         )
         for name, moves in self._recorder_lags().items():
-            lag.add_metric([name], moves)
-        yield lag
+            lags.add_metric([name], moves)
+        yield lags

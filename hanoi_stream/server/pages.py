@@ -1,95 +1,120 @@
 """Plain HTTP: the browser viewer, the list of streams, health and metrics."""
 
 import email.utils
-from collections.abc import Callable
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
 
-import anyio
 from prometheus_client import CONTENT_TYPE_LATEST
-from websockets import Headers, Response
+from websockets import Headers, Request, Response
 
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
-from hanoi_stream.server.folder import list_recordings
+from hanoi_stream.server.archive import Archive
+from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.metrics import Metrics
 from hanoi_stream.server.query import Query
+from hanoi_stream.server.turns import Turns
 from hanoi_stream.wire.codec import Fields, to_json
 
-_TYPES = {
+_PLAIN_TEXT = "text/plain; charset=utf-8"
+_MEDIA_TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 
+def _load_assets() -> dict[str, tuple[bytes, str]]:
+    """They are looked up by name, so no path from a request meets the file system."""
+    assets = {}
+    for file in (files("hanoi_stream") / "web").iterdir():
+        media_type = _MEDIA_TYPES.get(Path(file.name).suffix)
+        if media_type:
+            assets[f"/{file.name}"] = file.read_bytes(), f"{media_type}; charset=utf-8"
+    assets["/"] = assets["/index.html"]
+    return assets
+
+
+@dataclass
 class Pages:
-    def __init__(
-        self,
-        sessions: Sessions,
-        folder: Path,
-        access: Access,
-        metrics: Metrics,
-        problems: Callable[[], list[str]],
-    ) -> None:
-        self._sessions, self._folder, self._access = sessions, folder, access
-        self._metrics, self._problems = metrics, problems
-        # Looked up by whole name, so that no path from a request ever meets the file system.
-        self._assets = {
-            f"/{file.name}": (file.read_bytes(), f"{kind}; charset=utf-8")
-            for file in (files("hanoi_stream") / "web").iterdir()
-            if (kind := _TYPES.get(Path(file.name).suffix))
-        }
+    sessions: Sessions
+    folder: Folder
+    archive: Archive
+    access: Access
+    metrics: Metrics
+    turns: Turns
+    assets: dict[str, tuple[bytes, str]] = field(default_factory=_load_assets)
 
-    async def get(self, query: Query, bearer: str | None) -> Response:
+    async def get(self, request: Request, query: Query) -> Response:
         """Raises Unauthorized or Unavailable."""
-        path = "/index.html" if query.path == "/" else query.path
-        if path in self._assets:
-            return respond(HTTPStatus.OK, *self._assets[path])
-        if path == "/healthz":
-            if problems := self._problems():
-                return _json(
-                    HTTPStatus.SERVICE_UNAVAILABLE,
-                    {"status": "failing", "problems": problems},
-                )
-            return _json(HTTPStatus.OK, {"status": "ok"})
-        if path not in ("/metrics", "/api/streams"):
-            return respond(
-                HTTPStatus.NOT_FOUND,
-                b"There is no such page. Streams need a WebSocket.\n",
+        if query.path in self.assets:
+            return response(HTTPStatus.OK, *self.assets[query.path])
+        if query.path == "/healthz":
+            return self._health()
+        if query.path not in ("/metrics", "/api/streams"):
+            advice = "There is no such page. Streams need a WebSocket."
+            return text_response(HTTPStatus.NOT_FOUND, advice)
+        await self.access.check_view(query.values.get("token", _bearer_token(request)))
+        if query.path == "/metrics":
+            return response(HTTPStatus.OK, self.metrics.text(), CONTENT_TYPE_LATEST)
+        return await self._streams()
+
+    def _health(self) -> Response:
+        problems = self.archive.problems()
+        if self.sessions.store.problem:
+            problems.insert(0, self.sessions.store.problem)
+        if not problems:
+            return _json_response(HTTPStatus.OK, {"status": "ok"})
+        report = {"status": "failing", "problems": problems}
+        return _json_response(HTTPStatus.SERVICE_UNAVAILABLE, report)
+
+    async def _streams(self) -> Response:
+        self.sessions.check_connected()
+        recordings = await self.folder.entries()
+        async with self.turns.take():
+            live = [session.status() for session in self.sessions]
+            return _json_response(
+                HTTPStatus.OK, {"live": live, "recordings": recordings}
             )
-        self._access.check_view(query.values.get("token", bearer))
-        if path == "/metrics":
-            return respond(HTTPStatus.OK, self._metrics.text(), CONTENT_TYPE_LATEST)
-        self._sessions.check_informed()
-        recordings = await anyio.to_thread.run_sync(list_recordings, self._folder)
-        return _json(
-            HTTPStatus.OK,
-            {"live": [s.status() for s in self._sessions], "recordings": recordings},
-        )
 
 
-def respond(
-    status: HTTPStatus, body: bytes, kind: str = "text/plain; charset=utf-8"
-) -> Response:
+def response(status: HTTPStatus, body: bytes, media_type: str) -> Response:
     headers = {
         "Date": email.utils.formatdate(usegmt=True),
         "Connection": "close",
         "Content-Length": str(len(body)),
-        "Content-Type": kind,
+        "Content-Type": media_type,
         "Cache-Control": "no-store",
         "Content-Security-Policy": _POLICY,
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = 'Bearer realm="hanoi-stream"'
+    if status == HTTPStatus.METHOD_NOT_ALLOWED:
+        headers["Allow"] = "GET, HEAD"
     return Response(status.value, status.phrase, Headers(headers), body)
 
 
-def _json(status: HTTPStatus, fields: Fields) -> Response:
-    return respond(status, to_json(fields).encode(), "application/json")
+def text_response(status: HTTPStatus, text: str) -> Response:
+    return response(status, f"{text}\n".encode(errors="replace"), _PLAIN_TEXT)
+
+
+def _json_response(status: HTTPStatus, fields: Fields) -> Response:
+    return response(status, to_json(fields).encode(), "application/json")
+
+
+def _bearer_token(request: Request) -> str | None:
+    for value in request.headers.get_all("Authorization"):
+        scheme, _, token = value.partition(" ")
+        if scheme.lower() == "bearer":
+            return token.strip()
+        return value
+    return None

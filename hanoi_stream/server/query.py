@@ -1,4 +1,7 @@
-"""A request's target, taken apart. Unknown parameters are ignored; a bad value is a BadRequest."""
+"""A request's target, taken apart.
+
+Unknown parameters are ignored. A bad value raises BadRequest.
+"""
 
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote
@@ -8,8 +11,8 @@ from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.server.framing import WireFormat
-from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Subscription
+from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
 
@@ -22,7 +25,7 @@ class Query:
     values: dict[str, str]
 
     @classmethod
-    def of(cls, target: str) -> "Query":
+    def parse(cls, target: str) -> "Query":
         path, _, query = target.partition("?")
         return cls(unquote(path), dict(parse_qsl(query, keep_blank_values=True)))
 
@@ -30,32 +33,38 @@ class Query:
     def json(self) -> bool:
         return self.values.get("encoding") == "json"
 
-    def window(self) -> Subscription:
+    def route(self) -> tuple[str, str]:
+        """A WebSocket's route, and the name after it."""
+        if self.path == "/":
+            return "live", "main"
+        route, _, name = self.path[1:].partition("/")
+        return route, name
+
+    def subscription(self) -> Subscription:
         get = self.values.get
-        return Subscription.checked(get("since"), get("limit"), get("id"), get("fps"))
+        return Subscription.parse(get("since"), get("limit"), get("id"), get("fps"))
 
     def pace(self) -> Pace:
         get = self.values.get
-        return Pace.checked(get("rate"), get("speed"), get("max_wait"))
+        return Pace.parse(get("rate"), get("speed"), get("max_wait"))
 
     def rate(self) -> float:
         return parse_float("rate", self.values.get("rate", 0), zero=True)
 
-    def shape(self, puzzle: Puzzle) -> WireFormat:
+    def format(self, puzzle: Puzzle) -> WireFormat:
         encoding = self.values.get("encoding", "msgpack")
         if encoding not in ("msgpack", "json"):
             raise BadRequest(
                 f"encoding must be msgpack or json, not {short_repr(encoding)}"
             )
-        stack = parse_int("stack", self.values.get("stack", 0), 0, 1)
         batch = parse_int("batch", self.values.get("batch", 1), 1, MAX_BATCH)
-        return WireFormat(self.json, batch, solution_of(puzzle) if stack else None)
+        if parse_int("stack", self.values.get("stack", 0), 0, 1):
+            return WireFormat(self.json, batch, solution_of(puzzle))
+        return WireFormat(self.json, batch)
 
 
-def puzzle_in(fields: Fields) -> Puzzle:
-    disks = (
-        None
-        if fields.get("disks") is None
-        else parse_int("disks", fields["disks"], 1, MAX_DISKS)
-    )
+def parse_puzzle(fields: Fields) -> Puzzle:
+    disks = fields.get("disks")
+    if disks is not None:
+        disks = parse_int("disks", disks, 1, MAX_DISKS)
     return Puzzle(fields.get("start", "A"), fields.get("goal", "C"), disks=disks)

@@ -1,29 +1,29 @@
-"""From a request to whoever answers it, and from a failure to what the client is told."""
+"""From a request to whoever answers it, and from a failure to what the peer is told."""
 
-import logging
+import math
 from contextlib import ExitStack
 from dataclasses import dataclass
 from http import HTTPStatus
 
 import anyio
-from websockets import ConnectionClosed, Request, Response
-from websockets.asyncio.server import ServerConnection
+from anyio.lowlevel import checkpoint
+from websockets import CloseCode, ConnectionClosed, Request, Response
 
 from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
-from hanoi_stream.server.clients import Clients
+from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.control import handle_control
 from hanoi_stream.server.framing import WireFormat
-from hanoi_stream.server.listener import Listener
-from hanoi_stream.server.metrics import Counts
-from hanoi_stream.server.pages import Pages, respond
+from hanoi_stream.server.listener import HANDSHAKE_SECONDS, Listener
+from hanoi_stream.server.origins import Origins
+from hanoi_stream.server.pages import Pages, text_response
 from hanoi_stream.server.query import Query
+from hanoi_stream.server.refusals import Refusals
 from hanoi_stream.server.streams import Streams
+from hanoi_stream.server.watchdog import Watchdog
 from hanoi_stream.wire.events import error_fields
-
-log = logging.getLogger(__name__)
 
 _CLOSE_CODES = {
     "bad-request": 4400,
@@ -31,110 +31,118 @@ _CLOSE_CODES = {
     "not-found": 4404,
     "replaced": 4409,
     "damaged": 4422,
+    "unavailable": 4503,
 }
-_UNAVAILABLE = 4503
 _REFUSAL_SECONDS = 2.0
+_CONTROL = "/control"
+_FAILOVER_HEADER = "X-Hanoi-Failover"
 
 
 @dataclass
 class Router:
     listener: Listener
-    sessions: Sessions
+    origins: Origins
     access: Access
-    clients: Clients
+    capacity: Capacity
+    watchdog: Watchdog
+    refusals: Refusals
+    sessions: Sessions
     streams: Streams
     pages: Pages
-    counts: Counts
 
-    async def before_handshake(
-        self, connection: ServerConnection, request: Request
+    async def handle(self, connection: Connection) -> None:
+        """Serve a new connection to its end. Raises Gone."""
+        request = await connection.receive_request()
+        connection.scope.deadline = math.inf
+        query = Query.parse(request.path)
+        response = await self._http_response(connection, request, query)
+        if response:
+            if request.method == "HEAD":
+                response.body = b""
+            connection.respond(response)
+        elif connection.accept(request, keep_messages=query.path == _CONTROL):
+            await self._serve_websocket(connection, query)
+            return
+        connection.scope.deadline = anyio.current_time() + HANDSHAKE_SECONDS
+        await connection.wait_closed()
+
+    async def _http_response(
+        self, connection: Connection, request: Request, query: Query
     ) -> Response | None:
-        assert isinstance(connection, Connection)
-        query = Query.of(request.path)
-        if reason := self.access.origin_error(request.headers):
-            self.counts.refusals["forbidden"] += 1
-            log.warning("refused %s: %s", connection.peer, reason)
-            response = respond(
-                HTTPStatus.FORBIDDEN, reason.encode(errors="replace") + b"\n"
-            )
-        elif "websocket" in map(str.lower, request.headers.get_all("Upgrade")):
-            connection.listening = query.path == "/control"
-            return None
-        elif request.method not in ("GET", "HEAD"):
-            response = respond(
-                HTTPStatus.METHOD_NOT_ALLOWED, b"Only GET and HEAD are served.\n"
-            )
-            response.headers["Allow"] = "GET, HEAD"
-        else:
-            bearer = next(
-                (
-                    v.removeprefix("Bearer ")
-                    for v in request.headers.get_all("Authorization")
-                ),
-                None,
-            )
-            try:
-                response = await self.pages.get(query, bearer)
-            except (Unauthorized, Unavailable) as error:
-                self._count(connection, error)
-                status = HTTPStatus(401 if isinstance(error, Unauthorized) else 503)
-                response = respond(status, f"{error}\n".encode())
-        if request.method == "HEAD":
-            response.body = b""
-        return response
+        """None if the request is for a WebSocket, and may have one."""
+        reason = self.origins.origin_error(request.headers)
+        if reason:
+            self.refusals.add(connection.peer, "forbidden", reason)
+            return text_response(HTTPStatus.FORBIDDEN, reason)
+        try:
+            if "websocket" in map(str.lower, request.headers.get_all("Upgrade")):
+                if _FAILOVER_HEADER in request.headers:
+                    self._check_available(query)
+                return None
+            if request.method not in ("GET", "HEAD"):
+                advice = "Only GET and HEAD are served."
+                return text_response(HTTPStatus.METHOD_NOT_ALLOWED, advice)
+            return await self.pages.get(request, query)
+        except Unauthorized as error:
+            self._count(connection, error)
+            return text_response(HTTPStatus.UNAUTHORIZED, str(error))
+        except Unavailable as error:
+            self._count(connection, error)
+            return text_response(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
 
-    async def handle(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, Connection) and connection.request
-        query = Query.of(connection.request.path)
-        with self.clients.watching(connection), anyio.CancelScope() as connection.scope:
+    def _check_available(self, query: Query) -> None:
+        """A load balancer can try another node only if the handshake itself fails."""
+        route, _ = query.route()
+        if route in ("live", "control"):
+            self.sessions.check_connected()
+        if route != "control" and self.capacity.is_full:
+            raise Unavailable("the server is full; try again later")
+
+    async def _serve_websocket(self, connection: Connection, query: Query) -> None:
+        with self.watchdog.watching(connection):
             try:
                 await connection.hang_up(await self._converse(connection, query))
             except (Gone, ConnectionClosed):
-                log.debug("%s left", connection.peer)
-                await connection.wait_closed()
-        connection.abort()
+                await connection.wait_closed()  # the peer's close is being answered
 
     async def _converse(self, connection: Connection, query: Query) -> int:
         """Returns the close code."""
         try:
-            if connection.listening:
-                await self._control(connection)
+            if query.path == _CONTROL:
+                await self._serve_control(connection)
             else:
-                self.access.check_view(query.values.get("token"))
-                with (
-                    self.clients.subscriber(),
-                    self.listener.admitted(connection.descriptor),
-                ):
+                await self.access.check_view(query.values.get("token"))
+                with self.capacity.subscriber(), self.listener.admitted(connection):
                     await self.streams.serve(connection, query)
-            return 1000
         except HanoiError as error:
             self._count(connection, error)
-            # Who was sent nothing has nothing to catch up on, and may not linger.
-            if not connection.was_written_to and connection.scope:
+            # Close at once if nothing was sent: there is nothing to drain.
+            if not connection.written:
                 connection.scope.deadline = anyio.current_time() + _REFUSAL_SECONDS
-            await connection.write(WireFormat(query.json).event(error_fields(error)))
-            return _CLOSE_CODES.get(error.code, _UNAVAILABLE)
+            format = WireFormat(query.json)
+            await connection.write(format.frame_event(error_fields(error)))
+            return _CLOSE_CODES.get(error.code, _CLOSE_CODES["unavailable"])
+        return CloseCode.NORMAL_CLOSURE
 
-    async def _control(self, connection: Connection) -> None:
-        """A presenter takes no client's place, so that a full server can still be controlled."""
-        with ExitStack() as admission:
-            trusted = False
+    async def _serve_control(self, connection: Connection) -> None:
+        """Answer each request in the encoding that it came in.
+
+        A presenter takes no subscriber's place, so a full server can be controlled.
+        """
+        admitted = False
+        with ExitStack() as stack:
             async for message in connection:
                 try:
                     reply = await handle_control(message, self.sessions, self.access)
-                    if not trusted:
-                        trusted = True
-                        admission.enter_context(
-                            self.listener.admitted(connection.descriptor)
-                        )
                 except HanoiError as error:
                     self._count(connection, error)
                     reply = error_fields(error)
-                await connection.write(
-                    WireFormat(json=isinstance(message, str)).event(reply)
-                )
-                await anyio.lowlevel.checkpoint()
+                if reply["type"] == "ok" and not admitted:
+                    stack.enter_context(self.listener.admitted(connection))
+                    admitted = True
+                format = WireFormat(json=isinstance(message, str))
+                await connection.write(format.frame_event(reply))
+                await checkpoint()
 
     def _count(self, connection: Connection, error: HanoiError) -> None:
-        self.counts.refusals[error.code] += 1
-        log.info("refused %s: %s: %s", connection.peer, error.code, error)
+        self.refusals.add(connection.peer, error.code, str(error))

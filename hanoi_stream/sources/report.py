@@ -1,20 +1,21 @@
 """What `check` finds out about one file, be it a move list or a recording."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.puzzle.judge import Attempt, Judgement, judge
+from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
+from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Waste
+from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.sources.files import read_file
+from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import End, waste_fields
-from hanoi_stream.wire.runs import action_columns
+from hanoi_stream.wire.events import waste_fields
 
 
 class Illegal(NamedTuple):
@@ -25,85 +26,91 @@ class Illegal(NamedTuple):
 
 @dataclass
 class Report:
-    """Without a judgement, `error` says why the file cannot be read."""
+    """`judge` stands after the legal moves. Without one, `error` says why."""
 
     file: str
-    judgement: Judgement | None = None
+    judge: Judge | None = None
+    legal_moves: int = 0
+    optimal_moves: int | None = None
     assumed: list[str] = field(default_factory=list)
     illegal: Illegal | None = None
-    waste: Waste | None = None
     waste_line: int | None = None
     error: str | None = None
 
     @property
     def verdict(self) -> str:
-        if self.judgement is None:
+        if self.judge is None:
             return "unreadable"
         if self.illegal:
             return "illegal"
-        return (
-            "unsolved"
-            if self.judgement.remaining
-            else "solved"
-            if self.waste
-            else "optimal"
-        )
+        if self.judge.remaining:
+            return "unsolved"
+        if self.judge.first_wasteful:
+            return "solved"
+        return "optimal"
 
     def fields(self) -> Fields:
-        judgement = self.judgement
+        waste = self.judge and self.judge.first_wasteful
         return {
             "file": self.file,
             "verdict": self.verdict,
-            "legal_moves": judgement.legal if judgement else 0,
-            "optimal_moves": judgement and judgement.optimal,
-            "remaining": judgement and judgement.remaining,
+            "legal_moves": self.legal_moves,
+            "optimal_moves": self.optimal_moves,
+            "remaining": self.judge and self.judge.remaining,
             "first_illegal": self.illegal and self.illegal._asdict(),
-            "first_wasteful": self.waste and waste_fields(self.waste),
+            "first_wasteful": waste and waste_fields(waste),
             "assumed": self.assumed,
             "error": self.error,
         }
 
 
-def report_on(name: str, given: PuzzleOptions) -> Report:
+def report_on(name: str, options: PuzzleOptions) -> Report:
     try:
-        content = read_file(name, given)
-        if isinstance(content, Recording):
-            with closing(content):
-                return _on_recording(name, content)
+        content = read_file(name, options)
+        if not isinstance(content, Recording):
+            return _report_on_list(name, content)
+        with closing(content):
+            return _report_on_recording(name, content)
     except (Damaged, BadRequest) as error:
         return Report(name, error=str(error))
-    found = judge(content.puzzle, content.attempts)
-    illegal = (
-        Illegal(found.legal + 1, content.lines[found.legal], found.foul)
-        if found.foul
-        else None
+
+
+def _report_on_list(name: str, moves: MoveList) -> Report:
+    log = ListLog(moves)
+    judge = log.judge
+    report = Report(
+        name, judge, judge.step, Solution(moves.puzzle).total, moves.assumed
     )
-    waste_line = content.lines[found.waste.step - 1] if found.waste else None
-    return Report(name, found, content.assumed, illegal, found.waste, waste_line)
+    if log.end.message:
+        report.illegal = Illegal(
+            judge.step + 1, moves.lines[judge.step], log.end.message
+        )
+    if judge.first_wasteful:
+        report.waste_line = moves.lines[judge.first_wasteful.step - 1]
+    return report
 
 
-def _on_recording(name: str, recording: Recording) -> Report:
+def _report_on_recording(name: str, recording: Recording) -> Report:
     """It is judged from its first position, and its steps keep their numbers."""
-    hello, report = recording.hello, Report(name)
+    hello = recording.hello
+    judge = Judge(hello.pegs, hello.first, hello.goal)
+    fewest = Solution(Puzzle(hello.pegs, hello.goal)).total
+    report = Report(name, judge, optimal_moves=fewest)
     if hello.first:
         report.assumed.append(
             f"the start is where the recording begins, at step {hello.first}"
         )
-
-    def attempts() -> Iterator[Attempt]:
-        for item in recording.read(hello.first):
-            if not isinstance(item, End | None):
-                yield from zip(*action_columns(item), strict=True)
-            elif item and item.reason == "illegal":
-                report.illegal = Illegal(
-                    item.step + 1, None, item.message or "it broke a rule"
-                )
-            elif item and item.reason == "unfinished":
-                report.assumed.append(
-                    f"the moves end at step {item.step}, where the recording was cut off"
-                )
-
-    report.judgement = judge(Puzzle(hello.pegs, hello.goal), attempts())
-    if waste := report.judgement.waste:
-        report.waste = waste._replace(step=hello.first + waste.step)
+    for found in read_log(recording, hello.first):
+        if isinstance(found, MoveSpan):
+            for block in found.blocks():
+                for action in zip(*block.columns(), strict=True):
+                    judge.play(*action)
+        elif found.reason == "illegal":
+            reason = found.message or "it broke a rule"
+            report.illegal = Illegal(found.step + 1, None, reason)
+        elif found.reason == "unfinished":
+            report.assumed.append(
+                f"the moves end at step {found.step}, where the recording was cut off"
+            )
+    report.legal_moves = judge.step - hello.first
     return report

@@ -1,1 +1,1 @@
-"""What every source of moves has in common, and pacing."""
+"""How moves become a stream: a move log, a playhead, and a subscriber to both."""

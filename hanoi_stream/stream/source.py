@@ -1,99 +1,66 @@
-"""A source opens at a window of steps to a `hello`, then runs of moves, then an `end`.
+"""A source is whatever can be subscribed to: a move log here, or a server's URL.
 
-A solve, a recording, a move list, a live session and a URL are all sources. The server, the
-recorder, the printer and the viewer know nothing else.
+The recorder, the printer, the terminal viewer and the Python API all read sources.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
-from hanoi_stream.errors import Replaced, short_repr
-from hanoi_stream.puzzle.rules import MAX_STEP
-from hanoi_stream.puzzle.solver import check_step
-from hanoi_stream.wire.events import Clock, End, Hello
-from hanoi_stream.wire.numbers import parse_float, parse_int
-from hanoi_stream.wire.runs import Run
+import anyio
+from anyio.lowlevel import checkpoint
 
-MAX_FPS = 1000
-
-Item = Run | Clock | End
-Since = int | Literal["first"] | None
-
-
-@dataclass(frozen=True, slots=True)
-class Subscription:
-    """The part of a stream that a subscriber wants. A `since` of None is the source's present."""
-
-    since: Since = None
-    limit: int | None = None
-    id: str | None = None
-    fps: float | None = None
-
-    @classmethod
-    def checked(
-        cls,
-        since: object = None,
-        limit: object = None,
-        id: str | None = None,
-        fps: object = None,
-    ) -> "Subscription":
-        """From numbers or text. Raises BadRequest."""
-        return cls(
-            None
-            if since is None
-            else "first"
-            if since == "first"
-            else parse_int("since", since),
-            None if limit is None else parse_int("limit", limit),
-            id,
-            None if fps is None else parse_float("fps", fps, high=MAX_FPS),
-        )
-
-    def locate(self, stream: Hello) -> int:
-        """The step to start from, in a stream that stands at `stream.step`. Raises Replaced, BadRequest."""
-        if self.id not in (None, stream.id):
-            raise Replaced(
-                f"this stream is run {stream.id}, not run {short_repr(self.id)}; start anew without id"
-            )
-        if self.since is None:
-            return stream.step
-        if self.since == "first":
-            return stream.first
-        check_step(
-            "since",
-            self.since,
-            stream.first,
-            MAX_STEP if stream.total is None else stream.total,
-        )
-        return self.since
-
-    def stop(self, hello: Hello) -> int | None:
-        """The step at which `limit` cuts the stream short, or None if it does not."""
-        if self.limit is None or (
-            hello.total is not None and hello.step + self.limit >= hello.total
-        ):
-            return None
-        return hello.step + self.limit
-
-    def last(self, hello: Hello) -> int | None:
-        """The last step that will be sent, if that is known."""
-        stop = self.stop(hello)
-        return hello.total if stop is None else stop
-
-    def count(self, hello: Hello) -> int | None:
-        """How many moves will be sent, if that is known."""
-        last = self.last(hello)
-        return None if last is None or self.fps else last - hello.step
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.playhead import UNPACED, Pace
+from hanoi_stream.stream.subscriber import Event, Subscriber, subscribe
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.events import Hello
 
 
 class Feed(NamedTuple):
-    """An open source. Its items end with an End, or raise a HanoiError."""
+    """An open source. Its events stop after an End, or raise a HanoiError.
+
+    No span in them is longer than a block.
+    """
 
     hello: Hello
-    items: AsyncIterator[Item]
+    events: AsyncIterator[Event]
 
 
 class Source(Protocol):
-    def open(self, window: Subscription) -> AbstractAsyncContextManager[Feed]: ...
+    def open(self, subscription: Subscription) -> AbstractAsyncContextManager[Feed]: ...
+
+
+@dataclass(frozen=True)
+class LogSource:
+    """A move log, played at a pace."""
+
+    title: str
+    log: MoveLog
+    pace: Pace = UNPACED
+
+    def paced(self, pace: Pace) -> "LogSource":
+        return replace(self, pace=pace)
+
+    @asynccontextmanager
+    async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
+        now = anyio.current_time
+        subscriber = subscribe(self.log, self.pace, subscription, now())
+        yield Feed(subscriber.hello, follow(subscriber, now, anyio.sleep_until))
+
+
+async def follow(
+    subscriber: Subscriber,
+    now: Callable[[], float],
+    wait_until: Callable[[float], Awaitable[None]],
+) -> AsyncIterator[Event]:
+    """Drive a subscriber within this process."""
+    while not subscriber.finished:
+        update = subscriber.poll(now())
+        subscriber.advance(update)
+        if update.event:
+            yield update.event
+            await checkpoint()  # an unpaced stream would never let other tasks run
+        else:
+            await wait_until(update.ask_again)

@@ -9,7 +9,7 @@ from anyio.abc import TaskGroup
 
 @asynccontextmanager
 async def background() -> AsyncIterator[TaskGroup]:
-    """Tasks that are cancelled when the block ends. A lone error is raised bare, not in a group."""
+    """Tasks that are cancelled when the block ends. A lone error is raised bare."""
     try:
         async with anyio.create_task_group() as tasks:
             yield tasks

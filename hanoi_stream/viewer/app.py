@@ -14,7 +14,8 @@ from textual.widget import Widget
 from textual.widgets import Footer, Input, Static
 
 from hanoi_stream.errors import Damaged, HanoiError
-from hanoi_stream.sources.named import Opened
+from hanoi_stream.sources.opening import AnySource
+from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.viewer import panels
 from hanoi_stream.viewer.player import Player
@@ -40,7 +41,9 @@ class Viewer(App[None]):
     #stage, #pegs { width: 1fr; height: 1fr; }
     #calls { border-top: solid ansi_bright_black; border-title-color: ansi_default; }
     .wide #stage { layout: horizontal; }
-    .wide #calls { width: 48; min-height: 100%; border: round ansi_bright_black; margin-top: 1; }
+    .wide #calls {
+        width: 48; min-height: 100%; border: round ansi_bright_black; margin-top: 1;
+    }
     .low #calls { max-height: 2; }
     #notices { min-height: 1; padding: 0 1; }
     #progress { height: 2; }
@@ -65,7 +68,8 @@ class Viewer(App[None]):
     AUTO_FOCUS = None
 
     def __init__(self, player: Player) -> None:
-        # The terminal's own colours. Only with them does NO_COLOR mean none, rather than greys.
+        # The terminal's own colours. Only with them does NO_COLOR mean none, rather
+        # than greys.
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.player, self.ready = player, anyio.Event()
@@ -170,9 +174,12 @@ def typed_step(text: str) -> int | None:
     return int({"^": base**power, "e": base * 10**power}.get(found[2], base)) + offset
 
 
-async def show(opened: Opened) -> End | None:
-    """Run the viewer until the user quits. Returns the end, if that was on the screen."""
-    player = Player(opened)
+async def show(source: AnySource, subscription: Subscription) -> End | None:
+    """Run the viewer until the user quits.
+
+    Returns the end, if that was on the screen.
+    """
+    player = Player(source, subscription)
     viewer = Viewer(player)
 
     async def play() -> None:

@@ -1,12 +1,15 @@
-"""Pegs and calls as styled lines. Shapes and marks carry the meaning, so colour may be off."""
+"""Pegs and calls as styled lines.
+
+Shapes and marks carry the meaning, so colour may be off.
+"""
 
 from collections.abc import Sequence
 
 from rich.console import Console
 from rich.text import Text
 
+from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
-from hanoi_stream.puzzle.solver import Call
 
 # From the 256-colour palette: mid tones that show on light and dark terminals alike.
 _COLOURS = [f"color({number})" for number in (203, 208, 178, 70, 37, 33, 99, 169)]
@@ -17,7 +20,10 @@ _CELL = 3
 def board(
     pegs: Pegs, marked: int | None, width: int, height: int, beside: Pegs | None = None
 ) -> list[Text]:
-    """Towers if they fit, else rows of numbers, level with those of `beside`. Each line is `width` wide."""
+    """Towers if they fit, else rows of numbers, level with those of `beside`.
+
+    Each line is `width` wide.
+    """
     disks = sum(map(len, pegs.values()))
     column = min(width // 3, 4 * disks + 11)
     column -= 1 - column % 2

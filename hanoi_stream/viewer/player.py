@@ -1,7 +1,7 @@
 """What a viewer shows, and what its keys do. It knows a source, and nothing of drawing.
 
-The player keeps one move, however long the stream. Seeking, stepping and resuming each open the
-source again with another `since`, so a paused viewer holds no connection.
+The player keeps one move, however long the stream. Seeking, stepping and resuming each
+open the source again with another `since`, so a paused viewer holds no connection.
 """
 
 from collections.abc import Callable
@@ -10,16 +10,16 @@ from typing import Literal
 
 import anyio
 
-from hanoi_stream.client.remote import Remote
+from hanoi_stream.client.remote import RemoteSource
 from hanoi_stream.errors import HanoiError, NotFound, Replaced, Unavailable
 from hanoi_stream.live.timeline import DEFAULT_RATE
 from hanoi_stream.puzzle.rules import MAX_STEP, Move, Pegs
-from hanoi_stream.sources.named import Opened
-from hanoi_stream.stream.playback import UNPACED, Pace
-from hanoi_stream.stream.source import Item, Subscription
+from hanoi_stream.sources.opening import AnySource
+from hanoi_stream.stream.playhead import UNPACED, Pace
+from hanoi_stream.stream.subscriber import Event
+from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.events import Clock, End, Hello
 from hanoi_stream.wire.numbers import LARGEST
-from hanoi_stream.wire.runs import tail
 
 Mode = Literal["playing", "paused", "live"]
 
@@ -30,11 +30,16 @@ _RETRY_SECONDS, _SUCCESSOR_SECONDS = 1.0, 3.0
 
 
 class Player:
-    """`move` is the one that led to `step`. `changed` is called whenever there is something new to draw."""
+    """`move` is the one that led to `step`.
 
-    def __init__(self, opened: Opened) -> None:
-        self.title, self._source, self._window, _ = opened
-        if isinstance(self._source, Remote):
+    `changed` is called whenever there is something new to draw.
+    """
+
+    def __init__(self, source: AnySource, subscription: Subscription) -> None:
+        self.title = source.title
+        self._source = source
+        self._subscription = subscription
+        if isinstance(self._source, RemoteSource):
             self._source = replace(
                 self._source, retry_for=LARGEST, on_link=self._report
             )
@@ -112,7 +117,8 @@ class Player:
         self.changed()
 
     def _switch(self, mode: Mode) -> None:
-        # A seek under way may finish, or a held key would show nothing until it is let go.
+        # A seek under way may finish, or a held key would show nothing until it is let
+        # go.
         if not mode == self.mode == "paused":
             self._scope.cancel()
         self.mode, self.replaced = mode, False
@@ -140,7 +146,7 @@ class Player:
 
     async def _recover(self, error: HanoiError) -> None:
         if isinstance(error, Replaced):
-            self._id, self._window, self.replaced = None, Subscription(), True
+            self._id, self._subscription, self.replaced = None, Subscription(), True
             return
         self._report(error)
         if isinstance(error, Unavailable | NotFound):
@@ -151,10 +157,10 @@ class Player:
 
     async def _begin(self) -> None:
         async with self._source.paced(UNPACED).open(
-            Subscription(limit=0, id=self._window.id)
+            Subscription(limit=0, id=self._subscription.id)
         ) as feed:
-            hello, since = feed.hello, self._window.locate(feed.hello)
-            clocks = [item async for item in feed.items if isinstance(item, Clock)]
+            hello, since = feed.hello, self._subscription.first_step(feed.hello)
+            clocks = [item async for item in feed.events if isinstance(item, Clock)]
         live = hello.live and since >= hello.step
         if self.pace.rate is None and not hello.live and not await self._is_timed():
             self.pace = Pace(DEFAULT_RATE)
@@ -163,7 +169,7 @@ class Player:
                 clocks[0].rate if clocks else DEFAULT_RATE if hello.live else LARGEST
             )
         self.hello, self._id, self.mode = hello, hello.id, "live" if live else "playing"
-        self._stop = self._window.stop(replace(hello, step=since))
+        self._stop = self._subscription.limit_step(replace(hello, step=since))
         self._reached, self.clock = hello.step, None
         self._show(hello.step, hello.pegs)
         self._wanted = min(since, hello.step) if live else since
@@ -171,7 +177,7 @@ class Player:
     async def _is_timed(self) -> bool:
         """Moves without delays would be over before anybody saw them."""
         async with self._source.paced(UNPACED).open(Subscription("first", 1)) as feed:
-            item = await anext(feed.items)
+            item = await anext(feed.events)
         return not isinstance(item, Clock | End) and item.delay > 0
 
     async def _seek(self) -> None:
@@ -184,7 +190,8 @@ class Player:
         if not self.hello.live:
             await self._stream(self.step, self.last, self.pace, _FPS)
             return
-        # A session sends its past at full speed, so a rewound viewer keeps its own time.
+        # A session sends its past at full speed, so a rewound viewer keeps its own
+        # time.
         began, start, rate = (
             anyio.current_time(),
             self.step,
@@ -210,7 +217,7 @@ class Player:
         return self._reached
 
     async def _fetch(self, step: int) -> int:
-        """Show the move that leads to `step`, or a session's latest if that is earlier."""
+        """Show the move that leads to `step`, or a session's latest if earlier."""
         if self.hello and self.hello.live and step > self._reached:
             present = await self._present()
             step, self._wanted = min(step, present), min(self._wanted, present)
@@ -227,10 +234,10 @@ class Player:
             self._report(None)
             if until == since != self.step:
                 self._show(since, feed.hello.pegs)
-            async for item in feed.items:
+            async for item in feed.events:
                 self._take(item)
 
-    def _take(self, item: Item) -> None:
+    def _take(self, item: Event) -> None:
         if isinstance(item, Clock):
             self.clock = item
             if self.mode == "live":
@@ -240,7 +247,7 @@ class Player:
                 item if item.reason != "limit" or item.step == self.last else None
             )
         else:
-            move = next(tail(item).moves())
+            move = item.last_move()
             self._show(move.step, move.after, move)
         self.changed()
 

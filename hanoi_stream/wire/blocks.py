@@ -1,183 +1,164 @@
-"""Moves as msgpack, a thousand at a time.
+"""Spans as msgpack `move` events, back to back.
 
-Every field has a fixed width (uint64 step, float64 delay, array16 pegs), so all moves of a puzzle
-are equally long and each field is a column that a strided slice reads or writes at once.
+`encode_move` is the plain way, one move at a time. A shortest solve has a much faster
+way to the same bytes, and the tests hold the two equal. It rests on three facts.
 
-While the smallest ten disks make a transfer, the larger ones lie still. Such a block is therefore
-a template, in which bytes that occur nowhere else stand in for the still disks. One `translate` puts
-the real ones in, and the steps and the delay are patched in by column.
-`encode_move` is the plain way to the same bytes, and the tests hold the two equal.
+1. Every field has a fixed width: the step is a uint64, the delay a float64, and each
+   peg an array16. All moves of a puzzle are thus equally long, and one byte of a field
+   across a whole block is a strided slice, which Python writes in one operation.
+
+2. Within a block only the ten smallest disks move, and they always make one of six
+   transfers. The larger disks lie still beneath them. Two blocks with the same transfer
+   and the same number of still disks on each peg differ only in which disks those are,
+   and in their steps and delays.
+
+3. Most byte values above 127 occur nowhere in such events, as long as the steps and
+   delays are zero. They can stand in for the still disks.
+
+So a block is a cached template. One `translate` swaps its stand-ins for the real disks,
+and then the steps and the delay are written in by column.
 """
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Move, Pegs
-from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
+from hanoi_stream.puzzle.solver import Solution, larger_disks
+from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import action_fields
 
-SMALL_DISKS = 10
-BLOCK = 2**SMALL_DISKS
-_FEW = 32  # below this many moves, the plain encoder is quicker
-_TEMPLATES = 48  # of up to 240 kB each
+_FEW_MOVES = 32  # below this many, the plain way is quicker
+_CACHED_TEMPLATES = 48  # of up to 240 kB each
+_CACHED_BLOCKS = 8
 
-_HEAD = b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b\xa5delay\xcb%b\xa6before"
+_HEAD = (
+    b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b"
+    b"\xa5delay\xcb%b\xa6before"
+)
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
-_DISK_BYTES = bytes(range(1, MAX_DISKS + 1))
-_STAND_INS = bytes(range(128, 256)).translate(
-    None, _HEAD + _AFTER + b"".join(_PEG_KEYS.values())
-)
-STEP_AT, DISK_AT, SOURCE_AT, TARGET_AT, DELAY_AT = 17, 30, 37, 42, 50
-STEP, DELAY = struct.Struct(">Q"), struct.Struct(">d")
+_MAP_OF_NINE = b"\x89"
+_STEP, _STEP_OFFSET = struct.Struct(">Q"), 17
+_DELAY, _DELAY_OFFSET = struct.Struct(">d"), 50
+
+_SYNTAX = _HEAD + _AFTER + b"".join(_PEG_KEYS.values())
+_STAND_INS = bytes(byte for byte in range(128, 256) if byte not in _SYNTAX)
 
 
 def move_width(disks: int) -> int:
+    """The length of a move that has no `better`."""
     return 103 + 2 * disks
 
 
-def encode_move(move: Move) -> bytes:
-    head = _HEAD % (
-        STEP.pack(move.step),
-        move.disk,
-        move.source.encode(),
-        move.target.encode(),
-        DELAY.pack(move.delay),
-    )
-    event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
-    if move.wasteful:
-        return b"\x89" + event[1:] + pack({"better": action_fields(move.better)})[1:]
-    return event
+def first_delay(events: bytes) -> float:
+    """The first move's delay, if `events` are laid out as here."""
+    return float(_DELAY.unpack_from(events, _DELAY_OFFSET)[0])
 
 
-def block_spans(
-    solution: Solution, since: int, until: int
-) -> Iterator[tuple[int, int]]:
-    """Cut a range of steps where blocks end. All subscribers get the same cuts, and can share bytes."""
-    while since < until:
-        _, skip, count = solution.leg_after(since)
-        stop = min(until, since + count, since + BLOCK - skip % BLOCK)
-        yield since, stop
-        since = stop
-
-
-def encode_moves(solution: Solution, since: int, until: int, delay: float) -> bytes:
+def encode_span(span: MoveSpan) -> bytes:
+    if not isinstance(span, SolvedSpan) or span.count < _FEW_MOVES:
+        return b"".join(map(encode_move, span.moves()))
     return b"".join(
-        [
-            _encode_block(solution, *span, delay)
-            for span in block_spans(solution, since, until)
-        ]
+        _encode_block(span.solution, block.step, block.count, span.delay)
+        for block in span.blocks()
     )
 
 
-def with_delay(data: bytes, count: int, delay: float) -> bytes:
-    events = bytearray(data)
-    _set_delay(events, count, delay)
-    return bytes(events)
+def encode_move(move: Move) -> bytes:
+    head = _encode_head(move.step, move.disk, move.source, move.target, move.delay)
+    event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
+    if not move.wasteful:
+        return event
+    # The first byte of a small map is its size, so this joins the two maps.
+    better = pack({"better": action_fields(move.better)})
+    return _MAP_OF_NINE + event[1:] + better[1:]
 
 
-def _set_delay(events: bytearray, count: int, delay: float) -> None:
-    for offset, byte in enumerate(DELAY.pack(delay), DELAY_AT):
-        events[offset :: len(events) // count] = bytes([byte]) * count
+def _encode_head(step: int, disk: int, source: str, target: str, delay: float) -> bytes:
+    pegs = source.encode(), target.encode()
+    return _HEAD % (_STEP.pack(step), disk, *pegs, _DELAY.pack(delay))
 
 
 def _encode_pegs(pegs: Pegs) -> bytes:
-    return b"".join(
-        [key + bytes([len(pegs[peg]), *pegs[peg]]) for peg, key in _PEG_KEYS.items()]
-    )
+    return b"".join([_encode_peg(peg, bytes(pegs[peg])) for peg in PEGS])
+
+
+def _encode_peg(peg: str, stack: bytes) -> bytes:
+    return b"%b%c%b" % (_PEG_KEYS[peg], len(stack), stack)
+
+
+# The validator encodes a block to check it, and its reader often wants it next.
+@lru_cache(maxsize=_CACHED_BLOCKS)
+def _encode_block(
+    solution: Solution, step: int, count: int, delay: float
+) -> bytes | bytearray:
+    block = SolvedSpan(step, count, delay, solution)
+    if count < _FEW_MOVES:
+        return encode_span(block)
+    call, done = block.small_transfer()
+    last = block.last_move()
+    still = larger_disks(last.before, call.disks)
+    width = move_width(solution.puzzle.disks)
+
+    template = _template(call, tuple(map(len, still.values())))
+    real_disks = b"".join(map(bytes, still.values()))
+    table = bytes.maketrans(_STAND_INS[: len(real_disks)], real_disks)
+    events = template[done * width : (done + count) * width].translate(table)
+    # The last move may be a large disk's, which no template holds.
+    events[-width:] = encode_move(last)
+
+    steps = struct.pack(f"<{count}Q", *range(step + 1, last.step + 1))
+    used_bytes = (last.step.bit_length() + 7) // 8
+    for byte in range(used_bytes):
+        events[_STEP_OFFSET + 7 - byte :: width] = steps[byte::8]
+    if delay:
+        for offset, value in enumerate(_DELAY.pack(delay), _DELAY_OFFSET):
+            events[offset::width] = bytes([value]) * count
+    return events
 
 
 class _Pattern(NamedTuple):
-    """A small tower's transfer. `pick` takes pieces, listed as below, to eight pieces a move."""
+    """A small transfer's events, as a sequence of a few hundred distinct parts.
 
-    actions: list[tuple[int, bytes, bytes]]
-    stacks: dict[str, list[bytes]]
-    pick: Callable[[list[bytes]], tuple[bytes, ...]]
+    The parts are `fixed` and then the `stacks`, whose bytes depend on what lies
+    beneath them. `arrange` takes them all, and returns them in the events' order.
+    """
+
+    fixed: list[bytes]
+    stacks: list[tuple[str, bytes]]
+    arrange: Callable[[list[bytes]], tuple[bytes, ...]]
 
 
 @cache
-def _pattern(disks: int, source: str, target: str) -> _Pattern:
-    small = Solution(Puzzle(source, target, disks=disks))
-    moves = list(small.moves(0, small.total))
-    actions = sorted({(move.disk, move.source, move.target) for move in moves})
-    positions = [small.puzzle.start, *(move.after for move in moves)]
-    stacks = {peg: sorted({bytes(pegs[peg]) for pegs in positions}) for peg in PEGS}
-    pieces = [
-        _AFTER,
-        *actions,
-        *((peg, stack) for peg in PEGS for stack in stacks[peg]),
-    ]
-    number = {piece: index for index, piece in enumerate(pieces)}
-    order = []
-    for move in moves:
-        before, after = (
-            [number[peg, bytes(p[peg])] for peg in PEGS]
-            for p in (move.before, move.after)
-        )
-        order += [
-            number[move.disk, move.source, move.target],
-            *before,
-            number[_AFTER],
-            *after,
-        ]
-    return _Pattern(
-        [(d, a.encode(), b.encode()) for d, a, b in actions], stacks, itemgetter(*order)
-    )
+def _pattern(call: Call) -> _Pattern:
+    parts: list[bytes | tuple[str, bytes]] = []
+    for move in solve_call(call).moves():
+        parts.append(_encode_head(0, move.disk, move.source, move.target, 0.0))
+        parts += [(peg, bytes(move.before[peg])) for peg in PEGS]
+        parts.append(_AFTER)
+        parts += [(peg, bytes(move.after[peg])) for peg in PEGS]
+    fixed = sorted({part for part in parts if isinstance(part, bytes)})
+    stacks = sorted({part for part in parts if isinstance(part, tuple)})
+    index = {part: number for number, part in enumerate([*fixed, *stacks])}
+    return _Pattern(fixed, stacks, itemgetter(*(index[part] for part in parts)))
 
 
-@lru_cache(maxsize=_TEMPLATES)
-def _template(
-    disks: int, source: str, target: str, heights: tuple[int, ...]
-) -> bytearray:
-    """A pattern on top of so many still disks on each peg. Those are stand-ins; steps and delays are zero."""
-    pattern, stand_ins = _pattern(disks, source, target), iter(_STAND_INS)
-    pieces = [
-        _AFTER,
-        *(_HEAD % (bytes(8), *action, bytes(8)) for action in pattern.actions),
-    ]
+@lru_cache(maxsize=_CACHED_TEMPLATES)
+def _template(call: Call, heights: tuple[int, ...]) -> bytearray:
+    """A block of `call` above so many stand-ins on each peg. Its last move is blank."""
+    pattern = _pattern(call)
+    stand_ins = iter(_STAND_INS)
+    bases = {}
     for peg, height in zip(PEGS, heights, strict=True):
-        still = bytes(islice(stand_ins, height))
-        bases = [
-            _PEG_KEYS[peg] + bytes([height + top]) + still for top in range(disks + 1)
-        ]
-        pieces += [bases[len(top)] + top for top in pattern.stacks[peg]]
-    # A block may end with a move of a large disk, which no pattern holds: leave room for it.
-    return bytearray().join(pattern.pick(pieces)) + bytes(
-        move_width(disks + sum(heights))
-    )
-
-
-def _encode_block(
-    solution: Solution, since: int, until: int, delay: float
-) -> bytearray | bytes:
-    count, width = until - since, move_width(solution.puzzle.disks)
-    if count < _FEW:
-        return b"".join(map(encode_move, solution.moves(since, until, delay)))
-    call, skip, _ = solution.leg_after(since)
-    disks, skip = min(call.disks, SMALL_DISKS), skip % BLOCK
-    _, source, target, _ = solution.calls_at(since - skip + 1)[-disks]
-    (last,) = solution.moves(until - 1, until)
-    stills = [
-        bytes(stack).translate(None, _DISK_BYTES[:disks])
-        for stack in last.before.values()
-    ]
-    template, still = (
-        _template(disks, source, target, tuple(map(len, stills))),
-        b"".join(stills),
-    )
-    table = bytes.maketrans(_STAND_INS[: len(still)], still)
-    events = template[skip * width : (skip + count) * width].translate(table)
-    events[-width:] = encode_move(last)
-
-    steps = struct.pack(f"<{count}Q", *range(since + 1, until + 1))
-    for byte in range((until.bit_length() + 7) // 8):
-        events[STEP_AT + 7 - byte :: width] = steps[byte::8]
-    if delay:
-        _set_delay(events, count, delay)
-    return events
+        beneath = bytes(islice(stand_ins, height))
+        for top in range(call.disks + 1):
+            bases[peg, top] = _PEG_KEYS[peg] + bytes([height + top]) + beneath
+    stacks = [bases[peg, len(top)] + top for peg, top in pattern.stacks]
+    events = bytearray().join(pattern.arrange(pattern.fixed + stacks))
+    return events + bytes(move_width(call.disks + sum(heights)))

@@ -19,7 +19,7 @@ def pack(fields: Mapping[str, object]) -> bytes:
 
 
 def to_json(fields: Mapping[str, object]) -> str:
-    return _dump_json(_exact(fields))
+    return _dump_json(_quote_large_ints(fields))
 
 
 def unpack_all(data: bytes) -> Iterator[Fields]:
@@ -31,35 +31,32 @@ def unpack_all(data: bytes) -> Iterator[Fields]:
             value = unpacker.unpack()
         except (ValueError, TypeError, msgpack.UnpackException):
             raise Damaged("the bytes are not whole msgpack") from None
-        yield _map(value)
+        yield _as_map(value)
 
 
 def decode(message: str | bytes) -> Fields:
     """The one map in a JSON (text) or msgpack (binary) message. Raises Damaged."""
     try:
-        return _map(
-            json.loads(message)
-            if isinstance(message, str)
-            else msgpack.unpackb(message)
-        )
+        if isinstance(message, str):
+            return _as_map(json.loads(message))
+        return _as_map(msgpack.unpackb(message))
     except (ValueError, TypeError, RecursionError):
-        raise Damaged(
-            f"the message is not {'JSON' if isinstance(message, str) else 'msgpack'}"
-        ) from None
+        encoding = "JSON" if isinstance(message, str) else "msgpack"
+        raise Damaged(f"the message is not {encoding}") from None
 
 
-def _map(value: object) -> Fields:
+def _as_map(value: object) -> Fields:
     if not isinstance(value, dict):
         raise Damaged("a message must be a map")
     return value
 
 
-def _exact(value: object) -> object:
-    if isinstance(value, int):
-        return str(value) if value > _MAX_EXACT else value
+def _quote_large_ints(value: object) -> object:
+    if isinstance(value, int) and value > _MAX_EXACT:
+        return str(value)
     if isinstance(value, dict):
-        return {key: _exact(item) for key, item in value.items()}
-    # Lists of numbers are pegs, which are small and many.
+        return {key: _quote_large_ints(item) for key, item in value.items()}
+    # Lists of numbers are pegs. They are many and hold nothing large, so skip them.
     if isinstance(value, list) and value and isinstance(value[0], dict):
-        return list(map(_exact, value))
+        return list(map(_quote_large_ints, value))
     return value

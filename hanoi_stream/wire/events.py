@@ -1,19 +1,25 @@
-"""The events of a stream, to and from maps. Unknown keys are ignored; anything else odd is Damaged."""
+"""The events of a stream, to and from maps.
+
+The readers ignore keys that they do not know. Anything else that is odd is Damaged.
+"""
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from hanoi_stream import errors
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, short_repr
-from hanoi_stream.puzzle.position import Puzzle, checked_pegs
+from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.position import Puzzle, count_disks, parse_pegs
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Action, Move, Pegs, Waste
-from hanoi_stream.puzzle.solver import Call
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
 
 PROTOCOL = 1
+MAX_SECONDS = 1e12
+_MAX_TEXT = 1000
 
 _ERRORS = {
     kind.code: kind
@@ -31,7 +37,10 @@ _ERRORS = {
 
 @dataclass(frozen=True, slots=True)
 class Hello:
-    """Run `id` spans steps `first` to `total` (None if unknown); the subscriber stands at `step`."""
+    """Run `id` spans the steps from `first` to `total`, which is None if unknown.
+
+    The subscriber stands at `step`, where the position is `pegs`.
+    """
 
     id: str
     puzzle: Puzzle
@@ -55,9 +64,8 @@ class Hello:
         return self.puzzle.goal
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
-    """Unless paused, move N of a live session is due at Unix time `at + (N - step) / rate`."""
+class Clock(NamedTuple):
+    """Unless paused, move N is due at Unix time `at + (N - step) / rate`."""
 
     step: int
     at: float
@@ -67,15 +75,25 @@ class Clock:
 
 @dataclass(frozen=True, slots=True)
 class End:
-    """`reason` is solved, limit, stopped, illegal (`message` says how) or unfinished."""
+    """`reason` is solved, limit, stopped, unfinished or illegal, with a `message`."""
 
     step: int
     reason: str
     message: str | None = None
 
 
+def narrowed(hello: Hello, first: int, total: int | None) -> Hello:
+    """The hello of a part of a stream, which speaks of no move outside that part."""
+    waste = hello.first_wasteful
+    if waste and waste.step <= first:
+        waste = None
+    if waste and total is not None and waste.step > total:
+        waste = None
+    return replace(hello, first=first, total=total, first_wasteful=waste)
+
+
 def hello_fields(hello: Hello) -> Fields:
-    return {
+    fields: Fields = {
         "type": "hello",
         "protocol": PROTOCOL,
         "id": hello.id,
@@ -87,12 +105,10 @@ def hello_fields(hello: Hello) -> Fields:
         "step": hello.step,
         "pegs": hello.pegs,
         "live": hello.live,
-        **(
-            {"first_wasteful": waste_fields(hello.first_wasteful)}
-            if hello.first_wasteful
-            else {}
-        ),
     }
+    if hello.first_wasteful:
+        fields["first_wasteful"] = waste_fields(hello.first_wasteful)
+    return fields
 
 
 def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
@@ -110,17 +126,16 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
         fields["better"] = action_fields(move.better)
     if stack:
         fields["stack"] = [
-            {"disks": n, "from": a, "to": b, "via": via} for n, a, b, via in stack
+            {"disks": disks, "from": source, "to": target, "via": via}
+            for disks, source, target, via in stack
         ]
     return fields
 
 
 def action_fields(action: Action | None) -> Fields | None:
-    return (
-        None
-        if action is None
-        else {"disk": action.disk, "from": action.source, "to": action.target}
-    )
+    if action is None:
+        return None
+    return {"disk": action.disk, "from": action.source, "to": action.target}
 
 
 def waste_fields(waste: Waste) -> Fields:
@@ -128,29 +143,29 @@ def waste_fields(waste: Waste) -> Fields:
 
 
 def clock_fields(clock: Clock) -> Fields:
-    return {
-        "type": "clock",
-        "step": clock.step,
-        "at": clock.at,
-        "rate": clock.rate,
-        "paused": clock.paused,
-    }
+    return {"type": "clock", **clock._asdict()}
 
 
 def end_fields(end: End) -> Fields:
-    message = {"message": end.message} if end.message else {}
-    return {"type": "end", "step": end.step, "reason": end.reason, **message}
+    fields: Fields = {"type": "end", "step": end.step, "reason": end.reason}
+    if end.message:
+        fields["message"] = end.message
+    return fields
 
 
 def error_fields(error: HanoiError) -> Fields:
     return {"type": "error", "code": error.code, "message": str(error)}
 
 
+def check_type(kind: str, fields: Fields) -> None:
+    if fields.get("type") != kind:
+        raise Damaged(f"{kind} was due, but {short_repr(fields.get('type'))} came")
+
+
 @contextmanager
 def expecting(kind: str, fields: Fields) -> Iterator[None]:
     """Report a missing or impossible field as damage to an event of this kind."""
-    if fields.get("type") != kind:
-        raise Damaged(f"{kind} was due, but {short_repr(fields.get('type'))} came")
+    check_type(kind, fields)
     try:
         yield
     except KeyError as missing:
@@ -162,90 +177,92 @@ def expecting(kind: str, fields: Fields) -> Iterator[None]:
 def read_hello(fields: Fields) -> Hello:
     with expecting("hello", fields):
         if fields["protocol"] != PROTOCOL:
+            protocol = short_repr(fields["protocol"])
             raise Damaged(
-                f"protocol {short_repr(fields['protocol'])} is not known here; upgrade hanoi-stream"
+                f"protocol {protocol} is not known here; upgrade hanoi-stream"
             )
         puzzle = Puzzle(fields["start"], fields["goal"], disks=fields["disks"])
         first = parse_int("first", fields["first"])
         step = parse_int("step", fields["step"], first)
-        total = (
-            None
-            if fields["total"] is None
-            else parse_int("total", fields["total"], step)
-        )
-        pegs = read_pegs("pegs", fields, puzzle)
-        waste = (
-            _waste(fields["first_wasteful"]) if fields.get("first_wasteful") else None
-        )
+        total = None
+        if fields["total"] is not None:
+            total = parse_int("total", fields["total"], step)
         return Hello(
-            _text("id", fields),
-            puzzle,
-            first,
-            total,
-            step,
-            pegs,
-            bool(fields["live"]),
-            waste,
+            id=_read_text("id", fields),
+            puzzle=puzzle,
+            first=first,
+            total=total,
+            step=step,
+            pegs=read_pegs("pegs", fields, puzzle),
+            live=bool(fields["live"]),
+            first_wasteful=_read_waste(fields.get("first_wasteful")),
         )
 
 
 def read_clock(fields: Fields) -> Clock:
     with expecting("clock", fields):
-        step, rate = (
-            parse_int("step", fields["step"]),
-            parse_float("rate", fields["rate"]),
+        return Clock(
+            step=parse_int("step", fields["step"]),
+            at=read_seconds("at", fields),
+            rate=parse_float("rate", fields["rate"]),
+            paused=bool(fields["paused"]),
         )
-        return Clock(step, read_seconds("at", fields), rate, bool(fields["paused"]))
 
 
 def read_end(fields: Fields) -> End:
     with expecting("end", fields):
-        message = _text("message", fields) if fields.get("message") else None
-        return End(parse_int("step", fields["step"]), _text("reason", fields), message)
+        message = None
+        if fields.get("message"):
+            message = _read_text("message", fields)
+        step = parse_int("step", fields["step"])
+        return End(step, _read_text("reason", fields), message)
 
 
 def read_error(fields: Fields) -> HanoiError:
     with expecting("error", fields):
-        return _ERRORS.get(_text("code", fields), HanoiError)(_text("message", fields))
+        kind = _ERRORS.get(_read_text("code", fields), HanoiError)
+        return kind(_read_text("message", fields))
 
 
 def read_action(fields: object) -> Action:
-    if (
-        not isinstance(fields, dict)
-        or fields["from"] not in PEGS
-        or fields["to"] not in PEGS
-    ):
+    if not isinstance(fields, dict):
+        raise BadRequest(f"a move must be a map, not {short_repr(fields)}")
+    if fields["from"] not in PEGS or fields["to"] not in PEGS:
         raise BadRequest("from and to must each be A, B or C")
-    return Action(
-        parse_int("disk", fields["disk"], 1, MAX_DISKS), fields["from"], fields["to"]
-    )
+    disk = parse_int("disk", fields["disk"], 1, MAX_DISKS)
+    return Action(disk, fields["from"], fields["to"])
+
+
+def read_better(fields: Fields) -> Action | None:
+    if fields["better"] is None:
+        return None
+    return read_action(fields["better"])
 
 
 def read_pegs(name: str, fields: Fields, puzzle: Puzzle) -> Pegs:
-    pegs = checked_pegs(name, fields[name])
-    if sum(map(len, pegs.values())) != puzzle.disks:
+    pegs = parse_pegs(name, fields[name])
+    if count_disks(pegs) != puzzle.disks:
         raise BadRequest(f"{name} must hold {puzzle.disks} disks")
     return pegs
 
 
 def read_seconds(name: str, fields: Fields) -> float:
     value = fields[name]
-    if not isinstance(value, int | float) or not 0 <= value < 1e12:
+    if not isinstance(value, int | float) or not 0 <= value < MAX_SECONDS:
         raise BadRequest(f"{name} must be seconds, not {short_repr(value)}")
     return math.fabs(value)
 
 
-def _waste(fields: object) -> Waste:
+def _read_waste(fields: object) -> Waste | None:
+    if not fields:
+        return None
     if not isinstance(fields, dict):
         raise BadRequest(f"first_wasteful must be a map, not {short_repr(fields)}")
-    return Waste(
-        parse_int("step", fields["step"], 1),
-        read_action(fields["better"]) if fields["better"] else None,
-    )
+    return Waste(parse_int("step", fields["step"], 1), read_better(fields))
 
 
-def _text(name: str, fields: Fields) -> str:
+def _read_text(name: str, fields: Fields) -> str:
     value = fields[name]
     if not isinstance(value, str):
         raise BadRequest(f"{name} must be text, not {short_repr(value)}")
-    return printable(value[:1000])
+    return printable(value[:_MAX_TEXT])

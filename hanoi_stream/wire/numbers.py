@@ -1,4 +1,4 @@
-"""Numbers from outside, given as themselves or as text. Each function raises BadRequest."""
+"""Numbers from outside, given as themselves or as text. Each raises BadRequest."""
 
 import re
 from contextlib import suppress
@@ -14,9 +14,8 @@ def parse_int(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> i
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,30}", value):
         value = int(value)
     if type(value) is not int:
-        raise BadRequest(
-            f"{name} must be a whole number from {low} to {high}, not {short_repr(value)}"
-        )
+        expected = f"a whole number from {low} to {high}"
+        raise BadRequest(f"{name} must be {expected}, not {short_repr(value)}")
     if not low <= value <= high:
         raise BadRequest(f"{name} must be {low} to {high}, not {short_repr(value)}")
     return value
@@ -29,8 +28,10 @@ def parse_float(
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
             number = float(value)
-            if SMALLEST <= number <= high or (zero and number == 0):
-                return abs(number)
+            if SMALLEST <= number <= high:
+                return number
+            if zero and number == 0:
+                return 0.0
     lowest = "0 or more" if zero else "above 0"
     raise BadRequest(
         f"{name} must be {lowest} and at most {high:,.0f}, not {short_repr(value)}"

@@ -1,6 +1,7 @@
-"""`make bench`, or `make bench CASES="single fanout"`. Loopback only; every run is bounded in time.
+"""`make bench`, or `make bench CASES="single fanout"`.
 
-Speeds drift between runs, so contenders take turns and only ratios within a round count.
+Load goes to loopback only, and every run is bounded in time. Speeds drift between runs,
+so contenders take turns and only ratios within a round count.
 """
 
 import os
@@ -101,7 +102,8 @@ def positions(folder):
 def fanout(folder):
     for count in (100, 1000):
         print(
-            f"{count:,} subscribers of a live session at 1,000,000 moves a second, from since=0"
+            f"{count:,} subscribers of a live session at 1,000,000 moves a second, "
+            f"from since=0"
         )
         floors = {"baseline": 150, "Node ws": 5, "nats-server": 3, "limit": 0.4}
         race(count, folder, partial(run.ours_live, count, folder), floors)
@@ -239,7 +241,8 @@ def printing(folder):
 
 def fairness(folder):
     print(
-        "beside 200 stalled subscribers of a fast session, then 50 unpaced and 50 JSON ones"
+        "beside 200 stalled subscribers of a fast session, "
+        "then 50 unpaced and 50 JSON ones"
     )
     with Server(
         "--disks", 64, "--rate", 10**6, "--stall-timeout", 4, folder=folder
@@ -310,7 +313,8 @@ resource.setrlimit(
     resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2
 )
 print(
-    f"Python {platform.python_version()}, {os.cpu_count()} cores, medians of {ROUNDS} interleaved rounds"
+    f"Python {platform.python_version()}, {os.cpu_count()} cores, "
+    f"medians of {ROUNDS} interleaved rounds"
 )
 for name in sys.argv[1:] or CASES:
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,7 @@
-"""One run of one server under load. Throughput is in messages a second, summed over subscribers."""
+"""One run of one server under load.
+
+Throughput is in messages a second, summed over subscribers.
+"""
 
 import socket
 import subprocess
@@ -124,7 +127,9 @@ def resident_bytes(pid, field="VmRSS"):
 
 
 def ours_paced(count, folder):
-    """Lateness for each step and subscriber, and the server's bytes for each subscriber."""
+    """Lateness for each step and subscriber, and the server's bytes for each
+    subscriber.
+    """
     with Server(
         "--disks", DISKS, "--rate", PACED_RATE, "--paused", folder=folder
     ) as server:

@@ -1,4 +1,7 @@
-"""The load client: raw loopback sockets whose bytes the kernel counts and discards. Linux only."""
+"""The load client: raw loopback sockets whose bytes the kernel counts and discards.
+
+Linux only.
+"""
 
 import select
 import socket
@@ -7,7 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 
 _BUFFER = bytearray(2**22)
 _UPGRADE = (
-    "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: "
+    "Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
 
@@ -43,7 +47,10 @@ class Audience:
         return total / elapsed
 
     def lateness(self, began, rate, frame, steps):
-        """For each step, how late each subscriber had it. A ping's two bytes count for no move."""
+        """For each step, how late each subscriber had it.
+
+        A ping's two bytes count for no move.
+        """
         late, had = [[] for _ in range(steps)], dict.fromkeys(self._sockets, 0)
         deadline = began + steps / rate + 10
         while len(late[-1]) < len(had):

@@ -1,4 +1,7 @@
-"""What the server is measured against. Each runs as `python -m tests.benchmarks.peers NAME PORT ...`."""
+"""What the server is measured against.
+
+Each runs as `python -m tests.benchmarks.peers NAME PORT ...`.
+"""
 
 import asyncio
 import select
@@ -13,7 +16,8 @@ from websockets.asyncio.server import serve
 
 from hanoi_stream import Puzzle, solve
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.wire.blocks import encode_moves, move_width
+from hanoi_stream.puzzle.spans import SolvedSpan
+from hanoi_stream.wire.blocks import encode_span, move_width
 from hanoi_stream.wire.events import move_fields
 
 DISKS = 24
@@ -23,7 +27,7 @@ READY_MOVES = 1024
 
 
 def ready_payloads():
-    data = encode_moves(Solution(Puzzle.tower(DISKS)), 0, READY_MOVES, 0.0)
+    data = encode_span(SolvedSpan(0, READY_MOVES, 0.0, Solution(Puzzle.tower(DISKS))))
     return [data[at : at + WIDTH] for at in range(0, len(data), WIDTH)]
 
 
@@ -32,7 +36,7 @@ def ready_frames():
 
 
 def baseline_frame():
-    """The mean size of the baseline's frames, whose msgpack is a little more compact."""
+    """The mean size of the baseline's frames, whose msgpack is more compact."""
     moves = zip(range(50_000), solve(Puzzle.tower(DISKS)), strict=False)
     sizes = [len(msgpack.packb(move_fields(move))) for _, move in moves]
     return sum(size + (2 if size < 126 else 4) for size in sizes) / len(sizes)
@@ -76,7 +80,7 @@ def accept(port, count):
 
 
 def limit(port, count):
-    """No server at all: raw sockets that are sent the same ready bytes over and over."""
+    """No server at all: raw sockets that are sent the same bytes over and over."""
     data, poller = b"".join(ready_frames()), select.epoll()
     clients = {client.fileno(): client for client in accept(port, count)}
     for client in clients.values():
@@ -90,7 +94,9 @@ def limit(port, count):
 
 
 def paced_limit(port, count, rate):
-    """One ready frame to each raw socket on schedule, from the Unix time that standard input gives."""
+    """One ready frame to each raw socket on schedule, from the Unix time that standard
+    input gives.
+    """
     frame, clients = ready_frames()[0], accept(port, count)
     began = float(input())
     with suppress(ConnectionError):

@@ -46,7 +46,8 @@ def test_the_fields():
         "first_illegal": {
             "step": 2,
             "line": 3,
-            "reason": "a disk from A to C, but disk 2 cannot go on the smaller disk 1 on peg C",
+            "reason": "a disk from A to C, "
+            "but disk 2 cannot go on the smaller disk 1 on peg C",
         },
         "first_wasteful": {"step": 1, "better": {"disk": 1, "from": "A", "to": "B"}},
         "assumed": [],
@@ -65,8 +66,10 @@ def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
         cwd=folder,
     ).stdout
     for said in (
-        "First wasteful: move 1, line 2: disk 1 from A to C; better was disk 1 from A to B.",
-        "First wasteful: move 4, line 4: disk 1 from C to A; the goal had been reached.",
+        "First wasteful: move 1, line 2: disk 1 from A to C; "
+        "better was disk 1 from A to B.",
+        "First wasteful: move 4, line 4: disk 1 from C to A; "
+        "the goal had been reached.",
         "First illegal:  move 2, line 3",
         "3 more would reach the goal",
         "━ A ━",

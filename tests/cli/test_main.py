@@ -83,7 +83,8 @@ def test_quick_commands_import_nothing_heavy(args):
 
 def test_the_public_names():
     assert " ".join(hanoi_stream.__all__) == (
-        "BadRequest Damaged End Exists HanoiError Hello Move NotFound Puzzle Replaced Stream "
+        "BadRequest Damaged End Exists HanoiError Hello Move NotFound Puzzle "
+        "Replaced Stream "
         "Unauthorized Unavailable Unreadable open_stream record solve"
     )
     assert all(getattr(hanoi_stream, name).__doc__ for name in hanoi_stream.__all__)

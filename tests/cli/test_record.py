@@ -168,14 +168,11 @@ def test_fps_is_refused(server, path):
     )
 
 
-def test_long_work_shows_a_bar_on_a_terminal(path):
+def test_long_work_shows_a_bar_on_a_terminal(server, path):
     screen, terminal = pty.openpty()
     with started(
         "record",
-        "--disks",
-        20,
-        "--rate",
-        100,
+        f"{server.url}/solve?disks=20&rate=100",
         "-o",
         path,
         stderr=terminal,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hanoi_stream import Puzzle
-from hanoi_stream.stream.track import SolveLog
+from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.wire.events import hello_fields
 from tests.network import scripted_server
 from tests.support import expected_moves, output, refusal, run

@@ -17,7 +17,9 @@ def javascript():
 
 @pytest.fixture(scope="session")
 def dotnet(tmp_path_factory):
-    """Builds a project in a copy of clients/csharp, and returns the command that runs it."""
+    """Builds a project in a copy of clients/csharp, and returns the command that runs
+    it.
+    """
     program, folder = tool("dotnet"), tmp_path_factory.mktemp("csharp")
     for source in (ROOT / "clients/csharp", ROOT / "tests/clients/unity"):
         shutil.copytree(

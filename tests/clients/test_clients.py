@@ -1,4 +1,6 @@
-"""One set of promises for the three `subscribe` programs, and then what is particular to each client."""
+"""One set of promises for the three `subscribe` programs, and then what is particular
+to each client.
+"""
 
 import functools
 import http.server
@@ -123,7 +125,8 @@ def test_the_javascript_types(javascript, tmp_path):
     (tmp_path / "use.mts").write_text("""
         import { events } from "./hanoi.mjs";
         for await (const event of events("ws://x", { retryFor: 5 })) {
-          if (event.type === "move") event.after[event.to].includes(event.disk) && event.step + 1n;
+          if (event.type === "move")
+            event.after[event.to].includes(event.disk) && event.step + 1n;
           // @ts-expect-error: only a move has a disk
           event.disk;
         }""")
@@ -156,5 +159,8 @@ def test_the_example_page_draws_the_pegs(javascript, server, visit):
             expect(page.locator("p")).to_have_text(f"Step {LAST}: solved")
         finally:
             site.shutdown()
-    opacity = "x => document.querySelector('canvas').getContext('2d').getImageData(x, 297, 1, 1).data[3]"
+    opacity = (
+        "x => document.querySelector('canvas').getContext('2d')"
+        ".getImageData(x, 297, 1, 1).data[3]"
+    )
     assert [page.evaluate(opacity, x) for x in (150, 390, 630)] == [0, 0, 255]

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle
-from hanoi_stream.live.stored import dump_timeline, load_timeline
+from hanoi_stream.live.stored import load_timeline, timeline_fields
 from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
-from hanoi_stream.stream.source import Subscription
-from hanoi_stream.stream.track import SolveLog
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.codec import to_json
 from tests.support import LAST
 
 
@@ -19,9 +20,11 @@ def new(since=0, rate=2.0):
 
 
 def delays(timeline, since, until):
-    return [
-        delay for a, b, delay in timeline.delays(since, until) for _ in range(b - a)
-    ]
+    return [timeline.delay_after(step)[0] for step in range(since, until)]
+
+
+def dump_timeline(timeline):
+    return to_json(timeline_fields(timeline)).encode()
 
 
 def test_a_pause_shows_in_the_next_delay():

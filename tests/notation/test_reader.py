@@ -19,7 +19,10 @@ def read(text, **given):
 
 
 def spelled(template, between="\n"):
-    """The two-disk solve. A, B are letters; a, b count from 0; p, q from 1; d from 1; z from 0."""
+    """The two-disk solve.
+
+    A, B are letters; a, b count from 0; p, q from 1; d from 1; z from 0.
+    """
     lines = []
     for n, (d, source, target) in enumerate(TWO, 1):
         a, b = "ABC".index(source), "ABC".index(target)
@@ -134,7 +137,8 @@ WITH_DISKS = [
             "Move disk {d} from source {A} to destination {B}",
             "Move disk #{d} from {A} to {B} (the {n}. move)",
             "Move disk {d} from {A} to {B} → A: [2], B: [1], C: []",
-            "Move disk {d} from {A} to {B}\nA: [2]  B: [1]  C: []\n[[2], [1], []]\nA: 2\n",
+            "Move disk {d} from {A} to {B}\nA: [2]  B: [1]  C: []\n[[2], [1], "
+            "[]]\nA: 2\n",
             "Step {n}:\nMove disk {d} from {A} to {B}",
             "### Now move {n} disks from A to C\nMove disk {d} from {A} to {B}",
             "| {n} | Disk {d} | {A} → {B} |",
@@ -147,17 +151,21 @@ WITH_DISKS = [
     spelled("Move disk {d} from {A} to {B}", ", then ") + ".",
     "[1] A->B\n[0] A->C\n[1] B->C",
     f"[{TRIPLES}]",
-    f"The pegs start as [[3, 2, 1], [], []]. My answer is [{TRIPLES}], ending in [[], [], [3, 2, 1]].",
+    f"The pegs start as [[3, 2, 1], [], []]. My answer is [{TRIPLES}], ending in [[], "
+    f"[], [3, 2, 1]].",
     f'{{"moves": [{TRIPLES}], "check": [[1, 0, 2]]}}',
     "[" + spelled('{{\n"disk": {d},\n"from_peg": {a},\n"to_peg": {b}\n}}', ",") + "]",
     "moves = [" + spelled("[\n  {d},\n  {a},\n  {b}\n]", ",\n") + "]",
-    f"So **moves** = [{TRIPLES}]. Then [1, 0, 2] means:\nMove disk 1 from peg 0 to peg 2",
+    f"So **moves** = [{TRIPLES}]. Then [1, 0, "
+    f"2] means:\nMove disk 1 from peg 0 to peg 2",
     "```python\nmoves = [ # [9, 9, 9]\n"
     + spelled("({d}, {a}, {b}), /* ] */ // and so on...")
     + "\n]\n```",
-    f"moves = [[1, 0, 2]]\nNo, wait.\nmoves = [{TRIPLES}]\nmoves = []\nmoves = [[disk id, from, to], ...]",
+    f"moves = [[1, 0, 2]]\nNo, wait.\nmoves = [{TRIPLES}]\nmoves = []\nmoves = [[disk "
+    f"id, from, to], ...]",
     f"moves = [[1, 0, 2], [2, 0\nLet me start again.\nmoves=[{TRIPLES},]",
-    f"1. Move disk 2 from A to C\n```text\n{SENTENCES}\n```\nThe key is:\nMove disk 2 from A to C",
+    f"1. Move disk 2 from A to C\n```text\n{SENTENCES}\n```\nThe key is:\nMove disk 2 "
+    f"from A to C",
     f"Move disk 1 from A to C\n\n**Final answer:**\n{SENTENCES}",
     f"<answer>\n{SENTENCES}\n</answer>",
     "disk_id,from_peg,to_peg\n" + spelled("{d},{a},{b}"),

@@ -1,15 +1,24 @@
 from itertools import permutations
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle
-from hanoi_stream.puzzle.judge import judge
+from hanoi_stream.errors import IllegalMove
+from hanoi_stream.puzzle.judge import Judge
 from tests.support import distances_to, pegs_of
 
 positions = st.integers(1, 5).flatmap(
     lambda n: st.tuples(*[st.text("ABC", min_size=n, max_size=n)] * 2)
 )
+
+
+def judge(puzzle, moves):
+    judge = Judge(puzzle.start, goal=puzzle.goal)
+    for move in moves:
+        judge.play(*move)
+    return judge
 
 
 def legal_moves(places):
@@ -40,40 +49,40 @@ def test_waste_and_what_remains_agree_with_breadth_first_search(
         moves.append(move if names_disks else (None, *move[1:]))
         path.append(after)
     found = judge(Puzzle(pegs_of(start), pegs_of(goal)), moves)
-    assert (found.legal, found.foul, found.pegs) == (count, None, pegs_of(path[-1]))
-    assert (found.optimal, found.remaining) == (distance[start], distance[path[-1]])
+    waste = found.first_wasteful
+    assert (found.step, found.pegs) == (count, pegs_of(path[-1]))
+    assert found.remaining == distance[path[-1]]
     step = next(
         (n for n in range(1, count + 1) if distance[path[n]] >= distance[path[n - 1]]),
         None,
     )
-    assert (found.waste and found.waste.step) == step
+    assert (waste and waste.step) == step
     if step and (before := path[step - 1]) != goal:
-        assert (
-            distance[dict(legal_moves(before))[found.waste.better]]
-            == distance[before] - 1
-        )
+        assert distance[dict(legal_moves(before))[waste.better]] == distance[before] - 1
     elif step:
-        assert found.waste.better is None
+        assert waste.better is None
 
 
 def test_either_of_two_shortest_ways_is_no_waste():
     puzzle = Puzzle("2/1/", "1/2/")
     for way in (["BC", "AB", "CA"], ["AC", "BA", "CB"]):
         found = judge(puzzle, [(None, *move) for move in way])
-        assert (found.legal, found.waste, found.remaining) == (3, None, 0)
+        assert (found.step, found.first_wasteful, found.remaining) == (3, None, 0)
 
 
-def test_each_rule_is_named():
-    def foul(*move):
-        found = judge(Puzzle.tower(3), [(1, "A", "C"), move, (1, "C", "B")])
-        assert found.legal == 1
-        return found.foul
-
-    assert foul(None, "A", "A").endswith("to the same peg")
-    assert foul(None, "B", "A") == "a disk from B to A, but peg B is empty"
-    assert (
-        foul(3, "A", "B")
-        == "disk 3 from A to B, but disk 3 is not on top of peg A; disk 2 is"
-    )
-    assert foul(1, "A", "B").endswith("disk 1 is not on peg A")
-    assert foul(2, "A", "C").endswith("cannot go on the smaller disk 1 on peg C")
+@pytest.mark.parametrize(
+    ("move", "rule"),
+    [
+        ((None, "A", "A"), "a disk cannot move from peg A to the same peg"),
+        ((None, "B", "A"), "peg B is empty"),
+        ((3, "A", "B"), "disk 3 is not on top of peg A; disk 2 is"),
+        ((1, "A", "B"), "disk 1 is not on peg A"),
+        ((2, "A", "C"), "disk 2 cannot go on the smaller disk 1 on peg C"),
+    ],
+)
+def test_an_illegal_move_names_its_rule_and_changes_nothing(move, rule):
+    found = judge(Puzzle.tower(3), [(1, "A", "C")])
+    with pytest.raises(IllegalMove, match=f"^{rule}$"):
+        found.play(*move)
+    assert found.play(None, "A", "B") == 2
+    assert (found.step, found.remaining, found.first_wasteful) == (2, 5, None)

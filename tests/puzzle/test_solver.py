@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import BadRequest, Puzzle, solve
-from hanoi_stream.puzzle.rules import broken_rule, moved
+from hanoi_stream.puzzle.rules import broken_rule
 from hanoi_stream.puzzle.solver import Solution
 from tests.support import LAST, distances_to, pegs_of, puzzles, reference
 
@@ -82,11 +82,8 @@ def test_jumping_and_walking_reach_the_same_position(puzzle, fraction):
         solve(puzzle, since=min(solution.total, int(solution.total * fraction))), 20
     ):
         assert broken_rule(move.before, move.disk, move.source, move.target) is None
-        assert (
-            move.after
-            == moved(move.before, move.source, move.target)
-            == solution.pegs_at(move.step)
-        )
+        move.before[move.target].append(move.before[move.source].pop())
+        assert move.after == move.before == solution.pegs_at(move.step)
 
 
 def test_the_last_move_of_64_disks():

@@ -1,4 +1,3 @@
-import os
 import struct
 import subprocess
 from contextlib import closing
@@ -9,11 +8,12 @@ import zstandard
 
 from hanoi_stream import Damaged, End, Puzzle, Unreadable, record
 from hanoi_stream.recording.frames import Kind, encode_frame
+from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import survey, verify
 from hanoi_stream.recording.writer import Writer
-from hanoi_stream.stream.track import SolveLog
-from hanoi_stream.wire.runs import pieces
+from hanoi_stream.stream.log import SolveLog, read_log
+from hanoi_stream.wire.blocks import encode_span
 from tests.support import LAST, SAMPLES, expected_moves, tool, unpacked
 
 PUZZLE = Puzzle.tower(3)
@@ -22,17 +22,18 @@ MOVES = expected_moves(PUZZLE)
 
 @pytest.fixture
 async def small(tmp_path):
-    """A recording's bytes, in frames of two moves, and the step reached at each frame's end."""
-    path, track = tmp_path / "small.hanoi", SolveLog(PUZZLE)
-    run, end = track.read(0)
+    """A recording's bytes, in frames of two moves, and the step reached at each frame's
+    end.
+    """
+    path, log = tmp_path / "small.hanoi", SolveLog(PUZZLE)
     with closing(Writer(path)) as writer:
-        await writer.begin(track.hello)
+        await writer.begin(log.hello)
         ends = {path.stat().st_size: 0}
-        for piece in pieces(run, 2):
-            writer.add(piece)
+        for step in range(0, 7, 2):
+            writer.add(log.read(step).cut(step, min(7, step + 2)))
             writer.flush()
             ends[path.stat().st_size] = writer.step
-        writer.finish(end)
+        writer.finish(log.read(7))
     return path.read_bytes(), ends
 
 
@@ -41,12 +42,12 @@ def read(path, since=None):
     moves = []
     try:
         with closing(Recording(path)) as recording:
-            for item in recording.read(
-                recording.hello.first if since is None else since
+            for item in read_log(
+                recording, recording.hello.first if since is None else since
             ):
                 if isinstance(item, End):
                     return moves, item
-                moves += unpacked(item.encoded())
+                moves += unpacked(encode_span(item))
     except Damaged as error:
         return moves, error
 
@@ -97,15 +98,16 @@ async def test_every_step_can_be_sought(small, tmp_path):
 
 
 async def test_seeking_reads_a_small_part_of_the_file(tmp_path, monkeypatch):
-    path, sizes, pread = tmp_path / "long.hanoi", [], os.pread
+    path, sizes, read_at = tmp_path / "long.hanoi", [], FrameIndex._read
     await record(Puzzle.tower(21), path)
     monkeypatch.setattr(
-        os, "pread", lambda *args: sizes.append(args[1]) or pread(*args)
+        FrameIndex, "_read", lambda *args: sizes.append(args[2]) or read_at(*args)
     )
     with closing(Recording(path)) as recording:
-        run = next(recording.read(1_234_567))
+        span = recording.read(1_234_567)
     assert (
-        unpacked(run.encoded())[0] == expected_moves(Puzzle.tower(21), 1_234_567, 1)[0]
+        unpacked(encode_span(span))[0]
+        == expected_moves(Puzzle.tower(21), 1_234_567, 1)[0]
     )
     assert sum(sizes) < path.stat().st_size / 20
     assert len(sizes) < 30

@@ -113,7 +113,10 @@ def test_the_view_token_guards_all_that_can_be_watched_and_controls_nothing(
 
 def test_tls_on_the_fast_path_and_for_pages(serve, tmp_path):
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=test "
+        "-addext subjectAltName=IP:127.0.0.1"
+    )
     subprocess.run(
         [tool("openssl"), *request.split(), "-out", cert, "-keyout", key],
         check=True,

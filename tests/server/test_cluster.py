@@ -329,7 +329,7 @@ def test_each_mistake_gets_one_line(nats, tmp_path):
     assert "one node only" in mistake(2, absent, SAMPLES / "sample-3-disks.hanoi")
     for login in ("u:s3cr/t", "s3cr#t", "s3cr:1?t"):
         assert "s3cr" not in mistake(2, f"nats://{login}@127.0.0.1")
-    without = "import sys; sys.modules['nats'] = None; from hanoi_stream.cli.main import main; main()"
+    without = "import sys; sys.modules['nats'] = None; import hanoi_stream.__main__"
     command = [
         sys.executable,
         "-c",

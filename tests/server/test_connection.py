@@ -2,10 +2,8 @@
 
 import asyncio
 
-import anyio
 import pytest
 from websockets.asyncio.client import connect
-from websockets.asyncio.server import serve
 
 from hanoi_stream.server.connection import Connection, Gone
 
@@ -19,16 +17,25 @@ async def ends():
     """The two ends of one connection."""
     accepted = asyncio.Queue()
 
-    async def keep(connection):
-        accepted.put_nowait(connection)
-        await connection.wait_closed()
+    async def shake_hands():
+        connection = await accepted.get()
+        assert connection.accept(
+            await connection.receive_request(), keep_messages=False
+        )
+        return connection
 
-    async with serve(
-        keep, "127.0.0.1", 0, create_connection=Connection, compression=None
-    ) as server:
+    def make_connection():
+        accepted.put_nowait(connection := Connection())
+        return connection
+
+    loop = asyncio.get_running_loop()
+    async with await loop.create_server(make_connection, "127.0.0.1", 0) as server:
         url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        accepting = asyncio.create_task(shake_hands())
         async with connect(url, proxy=None, max_queue=1, close_timeout=0.1) as client:
-            yield await accepted.get(), client
+            connection = await accepting
+            yield connection, client
+        connection.abort()
 
 
 def fill(connection):
@@ -56,11 +63,10 @@ async def test_a_full_connection_takes_nothing_until_the_peer_reads(ends):
 
 async def test_a_peer_that_vanishes_ends_the_wait_and_the_scope(ends):
     connection, client = ends
-    connection.scope = anyio.CancelScope()
     fill(connection)
     client.transport.abort()
     with pytest.raises(Gone):
-        await connection.room()
+        await connection.wait_for_room()
     assert connection.scope.cancel_called
 
 

@@ -127,7 +127,9 @@ def test_pace_never_changes_a_recording(server):
 
 def test_a_recording_is_followed_while_its_writer_lives(serve, tmp_path):
     server, path = serve(), tmp_path / "growing.hanoi"
-    with started("record", "--disks", 20, "--rate", 100, "-o", path) as recorder:
+    with started(
+        "record", f"{server.url}/solve?disks=20&rate=100", "-o", path
+    ) as recorder:
         wait_for(lambda: path.exists() and path.stat().st_size > 300)
         with server.connect("/recordings/growing?rate=0") as client:
             assert next_event(client)["total"] is None

@@ -12,12 +12,8 @@ from tests.support import Server, output, pegs_of
 PUZZLE = Puzzle(pegs_of("ABCABCABCABCAA"), pegs_of("BBACBACCABABBC"))
 MOVES = list(solve(PUZZLE))
 TOTAL = len(MOVES)
-POSITIONS = [
-    "--start",
-    format_position(PUZZLE.start),
-    "--goal",
-    format_position(PUZZLE.goal),
-]
+START, GOAL = format_position(PUZZLE.start), format_position(PUZZLE.goal)
+POSITIONS = ["--start", START, "--goal", GOAL]
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +36,7 @@ def sources(tmp_path_factory):
         yield {
             "puzzle": PUZZLE,
             "recording": folder / "whole.hanoi",
-            "private solve": f"{server.url}/solve?start={format_position(PUZZLE.start)}&goal={format_position(PUZZLE.goal)}",
+            "private solve": f"{server.url}/solve?start={START}&goal={GOAL}",
             "served recording": f"{server.url}/recordings/whole",
             "live session": f"{server.url}/live/main",
             "broadcast": broadcaster.url,

@@ -12,8 +12,9 @@ from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.sources.files import read_file
 from hanoi_stream.sources.report import report_on
-from hanoi_stream.stream.source import Subscription
-from hanoi_stream.stream.track import SolveLog, read_window
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.subscriber import locate
+from hanoi_stream.stream.subscription import Subscription
 from tests.support import LAST, SAMPLES, puzzles, reference
 
 
@@ -21,15 +22,18 @@ def check(path, *given):
     return report_on(str(path), PuzzleOptions(*given)).fields()
 
 
-def write(path, name, puzzle, window):
+def write(path, name, puzzle, part):
     """Returns the moves that were written."""
-    (hello, (*runs, end)), style = read_window(SolveLog(puzzle), window), FORMATS[name]
-    blocks = [block for run in runs for block in run.blocks()]
-    written = [style.block(hello, block) for block in blocks]
+    log, style = SolveLog(puzzle), FORMATS[name]
+    hello = locate(log.hello, log, part)
+    last = part.last_step(hello)
+    blocks = []
+    if last > hello.step:
+        blocks = list(log.read(hello.step).cut(hello.step, last).blocks())
     path.write_bytes(
-        b"".join(
-            [style.opening(hello, window.count(hello)), *written, style.closing(end)]
-        )
+        style.opening(hello, part.count(hello))
+        + b"".join(style.block(hello, block) for block in blocks)
+        + style.closing(End(last, "limit"))
     )
     return [move for block in blocks for move in block.moves()]
 
@@ -112,7 +116,8 @@ def test_model_answers_agree_with_their_labels():
         )
         for r in rows
     }
-    # These two hold a list of moves and then, in a piece of code, `moves = []`. The label counts that one.
+    # These two hold a list of moves and then, in a piece of code, `moves = []`. The
+    # label counts that one.
     assert {name: pair for name, pair in counts.items() if pair[0] != pair[1]} == {
         "base-sonar-reasoning-pro-think-n11-i3-t0_5.txt": (64, 0),
         "base-sonar-reasoning-pro-think-n14-i2-t0_5.txt": (8, 0),

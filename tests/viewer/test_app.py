@@ -6,9 +6,9 @@ import anyio
 import pytest
 
 from hanoi_stream import Puzzle, record, solve
-from hanoi_stream.sources.named import open_named
-from hanoi_stream.stream.playback import Pace
-from hanoi_stream.stream.source import Subscription
+from hanoi_stream.sources.opening import open_source
+from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.viewer.app import Viewer, typed_step
 from hanoi_stream.viewer.player import Player
@@ -41,10 +41,10 @@ class User:
 
 
 @asynccontextmanager
-async def viewing(source, pace=None, **window):
-    with open_named(source, Subscription(**window), pace) as opened:
+async def viewing(source, pace=None, **part):
+    with open_source(source, Subscription(**part), pace) as opened:
         async with (
-            Viewer(Player(opened)).run_test(size=(80, 24)) as pilot,
+            Viewer(Player(*opened)).run_test(size=(80, 24)) as pilot,
             background() as tasks,
         ):
             await pilot.app.ready.wait()

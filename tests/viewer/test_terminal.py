@@ -31,7 +31,10 @@ class Terminal:
 
     def run(self, *args, before=""):
         program = shlex.join([*PROGRAM, *map(str, args)])
-        script = f'a=$(stty -g); {before} {program}; c=$?; [ $a = $(stty -g) ] && echo "restored, exit $c"; cat'
+        script = (
+            f"a=$(stty -g); {before} {program}; c=$?; "
+            '[ $a = $(stty -g) ] && echo "restored, exit $c"; cat'
+        )
         self("new", "-d", "-x", 80, "-y", 24, "-c", self._folder, "sh", "-c", script)
 
     def shows(self, *texts):

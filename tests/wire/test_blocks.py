@@ -4,15 +4,17 @@ from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.wire.blocks import encode_move, encode_moves, with_delay
+from hanoi_stream.puzzle.spans import SolvedSpan
+from hanoi_stream.wire.blocks import encode_move, encode_span
 from tests.support import LAST, expected_moves, puzzles, unpacked
 
 
 def check(puzzle, since, count, delay=0.25):
     solution = Solution(puzzle)
     until = min(solution.total, since + count)
-    data = encode_moves(solution, since, until, delay)
-    assert data == b"".join(map(encode_move, solution.moves(since, until, delay)))
+    span = SolvedSpan(since, until - since, delay, solution)
+    data = encode_span(span)
+    assert data == b"".join(map(encode_move, span.moves()))
     assert unpacked(data) == expected_moves(puzzle, since, count, delay)
 
 
@@ -33,10 +35,3 @@ def test_where_a_step_carries_into_another_byte(edge, start):
 @pytest.mark.parametrize("disks", range(1, 13))
 def test_whole_small_towers(disks):
     check(Puzzle.tower(disks), 0, 2**disks)
-
-
-def test_a_delay_can_be_patched_in():
-    solution = Solution(Puzzle.tower(6))
-    assert with_delay(encode_moves(solution, 3, 50, 0.0), 47, 1.5) == encode_moves(
-        solution, 3, 50, 1.5
-    )

@@ -3,18 +3,21 @@ import pytest
 
 from hanoi_stream import Damaged, Puzzle
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.wire.blocks import encode_moves, move_width
-from hanoi_stream.wire.referee import Validator
+from hanoi_stream.puzzle.spans import SolvedSpan
+from hanoi_stream.wire.blocks import encode_span, move_width
+from hanoi_stream.wire.validator import Validator
 from tests.support import expected_moves, unpacked
 
 PUZZLE = Puzzle.tower(3)
 MOVES = expected_moves(PUZZLE)
+SOLVED = encode_span(SolvedSpan(0, 7, 0.0, Solution(PUZZLE)))
 
 
-def admitted(data):
+def accepted(data):
     return unpacked(
         b"".join(
-            run.encoded() for run in Validator(PUZZLE, 0, PUZZLE.start).admit(data)
+            encode_span(span)
+            for span in Validator(PUZZLE, 0, PUZZLE.start).accept(data)
         )
     )
 
@@ -22,7 +25,7 @@ def admitted(data):
 def test_any_msgpack_layout_is_read_and_unknown_keys_are_ignored():
     moves = [{**move, "delay": float(move["step"] // 3)} for move in MOVES]
     assert (
-        admitted(b"".join(msgpack.packb({"new": 1, **move}) for move in moves)) == moves
+        accepted(b"".join(msgpack.packb({"new": 1, **move}) for move in moves)) == moves
     )
 
 
@@ -44,16 +47,16 @@ def test_any_msgpack_layout_is_read_and_unknown_keys_are_ignored():
 )
 def test_a_bad_move_among_good_ones(change, cause):
     with pytest.raises(Damaged, match=cause):
-        admitted(
+        accepted(
             b"".join(map(msgpack.packb, [*MOVES[:2], MOVES[2] | change, *MOVES[3:]]))
         )
 
 
 def test_no_changed_byte_passes_as_another_move():
-    data = encode_moves(Solution(PUZZLE), 0, 7, 0.0)
+    data = SOLVED
     for at in range(3 * move_width(3), 4 * move_width(3)):
         try:
-            moves = admitted(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
+            moves = accepted(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
         except Damaged:
             continue
         assert [move | {"delay": 0.0} for move in moves] == MOVES
@@ -61,4 +64,4 @@ def test_no_changed_byte_passes_as_another_move():
 
 def test_cut_bytes_are_not_accepted_in_silence():
     with pytest.raises(Damaged, match="not whole"):
-        admitted(encode_moves(Solution(PUZZLE), 0, 7, 0.0)[:-1])
+        accepted(SOLVED[:-1])

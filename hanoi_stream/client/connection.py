@@ -1,0 +1,124 @@
+"""A client's WebSocket. Of its failures, only Unavailable is worth another try."""
+
+import os
+import ssl
+from contextlib import suppress
+from urllib.parse import SplitResult
+
+import anyio
+from websockets import (
+    CloseCode,
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    InvalidURI,
+    WebSocketException,
+)
+from websockets.asyncio.client import ClientConnection, connect
+
+from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url
+from hanoi_stream.errors import BadRequest, Damaged, HanoiError, Unavailable
+
+MAX_MESSAGE = 2**20
+QUIET_SECONDS = 15.0
+_OPEN_SECONDS = 10.0
+_CLOSE_SECONDS = 1.0
+
+
+async def open_socket(url: SplitResult, *, direct: bool = False) -> ClientConnection:
+    """Uses the environment's proxy, unless `direct` or the host is this machine."""
+    where = public_url(url)
+    try:
+        return await connect(
+            url.geturl(),
+            proxy=None if direct or is_this_machine(url.hostname) else True,
+            compression=None,
+            max_size=MAX_MESSAGE,
+            open_timeout=_OPEN_SECONDS,
+            # The library's keepalive takes a slow consumer for a dead server.
+            ping_interval=None,
+        )
+    except ssl.SSLCertVerificationError as error:
+        raise HanoiError(
+            f"cannot trust {where}: {error.verify_message}; "
+            "set SSL_CERT_FILE to its issuer"
+        ) from None
+    except InvalidStatus as error:
+        raise _refusal(where, error.response.status_code) from None
+    except (InvalidURI, UnicodeError):
+        raise BadRequest(
+            f"{where} is no server address; write it like {DEFAULT_URL}/live/main"
+        ) from None
+    except ImportError:
+        raise _bad_proxy(url, "SOCKS needs `pip install python-socks`") from None
+    except InvalidProxy as error:
+        raise _bad_proxy(url, error.msg) from None
+    except (OSError, WebSocketException, EOFError) as error:
+        raise Unavailable(
+            f"no server at {where} ({describe_failure(error)}); "
+            "start one with `hanoi-stream serve`"
+        ) from None
+
+
+async def receive(socket: ClientConnection) -> str | bytes:
+    """The next message. A server that is quiet for long is pinged, and must answer."""
+    try:
+        while True:
+            with anyio.move_on_after(QUIET_SECONDS):
+                return await socket.recv()
+            with anyio.fail_after(QUIET_SECONDS):
+                pong = await socket.ping()
+                await pong
+    except TimeoutError:
+        raise Unavailable("the server stopped answering") from None
+    except ConnectionClosed as closed:
+        raise _why_closed(closed) from None
+
+
+async def close_socket(socket: ClientConnection) -> None:
+    """Close cleanly, even when cancelled."""
+    with anyio.move_on_after(_CLOSE_SECONDS, shield=True):
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(socket.close)
+            # The server's answer lies behind any messages that are still unread.
+            with suppress(ConnectionClosed):
+                while True:
+                    await socket.recv(decode=False)
+    socket.transport.abort()
+
+
+def describe_failure(error: BaseException) -> str:
+    if isinstance(error, ConnectionError) and error.errno:
+        return os.strerror(error.errno)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if isinstance(error, TimeoutError):
+        return "timed out"
+    return "no handshake"
+
+
+def _refusal(where: str, status: int) -> HanoiError:
+    answer = f"{where} answered HTTP {status}"
+    if status >= 500:
+        return Unavailable(f"{answer}; check the address")
+    if status == 403:
+        return HanoiError(f"{answer}; the server may need --allow-origin")
+    return HanoiError(f"{answer}; check the address")
+
+
+def _bad_proxy(url: SplitResult, why: str) -> HanoiError:
+    return HanoiError(
+        f"cannot use the proxy that the environment names ({why}); "
+        f"to go without it, add {url.hostname} to NO_PROXY"
+    )
+
+
+def _why_closed(closed: ConnectionClosed) -> HanoiError:
+    if closed.sent and not closed.rcvd_then_sent:
+        if closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
+            return Damaged(f"a message is over the limit of {MAX_MESSAGE >> 20} MiB")
+        if closed.sent.code in (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA):
+            return Damaged("a message is malformed")
+    if closed.rcvd and closed.rcvd.code == CloseCode.GOING_AWAY:
+        return Unavailable("the server shut down")
+    return Unavailable("the connection was lost")

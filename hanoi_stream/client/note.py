@@ -1,0 +1,32 @@
+"""The note that a server leaves in its folder, by which its own user finds it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hanoi_stream.disk import write_privately
+from hanoi_stream.errors import Damaged
+from hanoi_stream.wire.codec import decode, to_json
+
+STATE_FOLDER = ".sessions"
+_FILE_NAME = "server"
+
+
+class Note(NamedTuple):
+    """`made_up` says that the server chose the token, and its operator did not."""
+
+    url: str
+    token: str
+    made_up: bool = False
+
+
+def write_note(folder: Path, note: Note) -> None:
+    """Raises OSError."""
+    data = to_json(note._asdict()).encode()
+    write_privately(folder / STATE_FOLDER / _FILE_NAME, data)
+
+
+def read_note(folder: Path) -> Note | None:
+    try:
+        return Note(**decode((folder / STATE_FOLDER / _FILE_NAME).read_text()))
+    except (OSError, ValueError, TypeError, Damaged):
+        return None

@@ -1,0 +1,30 @@
+"""What a session may be called."""
+
+import unicodedata
+
+from hanoi_stream.errors import BadRequest, short_repr
+
+MAX_NAME = 64
+_PUNCTUATION = "_ .-\u200c\u200d"  # the last two join letters, as in Persian
+
+
+def check_name(name: object) -> str:
+    """Letters and digits of any script, with their marks. Raises BadRequest."""
+    if isinstance(name, str) and 0 < len(name) <= MAX_NAME:
+        begins_well = name[0].isalnum() or name[0] == "_"
+        if begins_well and all(map(_is_allowed, name)):
+            return name
+    raise BadRequest(
+        f"{short_repr(name)} is no session name; begin with a letter or digit, "
+        f"and use up to {MAX_NAME} letters, digits, spaces and _ . -"
+    )
+
+
+def normalize(name: str) -> str:
+    """An accent can be typed in two ways, which must name the same session."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _is_allowed(char: str) -> bool:
+    is_mark = unicodedata.category(char).startswith("M")
+    return char.isalnum() or is_mark or char in _PUNCTUATION

@@ -1,0 +1,195 @@
+"""A span: consecutive moves that share one delay.
+
+Moves travel through the program as spans. Cutting, pacing and skipping a span are
+arithmetic, and no move is built until somebody needs its fields. A span knows nothing
+of encodings. It is a start position and three columns (disks, sources and targets),
+and each output format makes its own bytes from those.
+
+A `PlayedSpan` holds its columns. A `SolvedSpan` is only a range of a shortest solve,
+and may be 2^64-1 moves long, so take its `blocks()` before asking for its columns.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+
+from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.rules import Action, Move, Pegs, copy
+from hanoi_stream.puzzle.solver import Solution, play
+
+SMALL_DISKS = 10
+BLOCK: int = 2**SMALL_DISKS
+"""A block of a solve is a transfer of the small disks, and one move of a larger one."""
+
+
+class Columns(NamedTuple):
+    """One byte or letter for each move."""
+
+    disks: bytes
+    sources: str
+    targets: str
+
+    @classmethod
+    def of(cls, actions: Iterable[tuple[int, str, str]]) -> "Columns":
+        """From one action or more."""
+        disks, sources, targets = zip(*actions, strict=True)
+        return cls(bytes(disks), "".join(sources), "".join(targets))
+
+    def slice(self, start: int, stop: int) -> "Columns":
+        disks, sources, targets = self
+        return Columns(disks[start:stop], sources[start:stop], targets[start:stop])
+
+
+@dataclass(slots=True)
+class MoveSpan(ABC):
+    """The `count` moves after `step`, each `delay` seconds after the one before.
+
+    A span is never empty, and is never changed once it is made.
+    """
+
+    step: int
+    count: int
+    delay: float
+
+    @property
+    def last_step(self) -> int:
+        return self.step + self.count
+
+    @property
+    def has_extras(self) -> bool:
+        """Whether any move has more than the fields that every move has."""
+        return False
+
+    @abstractmethod
+    def pegs_at(self, step: int) -> Pegs: ...
+
+    @abstractmethod
+    def columns(self) -> Columns: ...
+
+    @abstractmethod
+    def moves(self) -> Iterator[Move]: ...
+
+    @abstractmethod
+    def cut(self, since: int, until: int, delay: float | None = None) -> "MoveSpan":
+        """The moves after step `since` up to step `until`, perhaps with a new delay."""
+
+    def block_end(self, size: int = BLOCK) -> int:
+        """The last step of the first block.
+
+        Blocks end at the same steps wherever a reader began, so that readers can share
+        the bytes of a block.
+        """
+        return min(self.last_step, self.step + size - self.step % size)
+
+    def blocks(self) -> Iterator["MoveSpan"]:
+        rest = self
+        while rest.block_end() < self.last_step:
+            end = rest.block_end()
+            yield rest.cut(rest.step, end)
+            rest = rest.cut(end, self.last_step)
+        yield rest
+
+    def last_move(self) -> Move:
+        return next(self.cut(self.last_step - 1, self.last_step).moves())
+
+
+@dataclass(slots=True)
+class PlayedSpan(MoveSpan):
+    """Anybody's moves, which a judge has found legal.
+
+    `better` maps the step of a wasteful move to the move that would have been better.
+    """
+
+    start: Pegs
+    actions: Columns
+    better: Mapping[int, Action | None] = field(default_factory=dict)
+
+    @property
+    def has_extras(self) -> bool:
+        return any(self.step < step <= self.last_step for step in self.better)
+
+    def pegs_at(self, step: int) -> Pegs:
+        pegs = copy(self.start)
+        _, sources, targets = self.actions.slice(0, step - self.step)
+        for source, target in zip(sources, targets, strict=True):
+            pegs[target].append(pegs[source].pop())
+        return pegs
+
+    def columns(self) -> Columns:
+        return self.actions
+
+    def moves(self) -> Iterator[Move]:
+        actions = zip(*self.actions, strict=True)
+        for move in play(self.step, self.start, actions, self.delay):
+            if move.step in self.better:
+                move = replace(move, wasteful=True, better=self.better[move.step])
+            yield move
+
+    def cut(self, since: int, until: int, delay: float | None = None) -> MoveSpan:
+        if delay is None:
+            delay = self.delay
+        start = self.pegs_at(since)
+        actions = self.actions.slice(since - self.step, until - self.step)
+        return PlayedSpan(since, until - since, delay, start, actions, self.better)
+
+
+@dataclass(slots=True)
+class SolvedSpan(MoveSpan):
+    """Moves of a shortest solve, computed when they are asked for."""
+
+    solution: Solution
+
+    def pegs_at(self, step: int) -> Pegs:
+        return self.solution.pegs_at(step)
+
+    def columns(self) -> Columns:
+        if self.block_end() < self.last_step:
+            return Columns.of(self.solution.actions(self.step, self.last_step))
+        # All but a block's last move are those of the small disks' transfer.
+        call, done = self.small_transfer()
+        disks, sources, targets = _columns_of(call).slice(done, done + self.count - 1)
+        disk, source, target = next(
+            self.solution.actions(self.last_step - 1, self.last_step)
+        )
+        return Columns(disks + bytes([disk]), sources + source, targets + target)
+
+    def moves(self) -> Iterator[Move]:
+        actions = self.solution.actions(self.step, self.last_step)
+        return play(self.step, self.pegs_at(self.step), actions, self.delay)
+
+    def cut(self, since: int, until: int, delay: float | None = None) -> MoveSpan:
+        if delay is None:
+            delay = self.delay
+        return SolvedSpan(since, until - since, delay, self.solution)
+
+    def block_end(self, size: int = BLOCK) -> int:
+        # Counted from the leg's start, so that a block lies within one transfer.
+        _, done, left = self.solution.leg_after(self.step)
+        return self.step + min(self.count, left, size - done % size)
+
+    def small_transfer(self) -> tuple[Call, int]:
+        """The small disks' transfer in the first block, and how far it has come."""
+        call, done, _ = self.solution.leg_after(self.step)
+        disks = min(call.disks, SMALL_DISKS)
+        transfers, done = divmod(done, BLOCK)
+        # The small tower goes round the pegs, always in the same direction.
+        ring = (call.source, call.target, call.via)
+        if (call.disks - disks) % 2:
+            ring = (call.source, call.via, call.target)
+        source, target, via = (ring[(transfers + turn) % 3] for turn in range(3))
+        return Call(disks, source, target, via), done
+
+
+def solve_call(call: Call) -> SolvedSpan:
+    """All moves of a call, with no other disks about."""
+    solution = Solution(Puzzle(call.source, call.target, disks=call.disks))
+    return SolvedSpan(0, solution.total, 0.0, solution)
+
+
+@cache
+def _columns_of(call: Call) -> Columns:
+    span = solve_call(call)
+    return Columns.of(span.solution.actions(0, span.count))

@@ -1,0 +1,73 @@
+"""One subscriber's way onto its socket."""
+
+import asyncio
+from collections.abc import Callable
+
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.server.connection import Connection
+from hanoi_stream.server.framing import FrameCache, WireFormat
+from hanoi_stream.server.metrics import Counts
+from hanoi_stream.server.turns import Turns
+from hanoi_stream.stream.subscriber import Event, Subscriber, Update
+from hanoi_stream.wire.events import Clock, clock_fields, end_fields, hello_fields
+
+
+class Delivery:
+    """`ask_again` is when its subscriber next has something, as far as is known.
+
+    With a `cache`, it shares frames with the other subscribers of its session.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        subscriber: Subscriber,
+        format: WireFormat,
+        counts: Counts,
+        cache: FrameCache | None = None,
+    ) -> None:
+        self.connection = connection
+        self.subscriber = subscriber
+        self.format = format
+        self.ask_again = 0.0
+        self._counts = counts
+        self._cache = cache
+        subscriber.block_size = format.block_size
+
+    async def greet(self) -> None:
+        hello = hello_fields(self.subscriber.hello)
+        await self.connection.write(self.format.frame_event(hello))
+
+    async def take_turn(self, turns: Turns, now: Callable[[], float]) -> None:
+        """Send what is due, for as long as one turn and the socket's room last."""
+        connection, subscriber = self.connection, self.subscriber
+        # Frames are made only once there is room, so a stalled reader holds none.
+        await connection.wait_for_room()
+        loop = asyncio.get_running_loop()
+        async with turns.take() as turn_ends:
+            while connection.has_room and not subscriber.finished:
+                time = now()
+                update = subscriber.poll(time)
+                self.send(update, self.frame(update.event))
+                if update.ask_again > time or loop.time() > turn_ends:
+                    break
+
+    def frame(self, event: Event | None) -> bytes:
+        if event is None:
+            return b""
+        if isinstance(event, MoveSpan):
+            if self._cache is None:
+                return self.format.frame_moves(event)
+            return self._cache.frame_moves(self.subscriber.hello.id, event, self.format)
+        if isinstance(event, Clock):
+            return self.format.frame_event(clock_fields(event))
+        return self.format.frame_event(end_fields(event))
+
+    def send(self, update: Update, frames: bytes) -> bool:
+        """Write an update's frames and advance, unless the socket has no room."""
+        if frames and not self.connection.offer(frames):
+            return False
+        self.subscriber.advance(update)
+        self.ask_again = update.ask_again
+        self._counts.moves_sent += update.moves
+        return True

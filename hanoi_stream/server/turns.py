@@ -1,0 +1,69 @@
+"""Costly work takes turns, so that the event loop stays quick for everybody else.
+
+One pass of the event loop runs every task that is ready. With 300 busy subscribers, a
+pass would take 300 times as long as one of them works, and a class or a presenter would
+wait that long at each `await`. So only one turn is granted for each pass, and a turn
+is short. Live fan-out and control take no turns, and are delayed by one at the most.
+
+The next turn goes to the task that has had the least time, as in a fair scheduler. If
+the core cannot keep up, the costly streams fall behind and the light ones do not.
+"""
+
+import asyncio
+import heapq
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import count
+from weakref import WeakKeyDictionary
+
+TURN_SECONDS = 0.002
+_LONG_TURN = 5 * TURN_SECONDS
+_REST_SHARE = 0.25
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._taken = False
+        self._queue: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
+        self._time_had: WeakKeyDictionary[object, float] = WeakKeyDictionary()
+        self._front = 0.0
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[float]:
+        """Yields the loop's time at which the turn is over. Await nothing within it."""
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        # A task that was idle starts at the front. It has not saved up any time.
+        time_had = max(self._time_had.get(task, 0.0), self._front)
+        if self._taken:
+            await self._wait_in_queue(time_had)
+        self._taken, self._front = True, time_had
+        began = loop.time()
+        try:
+            yield began + TURN_SECONDS
+        finally:
+            seconds = loop.time() - began
+            self._time_had[task] = time_had + seconds
+            if seconds < _LONG_TURN:
+                loop.call_soon(self._grant_next)
+            else:
+                # Some work cannot be cut short. Let the others catch up after it.
+                loop.call_later(seconds * _REST_SHARE, self._grant_next)
+
+    async def _wait_in_queue(self, time_had: float) -> None:
+        granted = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._queue, (time_had, next(self._arrivals), granted))
+        try:
+            await granted
+        except asyncio.CancelledError:
+            if not granted.cancelled():
+                self._grant_next()  # this task had the turn, and will not use it
+            raise
+
+    def _grant_next(self) -> None:
+        while self._queue:
+            _, _, granted = heapq.heappop(self._queue)
+            if not granted.cancelled():
+                granted.set_result(None)
+                return
+        self._taken = False

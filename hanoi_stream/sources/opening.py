@@ -1,0 +1,83 @@
+"""Whatever the user named, opened as a source."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+
+from hanoi_stream.client.remote import RETRY_FOR, RemoteSource
+from hanoi_stream.client.urls import split_url
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.recording.reader import Recording
+from hanoi_stream.sources.files import open_log
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.playhead import UNPACED, Pace
+from hanoi_stream.stream.source import LogSource
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.numbers import parse_float
+
+SourceName = Puzzle | str | os.PathLike[str]
+AnySource = LogSource | RemoteSource
+
+_NO_OPTIONS = PuzzleOptions()
+
+
+def is_url(name: SourceName) -> bool:
+    return isinstance(name, str) and re.match(r"[A-Za-z]+://", name) is not None
+
+
+@contextmanager
+def open_source(
+    name: SourceName,
+    subscription: Subscription,
+    pace: Pace | None = None,
+    options: PuzzleOptions = _NO_OPTIONS,
+    *,
+    view_token: str | None = None,
+    retry_for: float = RETRY_FOR,
+) -> Iterator[tuple[AnySource, Subscription]]:
+    """Yields the source, and `subscription` with its gaps filled from a URL's query.
+
+    Without a pace, a URL keeps its own, and the other sources do not wait.
+    """
+    if is_url(name):
+        remote = _remote_source(str(name), pace, view_token, retry_for)
+        yield remote, _with_defaults(subscription, remote.query)
+        return
+    pace = pace or UNPACED
+    rate = pace.rate or 0
+    if isinstance(name, Puzzle):
+        yield LogSource(str(name), SolveLog(name, rate), pace), subscription
+        return
+    with closing(open_log(os.fspath(name), options, rate)) as log:
+        yield LogSource(os.fspath(name), log, pace), subscription
+
+
+def for_recording(source: AnySource) -> AnySource:
+    """A puzzle's or list's rate is in its delays, so a recorder need not wait."""
+    if isinstance(source, LogSource) and not isinstance(source.log, Recording):
+        return source.paced(UNPACED)
+    return source
+
+
+def _remote_source(
+    url: str, pace: Pace | None, view_token: str | None, retry_for: float
+) -> RemoteSource:
+    remote = RemoteSource(
+        split_url(url), parse_float("retry_for", retry_for, zero=True)
+    )
+    if view_token and "token" not in remote.query:
+        remote = remote.with_query(token=view_token)
+    if pace:
+        remote = remote.paced(pace)
+    return remote
+
+
+def _with_defaults(subscription: Subscription, query: dict[str, str]) -> Subscription:
+    values = asdict(subscription)
+    for key, value in values.items():
+        if value is None:
+            values[key] = query.get(key)
+    return Subscription.parse(**values)

@@ -1,0 +1,125 @@
+"""The one place where foreign bytes become trusted moves, from a socket or a file."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from hanoi_stream.errors import Damaged, IllegalMove
+from hanoi_stream.puzzle.judge import Judge
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.rules import Action, Pegs, copy
+from hanoi_stream.puzzle.solver import solution_of
+from hanoi_stream.puzzle.spans import Columns, MoveSpan, PlayedSpan, SolvedSpan
+from hanoi_stream.wire.blocks import encode_span, first_delay, move_width
+from hanoi_stream.wire.codec import Fields, unpack_all
+from hanoi_stream.wire.events import (
+    MAX_SECONDS,
+    End,
+    check_type,
+    expecting,
+    read_action,
+    read_better,
+    read_pegs,
+    read_seconds,
+)
+from hanoi_stream.wire.numbers import parse_int
+
+
+class Validator:
+    """Checks that each move is legal and follows from the one before.
+
+    `pegs` is None where the position is not known, as after a seek: the first move's
+    word is then taken for it. With `skipping`, as under `fps`, steps must only grow.
+    Methods raise Damaged.
+    """
+
+    def __init__(
+        self, puzzle: Puzzle, step: int, pegs: Pegs | None, *, skipping: bool = False
+    ) -> None:
+        self.step = step
+        self.pegs = pegs
+        self._puzzle = puzzle
+        self._skipping = skipping
+
+    def accept(self, data: bytes) -> list[MoveSpan]:
+        """The moves that lie back to back in `data`."""
+        solved = self.accept_solved(data)
+        if solved:
+            return [solved]
+        return list(self.accept_moves(unpack_all(data)))
+
+    def accept_solved(self, data: bytes) -> MoveSpan | None:
+        """`data` as a span, if it is byte for byte how the shortest solve goes on.
+
+        Encoding a block and comparing is many times quicker than decoding it, and just
+        as strict.
+        """
+        solution = solution_of(self._puzzle)
+        count, rest = divmod(len(data), move_width(self._puzzle.disks))
+        if rest or count < 2 or self.step + count > solution.total:
+            return None
+        if self.pegs not in (None, solution.pegs_at(self.step)):
+            return None
+        span = SolvedSpan(self.step, count, abs(first_delay(data)), solution)
+        if not span.delay < MAX_SECONDS or data != encode_span(span):
+            return None
+        self.step, self.pegs = span.last_step, span.pegs_at(span.last_step)
+        return span
+
+    def accept_moves(self, events: Iterable[Fields]) -> Iterator[MoveSpan]:
+        if self._skipping:
+            for fields in events:
+                yield self._accept_span([fields])
+            return
+        for _, alike in groupby(events, lambda fields: fields.get("delay")):
+            yield self._accept_span(list(alike))
+
+    def accept_end(self, end: End) -> End:
+        if end.step != self.step:
+            raise Damaged(
+                f"a gap: the end says step {end.step}, "
+                f"but the moves stop at step {self.step}"
+            )
+        if end.reason == "solved" and self.pegs not in (None, self._puzzle.goal):
+            raise Damaged(f"the end says solved, but step {end.step} is not the goal")
+        return end
+
+    def _accept_span(self, events: list[Fields]) -> MoveSpan:
+        """Consecutive moves with one delay."""
+        with expecting("move", events[0]):
+            judge = self._judge_for(events[0])
+            step, start = judge.step, copy(judge.pegs)
+            actions = []
+            better = {}
+            for fields in events:
+                actions.append(_play(judge, fields))
+                if "better" in fields:
+                    better[judge.step] = read_better(fields)
+            delay = read_seconds("delay", events[0])
+        self.step, self.pegs = judge.step, judge.pegs
+        return PlayedSpan(step, len(events), delay, start, Columns.of(actions), better)
+
+    def _judge_for(self, first: Fields) -> Judge:
+        step, pegs = self.step, self.pegs
+        claimed = parse_int("step", first["step"]) - 1
+        if self._skipping and claimed > step:
+            step, pegs = claimed, None
+        return Judge(pegs or read_pegs("before", first, self._puzzle), step)
+
+
+def _play(judge: Judge, fields: Fields) -> Action:
+    check_type("move", fields)
+    step = parse_int("step", fields["step"])
+    if step <= judge.step:
+        raise Damaged(f"a repeated step: move {step} came after step {judge.step}")
+    if step > judge.step + 1:
+        raise Damaged(f"a gap: move {step} came after step {judge.step}")
+    if fields["before"] != judge.pegs:
+        raise Damaged(f"move {step} does not start from the position that was reached")
+    action = read_action(fields)
+    try:
+        judge.play(*action)
+    except IllegalMove as rule:
+        raise Damaged(f"move {step} is illegal: {rule}") from None
+    if fields["after"] != judge.pegs:
+        raise Damaged(f"the pegs after move {step} do not follow from it")
+    return action

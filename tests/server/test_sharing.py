@@ -1,0 +1,173 @@
+"""The mechanisms by which subscribers share work, and time.
+
+The server runs in this process, so that its work can be counted instead of timed.
+"""
+
+import asyncio
+from collections import Counter
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import anyio
+import pytest
+from websockets.asyncio.client import connect
+
+from hanoi_stream import Puzzle, record
+from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.puzzle.spans import BLOCK
+from hanoi_stream.recording import reader
+from hanoi_stream.server import fanout, folder
+from hanoi_stream.server.app import run_server
+from hanoi_stream.server.framing import FrameCache, WireFormat
+from hanoi_stream.server.launch import Launch
+from hanoi_stream.server.settings import Settings
+from hanoi_stream.server.turns import Turns
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.subscriber import Subscriber
+from tests.support import decoded, random_moves
+
+
+@asynccontextmanager
+async def serving(folder, rate=1.0):
+    """Yields a function that connects, and the paused session."""
+    launch = Launch("main", SolveLog(Puzzle.tower(30)), rate, paused=True)
+    store = open_file_store(folder / ".sessions")
+    async with (
+        run_server(Settings(folder, port=0), launch, store) as running,
+        AsyncExitStack() as clients,
+    ):
+
+        async def join(path, **options):
+            opening = connect(
+                running.url + path, proxy=None, close_timeout=0, **options
+            )
+            return await clients.enter_async_context(opening)
+
+        yield join, running.session
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Notes the arguments of each call of a function."""
+
+    def watch(owner, name):
+        seen, original = [], getattr(owner, name)
+
+        def noting(*args):
+            seen.append(args)
+            return original(*args)
+
+        monkeypatch.setattr(owner, name, noting)
+        return seen
+
+    return watch
+
+
+async def receive(client, kind):
+    while (event := decoded(await client.recv()))["type"] != kind:
+        pass
+    return event
+
+
+def step(session):
+    session.update(session.timeline.stepped(session.now()))
+
+
+@pytest.mark.parametrize("path", ["/", "/?encoding=json&stack=1&fps=1000"])
+async def test_a_crowd_is_polled_as_one_and_takes_no_turns(tmp_path, calls, path):
+    async with serving(tmp_path) as (join, session):
+        clients = [await join(path) for _ in range(40)]
+        for client in clients:
+            await receive(client, "clock")
+        polls, turns = calls(Subscriber, "poll"), calls(Turns, "take")
+        step(session)
+        for client in clients:
+            assert (await receive(client, "move"))["step"] == 1
+        assert len(polls) < 10
+        assert not turns
+
+
+async def test_odd_formats_and_backlogs_are_left_to_tasks_that_take_turns(
+    tmp_path, calls
+):
+    async with serving(tmp_path) as (join, session):
+        clients = [await join(f"/?batch={batch}") for batch in range(1, 41)]
+        for client in clients:
+            await receive(client, "clock")
+        turns = calls(Turns, "take")
+        step(session)
+        for client in clients:
+            await receive(client, "move")
+        assert len(turns) == 40 - fanout.MOST_VARIANTS
+
+        for _ in range(fanout.MOST_MOVES):
+            step(session)
+        for client in clients:
+            await client.close()
+        turns.clear()
+        await receive(await join("/?since=0"), "move")
+        assert len(turns) >= 2  # one to subscribe, and then to catch up
+
+
+async def test_subscribers_who_are_behind_share_their_frames(tmp_path, calls):
+    async with serving(tmp_path, rate=1000) as (join, session):
+        began = session.now() - 100
+        segment = session.timeline.segments[0]._replace(at=began, paused=False)
+        session.update(session.timeline._with(segment))
+        framed = calls(WireFormat, "frame_moves")
+        for since in (0, 0, 7, 900):
+            client = await join(f"/?since={since}&limit={4 * BLOCK - since}&batch=5000")
+            assert len([message async for message in client]) == 7
+    assert Counter(block.step for _, block in framed) == dict.fromkeys(
+        (0, 7, 900, BLOCK, 2 * BLOCK, 3 * BLOCK), 1
+    )
+
+
+def test_the_frame_cache_forgets_what_was_used_longest_ago(calls):
+    log, format = SolveLog(Puzzle.tower(20)), WireFormat()
+    a, b, c = (log.read(step).cut(step, step + 100) for step in (0, 100, 200))
+    cache = FrameCache(capacity=int(2.5 * len(format.frame_moves(a))))
+    framed = calls(WireFormat, "frame_moves")
+    for block in (a, b, a, c, a, b):
+        cache.frame_moves("run", block, format)
+    assert [block for _, block in framed] == [a, b, c, b]
+
+
+async def test_busy_streams_work_one_at_a_time_between_passes_of_the_loop(
+    tmp_path, calls
+):
+    async with serving(tmp_path) as (join, _):
+        path = "/solve?disks=64&encoding=json&stack=1&rate=2000"
+        for _ in range(8):
+            await join(path, max_queue=None)
+        polls, served = calls(Subscriber, "poll"), Counter()
+        while len(served) < 8 or served.total() < 50:
+            await asyncio.sleep(0)
+            in_this_pass = {subscriber for subscriber, _ in polls}
+            polls.clear()
+            assert len(in_this_pass) <= 1
+            served.update(in_this_pass)
+
+
+async def test_viewers_of_a_recording_share_the_checking_of_it(tmp_path, calls):
+    (tmp_path / "list").write_text(random_moves(5, 300, seed=2))
+    await record(tmp_path / "list", tmp_path / "walk.hanoi")
+    async with serving(tmp_path) as (join, _):
+        checks = calls(reader.Validator, "accept")
+        for _ in range(5):
+            await receive(await join("/recordings/walk?rate=0"), "end")
+    assert len(checks) == 1
+
+
+async def test_listings_share_a_scan_and_open_only_what_changed(tmp_path, calls):
+    for name in "abc":
+        await record(Puzzle.tower(2), tmp_path / f"{name}.hanoi")
+    recordings = folder.Folder(tmp_path)
+    scans, opened = calls(folder.Folder, "_scan"), calls(folder.Folder, "_open")
+    async with anyio.create_task_group() as tasks:
+        for _ in range(50):
+            tasks.start_soon(recordings.entries)
+    assert (len(scans) <= 2, len(opened)) == (True, 3)
+    await record(Puzzle.tower(3), tmp_path / "b.hanoi", force=True)
+    (tmp_path / "c.hanoi").unlink()
+    assert [entry["disks"] for entry in await recordings.entries()] == [2, 3]
+    assert len(opened) == 4
