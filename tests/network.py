@@ -28,6 +28,14 @@ def _running(server):
         thread.join()
 
 
+def narrow_socket(port):
+    """One whose kernel buffer cannot swallow a stream."""
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**14)
+    narrow.connect(("127.0.0.1", port))
+    return narrow
+
+
 @contextmanager
 def cutting_proxy(port, allowance):
     """Yields its URL and a list of cuts.
@@ -94,12 +102,14 @@ def nginx(page, changes):
         for old, new in {"listen 8080": f"listen 127.0.0.1:{port}", **changes}.items():
             assert old in config
             config = config.replace(old, new)
+        operating = (ROOT / "docs/operating.md").read_text()
+        main_context = re.findall(r"```nginx\n(.*?)```", operating, re.DOTALL)[1]
         paths = "".join(
             f"{kind}_temp_path .;"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         Path(folder, "nginx.conf").write_text(
-            "daemon off; master_process off; pid pid; events {}"
+            f"daemon off; master_process off; pid pid; {main_context}"
             f"http "
             f"{{ access_log off; {paths}\n{config.replace('/var/log/nginx', folder)} }}"
         )

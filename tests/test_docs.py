@@ -26,11 +26,10 @@ def validator(kind):
 
 
 def examples(language):
-    return [
-        code
-        for page in PAGES
-        for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
-    ]
+    text = "".join(page.read_text() for page in PAGES)
+    found = re.findall(rf"```{language}\n(.*?)```", text, re.S)
+    assert found, f"the docs have no {language} example"
+    return found
 
 
 @pytest.mark.parametrize("encoding", ["msgpack", "json"])
@@ -115,15 +114,18 @@ def test_the_python_examples_run(server, tmp_path):
 
 
 def test_links_lead_somewhere():
+    followed = set()
     for page in PAGES:
         for path, anchor in re.findall(
             r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()
         ):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
+            followed.add(target.resolve())
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
                 assert anchor in [heading.replace(" ", "-") for heading in headings], (
                     page.name,
                     anchor,
                 )
+    assert followed >= set(PAGES[1:]), "a page is linked from nowhere"

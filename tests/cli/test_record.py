@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 
 import pytest
@@ -184,3 +185,48 @@ def test_long_work_shows_a_bar_on_a_terminal(server, path):
             drawn += os.read(screen, 4096)
     os.close(screen)
     assert b"Recording" in drawn
+
+
+def test_a_complete_file_does_not_pass_for_another_run(server, path):
+    output("record", "--disks", 3, "-o", path)
+    whole = path.read_bytes()
+    for source in (("--disks", 10), (f"{server.url}/solve?disks=10",)):
+        assert "another run" in refusal(
+            run("record", *source, "-o", path, "--resume"), 1
+        )
+    assert path.read_bytes() == whole
+
+
+def test_the_advice_about_damage_at_the_end_works(path):
+    path.write_bytes((SAMPLES / "sample-3-disks.hanoi").read_bytes()[:-60] + b"x" * 60)
+    advice = re.search(
+        "`record (--limit 7)`", refusal(run("replay", path, "--rate", 0), 1)
+    )
+    output("record", path, *advice[1].split(), "-o", path.with_name("good.hanoi"))
+    assert info(path.with_name("good.hanoi"))["moves"] == 7
+
+
+@pytest.mark.parametrize(
+    ("part", "kept"), [("--limit 2", False), ("--since 5", False), ("--limit 5", True)]
+)
+def test_a_part_of_a_list_names_no_waste_outside_it(path, part, kept):
+    moves = "A->C\nA->B\nC->B\nA->C\nB->C\nC->A\n"
+    output("record", "-", *part.split(), "-o", path, input=moves)
+    assert ("first_wasteful" in replayed(path)[0]) == kept
+
+
+@pytest.mark.parametrize("source", ["--disks 2", "-"])
+def test_a_rate_gives_the_delays_without_the_wait(path, source):
+    moves = "A->B\nA->C\nB->C\n"
+    output("record", *source.split(), "--rate", 0.001, "-o", path, input=moves)
+    assert moves_in(replayed(path)) == expected_moves(Puzzle.tower(2), delay=1000.0)
+
+
+def test_a_recorder_whose_file_is_deleted_says_so(server, path):
+    with started(
+        "record", f"{server.url}/solve?disks=20&rate=100", "-o", path
+    ) as child:
+        wait_for(lambda: written(path)[0])
+        path.unlink()
+        assert child.wait(PATIENCE) == 1
+        assert "the file was deleted" in child.stderr.read()

@@ -1,3 +1,4 @@
+import os
 import struct
 import subprocess
 from contextlib import closing
@@ -6,7 +7,8 @@ import anyio
 import pytest
 import zstandard
 
-from hanoi_stream import Damaged, End, Puzzle, Unreadable, record
+from hanoi_stream import Damaged, End, Puzzle, Unreadable, open_stream, record
+from hanoi_stream.disk import write_privately
 from hanoi_stream.recording.frames import Kind, encode_frame
 from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.recording.reader import Recording
@@ -162,3 +164,59 @@ def test_samples_of_format_1_open_for_good(name, puzzle, since, delay):
     with closing(Recording(path)) as recording:
         assert verify(recording).status == "complete"
         assert recording.hello.id == SolveLog(puzzle).hello.id
+
+
+@pytest.mark.parametrize("longer_by", [0, 5000])
+async def test_zeros_from_any_byte_on_are_a_torn_tail(small, tmp_path, longer_by):
+    data, ends = small
+    path = tmp_path / "zeros.hanoi"
+    for size in range(len(data.rstrip(b"\0"))):
+        path.write_bytes(data[:size].ljust(len(data) + longer_by, b"\0"))
+        kept = len(data) - len(data[size:].lstrip(b"\0"))
+        moves, end = read(path)
+        if kept < min(ends):
+            assert isinstance(end, Unreadable)
+        else:
+            step = ends[max(offset for offset in ends if offset <= kept)]
+            assert (moves, end) == (MOVES[:step], End(step, "unfinished"))
+        await record(PUZZLE, path, resume=True)
+        assert read(path) == (MOVES, End(7, "solved"))
+
+
+async def test_zeros_before_good_frames_are_damage(small, tmp_path):
+    data, ends = small
+    start, stop = sorted(ends)[1:3]
+    (path := tmp_path / "hole.hanoi").write_bytes(
+        data[:start] + bytes(stop - start) + data[stop:]
+    )
+    moves, error = read(path)
+    assert (moves, "damaged after step 2" in str(error)) == (MOVES[:2], True)
+
+
+async def test_a_sparse_tail_is_not_read(small, tmp_path, monkeypatch):
+    path, sizes, read_at = tmp_path / "small.hanoi", [], FrameIndex._read
+    os.truncate(path, 2**30)
+    monkeypatch.setattr(
+        FrameIndex, "_read", lambda *args: sizes.append(args[2]) or read_at(*args)
+    )
+    with closing(Recording(path)) as recording:
+        assert survey(recording).status == "complete"
+    assert sum(sizes) < 2**22
+
+
+async def test_a_file_that_grows_is_read_only_as_far_as_its_hello_said(small, tmp_path):
+    data, ends = small
+    (path := tmp_path / "growing.hanoi").write_bytes(data[: sorted(ends)[2]])
+    async with open_stream(path, limit=5) as stream:
+        path.write_bytes(data)
+        assert len([move async for move in stream]) == stream.hello.total == 4
+    assert stream.end == End(4, "unfinished")
+
+
+async def test_a_new_files_name_is_synced_too(tmp_path, monkeypatch):
+    synced, fsync = [], os.fsync
+    monkeypatch.setattr(os, "fsync", lambda n: synced.append(os.fstat(n)) or fsync(n))
+    await record(PUZZLE, tmp_path / "r.hanoi")
+    write_privately(tmp_path / "folder/file", b"")
+    for folder in (tmp_path, tmp_path / "folder"):
+        assert any(os.path.samestat(folder.stat(), status) for status in synced)

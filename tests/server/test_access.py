@@ -1,5 +1,6 @@
 """Who gets in, and what stays out of reach."""
 
+import logging
 import os
 import shutil
 import socket
@@ -7,9 +8,14 @@ import ssl
 import subprocess
 
 import pytest
-from websockets import InvalidStatus
+from websockets import Headers, InvalidStatus
 
-from hanoi_stream import Puzzle
+from hanoi_stream import Puzzle, Unauthorized
+from hanoi_stream.client.note import Note, write_note
+from hanoi_stream.server.access import Access
+from hanoi_stream.server.metrics import Counts
+from hanoi_stream.server.origins import Origins
+from hanoi_stream.server.refusals import LINES_A_MINUTE, Refusals
 from tests.support import (
     SAMPLES,
     TOKEN,
@@ -204,3 +210,95 @@ def test_a_proxy_in_the_environment_is_not_used_for_loopback(server, command):
     }
     url = server.url + "/solve?disks=3" * (command[0] == "view")
     assert output(*command, url, env=env)
+
+
+@pytest.mark.parametrize(
+    ("allowed", "origin"),
+    [
+        ("https://a.example:443", "https://a.example"),
+        ("http://a.example:8080/course/1?x", "http://a.example:8080"),
+        ("https://b.example,https://a.example", "https://a.example"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+        ("http://[2001:db8::1]:80", "http://[2001:db8::1]"),
+    ],
+)
+def test_an_allowed_origin_is_read_as_a_browser_writes_it(allowed, origin):
+    origins = Origins([allowed], on_loopback=False)
+    assert origins.origin_error(Headers(Origin=origin)) is None
+    assert origins.origin_error(Headers(Origin=f"{origin}0"))
+
+
+@pytest.mark.parametrize("allowed", ["https://*.example", "wss://a.example"])
+def test_an_origin_that_can_never_match_gets_a_warning(allowed, caplog):
+    Origins([allowed], on_loopback=False)
+    assert f"{allowed} matches no page" in caplog.text
+
+
+def test_bearer_tokens_follow_http(serve):
+    server = serve("--view-token", VIEW)
+    assert server.get("/metrics").headers["WWW-Authenticate"].startswith("Bearer")
+    for scheme in ("bearer", "BEARER "):
+        assert server.get("/metrics", Authorization=f"{scheme} {VIEW}").status == 200
+
+
+def test_an_empty_view_token_in_the_environment_opens_no_server(tmp_path):
+    env = os.environ | {"HANOI_STREAM_VIEW_TOKEN": ""}
+    assert "empty" in refusal(run("serve", "--port", 0, cwd=tmp_path, env=env), 2)
+
+
+def test_only_a_made_up_token_is_kept_and_only_by_resume(serve):
+    def token_of(*args, token=None):
+        server = serve(*args, token=token)
+        server.kill()
+        return server.banner.split("#token=")[1].strip()
+
+    first = token_of()
+    assert token_of("--resume") == first
+    assert token_of() != first
+    assert token_of(token=TOKEN) != token_of("--resume")
+
+
+@pytest.mark.parametrize("check", [Access.check_control, Access.check_view])
+async def test_a_wrong_token_costs_a_pause_and_no_other_does(check, monkeypatch):
+    async def sleep(seconds):
+        pauses.append(seconds)
+
+    access, pauses = Access(TOKEN, VIEW), []
+    monkeypatch.setattr("anyio.sleep", sleep)
+    await check(access, TOKEN)
+    for token in (None, "guess"):
+        with pytest.raises(Unauthorized):
+            await check(access, token)
+    assert pauses == [0.5]
+
+
+def test_a_flood_of_refusals_is_counted_but_not_logged(caplog):
+    caplog.set_level(logging.INFO)
+    now, counts = 0, Counts()
+    refusals = Refusals(counts, lambda: now)
+    for _ in range(3300):
+        refusals.add("127.0.0.1", "unauthorized", "no")
+    assert (len(caplog.records), counts.refusals.total()) == (LINES_A_MINUTE + 1, 3300)
+    now = 61
+    refusals.add("127.0.0.1", "not-found", "later")
+    assert "later" in caplog.text
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_the_token_of_a_server_on_all_addresses_meets_no_proxy(serve, tmp_path, scheme):
+    server = serve("--allow-origin", "http://0.0.0.0")
+    proxy = f"{scheme}://127.0.0.1:{free_port()}"
+    env = os.environ | {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": ""}
+    # As a server with --host 0.0.0.0 has it, without opening one to the network.
+    write_note(tmp_path, Note(f"ws://0.0.0.0:{server.port}", TOKEN))
+    for action in ("step", "list"):
+        assert "step 1 of" in output("session", action, "--dir", tmp_path, env=env)
+
+
+def test_a_socks_proxy_that_cannot_be_used_is_named():
+    env = os.environ | {
+        "https_proxy": f"socks5://127.0.0.1:{free_port()}",
+        "no_proxy": "",
+        "NO_PROXY": "",
+    }
+    assert "SOCKS" in refusal(run("view", "ws://school.invalid", env=env), 1)

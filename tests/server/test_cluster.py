@@ -13,6 +13,7 @@ import nats as nats_py
 import pytest
 
 from hanoi_stream import Puzzle
+from tests.benchmarks.load import audience, upgrade
 from tests.network import nginx
 from tests.support import (
     PATIENCE,
@@ -40,6 +41,11 @@ def node(serve, tmp_path_factory):
     return lambda url, *args: serve(
         "--nats", url, *args, folder=tmp_path_factory.mktemp("node")
     )
+
+
+def upstreams_of(nodes):
+    ports = enumerate((server.port for server in nodes), 1)
+    return {f"10.0.0.{number}:8765": f"127.0.0.1:{port}" for number, port in ports}
 
 
 def failing(server):
@@ -121,12 +127,8 @@ def test_a_node_joins_the_same_puzzle_only_and_leaves_the_clock_running(
 def test_behind_nginx_a_recorder_outlives_its_node(nats, node, tmp_path):
     url, path = nats().url, tmp_path / "r.hanoi"
     nodes = [node(url, "--disks", 11, "--rate", 500) for _ in range(2)]
-    upstreams = {
-        f"10.0.0.{n}:8765": f"127.0.0.1:{server.port}"
-        for n, server in enumerate(nodes, 1)
-    }
     with (
-        nginx("cluster.md", upstreams) as port,
+        nginx("cluster.md", upstreams_of(nodes)) as port,
         started("record", f"ws://127.0.0.1:{port}", "-o", path) as recorder,
     ):
         (victim,) = wait_for(
@@ -343,3 +345,59 @@ def test_each_mistake_gets_one_line(nats, tmp_path):
     assert "hanoi-stream[nats]" in refusal(
         subprocess.run(command, capture_output=True, text=True), 2
     )
+
+
+def compact(url):
+    async def purge():
+        async with await nats_py.connect(url) as client:
+            bucket = await client.jetstream().key_value("hanoi-stream")
+            await bucket.purge_deletes(olderthan=0)
+
+    asyncio.run(purge())
+
+
+def test_a_compacted_bucket_troubles_no_node(nats, node):
+    broker = nats()
+    one, frozen = node(broker.url), node(broker.url)
+    one.control("create", "old", disks=1)
+    wait_for(lambda: "old" in frozen.sessions())
+    frozen.process.send_signal(signal.SIGSTOP)
+    one.control("delete", "old")
+    compact(broker.url)
+    frozen.process.send_signal(signal.SIGCONT)
+    wait_for(lambda: list(frozen.sessions()) == ["main"])
+    assert list(node(broker.url).sessions()) == ["main"]
+    broker.close()
+    wait_for(lambda: failing(one))
+    broker.start()
+    wait_for(lambda: one.control("step")["type"] == "ok")
+
+
+def test_a_node_that_was_frozen_asks_the_store_before_it_goes_on(nats, node):
+    url = nats().url
+    one, frozen = (node(url, "--disks", 30, "--rate", 200) for _ in range(2))
+    with frozen.connect("/", max_queue=None) as client:
+        events = [next_event(client, "move")]
+        frozen.process.send_signal(signal.SIGSTOP)
+        paused = one.control("pause")["step"]
+        one.control("create", "timer", disks=30, rate=100)
+        one.events("/live/timer?limit=100")  # a second, by the cluster's own clock
+        frozen.process.send_signal(signal.SIGCONT)
+        while not events[-1].get("paused"):
+            events.append(next_event(client))
+        frozen.control("delete")
+        events += map(decoded, messages(client))
+    assert steps_in(events)[-1] == paused
+
+
+def test_behind_nginx_new_clients_reach_the_node_that_is_not_cut_off(nats, node):
+    lost, sound = nats(), nats()
+    nodes = [node(broker.url, "--paused") for broker in (lost, sound)]
+    lost.close()
+    wait_for(lambda: failing(nodes[0]))
+    # 400 are more than nginx takes by default.
+    with (
+        nginx("cluster.md", upstreams_of(nodes)) as port,
+        audience(port, 400, upgrade("/live/main")),
+    ):
+        wait_for(lambda: nodes[1].metric("hanoi_stream_subscribers") == 400)

@@ -1,6 +1,5 @@
 """Nobody's way of reading may harm anybody else."""
 
-import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,6 +7,7 @@ from itertools import islice
 
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
+from tests.network import narrow_socket
 from tests.support import (
     decoded,
     expected_moves,
@@ -17,14 +17,6 @@ from tests.support import (
     steps_in,
     wait_for,
 )
-
-
-def narrow_socket(port):
-    """One whose kernel buffer cannot swallow a stream."""
-    narrow = socket.socket()
-    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**14)
-    narrow.connect(("127.0.0.1", port))
-    return narrow
 
 
 def test_the_stalled_are_dropped_and_hold_nobody_up(serve):

@@ -13,7 +13,7 @@ import pytest
 
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
-from tests.network import cutting_proxy
+from tests.network import cutting_proxy, narrow_socket
 from tests.support import (
     PATIENCE,
     SAMPLES,
@@ -140,27 +140,68 @@ def test_the_wall_clock_stepping_back_takes_no_session_back(serve, tmp_path):
     assert (hello["step"] >= 100, len(moves_in(rest))) == (True, 3)
 
 
-@pytest.mark.parametrize("fate", ["deleted", "replaced", "overwritten"])
-def test_a_recording_that_changes_while_it_is_served(serve, tmp_path, fate):
+@pytest.mark.parametrize(
+    ("fate", "ending", "afterwards"),
+    [
+        ("deleted", "solved", "not-found"),
+        ("replaced", "solved", "replaced"),
+        ("overwritten", "damaged", "replaced"),
+    ],
+)
+def test_a_recording_that_changes_while_it_is_served(
+    serve, tmp_path, fate, ending, afterwards
+):
     path = tmp_path / "r.hanoi"
-    output("record", "--disks", 14, "-o", path)
+    output("record", "--disks", 15, "-o", path)
     server = serve()
-    with server.connect("/recordings/r?rate=8000") as client:
+    # The socket holds a small part of the file, so the rest is read after the change.
+    with server.connect(
+        "/recordings/r?rate=0", sock=narrow_socket(server.port)
+    ) as client:
         hello = next_event(client)
-        if fate == "overwritten":
-            shutil.copyfile(SAMPLES / "sample-3-disks.hanoi", path)
-        else:
+        if fate != "overwritten":
             path.unlink()
-        if fate == "replaced":
+        if fate != "deleted":
             shutil.copyfile(SAMPLES / "sample-3-disks.hanoi", path)
         *moves, last = map(decoded, messages(client))
-    assert moves == expected_moves(Puzzle.tower(14), limit=len(moves))
-    ending = last.get("reason") or last["code"]
-    assert ending in (
-        ["unfinished", "damaged", "solved"] if fate == "overwritten" else ["solved"]
-    )
+    assert moves == expected_moves(Puzzle.tower(15), limit=len(moves))
+    assert (last.get("reason") or last["code"]) == ending
     (error,) = server.events(f"/recordings/r?id={hello['id']}")
-    assert error["code"] == ("not-found" if fate == "deleted" else "replaced")
+    assert error["code"] == afterwards
+
+
+def test_after_a_crash_a_wall_clock_that_was_set_back_stops_no_session(serve, tmp_path):
+    server = serve("--disks", 30, "--rate", 100)
+    seen = steps_in(server.events("/?limit=250"))[-1]
+    server.kill()
+    env = os.environ | faked_time() | {"FAKETIME": "-1h"}
+    assert serve("--resume", env=env).events("/?limit=0")[0]["step"] >= seen
+
+
+def test_a_broadcast_does_not_tell_where_its_damaged_file_lies(serve, tmp_path):
+    path = tmp_path / "r.hanoi"
+    output("record", "--disks", 13, "-o", path)
+    data = bytearray(path.read_bytes())
+    data[-1000] ^= 1
+    path.write_bytes(data)
+    for args in ((path, "--rate", 10**6), ("--resume",)):
+        server = serve(*args)
+        *events, error = server.events("/?since=0&fps=20")
+        assert steps_in(events)[-1] == 4096
+        assert error["message"].startswith("r.hanoi is damaged after step 4096")
+        assert "--limit" not in error["message"]
+        server.stop()
+
+
+def test_a_broadcast_of_a_file_that_grows_ends_where_it_said(serve, tmp_path):
+    path = tmp_path / "r.hanoi"
+    output("record", "--disks", 13, "-o", path)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-1000])
+    server = serve(path, "--rate", 10**6)
+    path.write_bytes(whole)
+    hello, *_, end = server.events("/?since=4000")
+    assert (hello["total"], end["step"], end["reason"]) == (4096, 4096, "unfinished")
 
 
 @pytest.mark.timeout(120 + 3 * CHAOS_ROUNDS)

@@ -2,6 +2,7 @@ import json
 import resource
 import socket
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,44 @@ def test_the_sessions_are_limited(serve, tmp_path):
     assert "limit of 1000 sessions" in json.dumps(
         server.control("create", "more", disks=1)
     )
+
+
+def test_viewers_of_recordings_cannot_use_up_the_files(serve):
+    server = serve(preexec_fn=files_at_most(128, 128))
+    server.add_samples()
+    path = "/recordings/sample-3-disks?rate=0.001"
+    with ExitStack() as stack:
+        clients = [stack.enter_context(server.connect(path)) for _ in range(32)]
+        assert {next_event(client)["type"] for client in clients} == {"hello"}
+        for _ in range(40):
+            assert server.events(path)[0]["code"] == "unavailable"
+        assert server.control("step")["type"] == "ok"
+    wait_for(lambda: server.events(f"{path}&limit=0")[0]["type"] == "hello")
+
+
+def test_recorders_leave_files_for_viewers(serve):
+    server = serve("--record", "--rate", 1000, preexec_fn=files_at_most(128, 128))
+    for number in range(100):
+        server.control("create", f"s{number}", disks=1, paused=True)
+    assert "too many files are open" in server.get("/healthz").text
+    assert steps_in(server.events("/?limit=1")) == [1]
+
+
+def test_with_no_file_left_the_server_waits_without_spinning(serve):
+    server = serve()
+    server.get("/healthz")
+    pid, limit = server.process.pid, resource.RLIMIT_NOFILE
+    _, hard = resource.prlimit(pid, limit)
+    resource.prlimit(pid, limit, (3, hard))
+    with raw(server) as client:
+        client.sendall(upgrade("/"))
+        # A process that spins never goes to sleep of its own accord.
+        before = sleeps_of(pid)
+        wait_for(lambda: sleeps_of(pid) > before + 40)
+        resource.prlimit(pid, limit, (hard, hard))
+        assert b" 101 " in client.recv(100)
+
+
+def sleeps_of(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("\nvoluntary_ctxt_switches:")[2].split()[0])

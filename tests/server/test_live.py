@@ -1,5 +1,6 @@
 import json
 import shutil
+from urllib.parse import quote
 
 import pytest
 
@@ -157,3 +158,36 @@ def test_a_stored_session_of_format_1_opens_for_good(serve, tmp_path):
         "paused": True,
     }
     assert [move["delay"] for move in moves] == [0.5, 0.5, 9.25, 9.75]
+
+
+@pytest.mark.parametrize("name", ["कक्षा ७", "ห้องเรียน", "می\u200cروم", "𠀀" * 64])
+def test_a_name_in_any_script_is_served_stored_and_recorded(serve, tmp_path, name):
+    server = serve("--record", "--paused")
+    assert server.control("create", name, disks=2, rate=1000)["name"] == name
+    assert steps_in(server.events(f"/live/{quote(name)}")) == [1, 2, 3]
+    wait_for(lambda: [p for p in tmp_path.glob(f"{name[:9]}*") if written(p)[1]])
+    assert server.stop() == 0
+    server = serve("--record")
+    assert server.sessions()[name]["step"] == 3
+    assert server.get("/healthz").status == 200
+
+
+def test_an_accent_names_the_same_session_however_it_is_typed(serve):
+    server, composed, decomposed = serve(), "caf\u00e9", "cafe\u0301"
+    assert server.control("create", decomposed, disks=1, paused=True)["type"] == "ok"
+    assert server.control("create", composed, disks=1)["code"] == "exists"
+    assert server.control("step", composed)["step"] == 1
+    assert server.events(f"/live/{quote(decomposed)}")[0]["step"] == 1
+    assert server.control("delete", decomposed)["type"] == "ok"
+    assert list(server.sessions()) == ["main"]
+
+
+def test_recordings_with_any_kind_of_space_are_listed_and_served(serve, tmp_path):
+    names = ["a\u00a0b", "a\u3000b"]
+    for name in names:
+        shutil.copy(SAMPLES / "sample-3-disks.hanoi", tmp_path / f"{name}.hanoi")
+    server = serve()
+    listed = json.loads(server.get("/api/streams").text)["recordings"]
+    assert [entry["name"] for entry in listed] == names
+    for name in names:
+        assert len(steps_in(server.events(f"/recordings/{quote(name)}?rate=0"))) == 7

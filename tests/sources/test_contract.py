@@ -112,3 +112,10 @@ async def test_it_can_be_recorded_and_keeps_its_id(source, tmp_path):
     ):
         assert (copy.hello.id, copy.hello.live) == (original.hello.id, False)
         assert [replace(move, delay=0.0) async for move in copy] == MOVES
+
+
+async def test_it_cannot_be_read_after_its_block(source):
+    async with open_stream(source, since="first") as stream:
+        await anext(stream)
+    with pytest.raises(BadRequest, match="closed"):
+        await anext(stream)

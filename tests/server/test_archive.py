@@ -1,0 +1,96 @@
+"""The server's own recorder: its trouble is reported, mended, and nobody else's."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from hanoi_stream import Puzzle
+from tests.support import (
+    expected_moves,
+    moves_in,
+    next_event,
+    replayed,
+    steps_in,
+    tool,
+    wait_for,
+    written,
+)
+
+
+def health(server):
+    return json.loads(server.get("/healthz").text).get("problems", [])
+
+
+def recorded(folder, name="main"):
+    return sum(written(path)[0] for path in folder.glob(f"{name}-*.hanoi"))
+
+
+def bound_by_permissions():
+    """A command prefix under which even root is."""
+    if os.geteuid():
+        return ()
+    return tool("setpriv"), "--bounding-set=-dac_override,-dac_read_search"
+
+
+def test_an_unsearchable_folder_stops_no_lesson_and_is_reported_until_mended(
+    serve, tmp_path
+):
+    server = serve("--record", "--paused", "--disks", 3, prefix=bound_by_permissions())
+    server.control("create", "other", disks=3, paused=True)
+    for path in wait_for(lambda: list(tmp_path.glob("other-*"))):
+        path.unlink()
+    tmp_path.chmod(0o600)
+    try:
+        with server.connect("/") as client:
+            assert server.control("step")["type"] == "ok"
+            assert next_event(client, "move")["step"] == 1
+        assert server.control("create", "third", disks=1)["code"] == "unavailable"
+        assert server.get("/api/streams").status == 200
+        problems = ["cannot store sessions", "recording failed"]
+        wait_for(
+            lambda: health(server) == [f"{p}: Permission denied" for p in problems]
+        )
+    finally:
+        tmp_path.chmod(0o700)
+    wait_for(lambda: not health(server))
+    assert list(tmp_path.glob("other-*"))
+    server.kill()
+    assert serve("--resume").sessions()["main"]["step"] == 1
+
+
+@pytest.mark.parametrize("fate", ["deleted", "emptied", "deleted with its folder"])
+def test_a_recording_that_is_taken_away_is_written_again(serve, tmp_path, fate):
+    folder = tmp_path / "served"
+    server = serve("--record", "--paused", "--disks", 3, "--rate", 100, folder=folder)
+    server.control("step")
+    wait_for(lambda: recorded(folder) == 1)
+    (path,) = folder.glob("*.hanoi")
+    if fate == "emptied":
+        path.write_bytes(b"")
+    elif fate == "deleted":
+        path.unlink()
+    else:
+        shutil.rmtree(folder)
+    wait_for(lambda: recorded(folder) == 1)
+    server.control("resume")
+    wait_for(lambda: written(path)[1] and not health(server))
+    assert steps_in(replayed(path)) == list(range(1, 8))
+
+
+def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
+    server = serve("--record", "--paused")
+    server.control("create", "fast", disks=64, rate=10**6, paused=True)
+    (path,) = wait_for(lambda: list(tmp_path.glob("fast-*")))
+    # A file that cannot be resumed keeps the recorder behind for as long as needed.
+    (tmp_path / "notes").write_text("in the way")
+    (tmp_path / "notes").replace(path)
+    wait_for(lambda: "recording failed: damaged" in health(server))
+    server.control("resume", "fast")
+    step = server.control("pause", "fast")["step"]
+    assert server.control("delete", "fast")["type"] == "ok"
+    path.unlink()
+    wait_for(lambda: recorded(tmp_path, "fast") == step and not health(server))
+    last = moves_in(server.events(f"/recordings/{path.stem}?rate=0&since={step - 1}"))
+    assert last == expected_moves(Puzzle.tower(64), step - 1, 1, 1e-6)
