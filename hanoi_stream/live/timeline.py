@@ -25,6 +25,7 @@ import math
 import secrets
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -100,7 +101,7 @@ class Timeline:
 
     # Reading
 
-    @property
+    @cached_property
     def clock(self) -> Clock:
         step, at, rate, paused, _ = self.segments[-1]
         return Clock(step, at, rate, paused)
@@ -110,12 +111,12 @@ class Timeline:
         if index < 0:
             return self.first
         segment = self.segments[index]
+        if not segment.paused:
+            moves = int((time - segment.at) * segment.rate)
+            return min(segment.step + moves, self._end_of(index))
         if self._is_single_step(index):
             return self._end_of(index)
-        if segment.paused:
-            return segment.step
-        moves = int((time - segment.at) * segment.rate)
-        return min(segment.step + moves, self._end_of(index))
+        return segment.step
 
     def due(self, step: int) -> float:
         """When the session reaches `step`: infinity while it is paused short of it."""

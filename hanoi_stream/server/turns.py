@@ -16,8 +16,9 @@ from contextlib import asynccontextmanager
 from itertools import count
 from weakref import WeakKeyDictionary
 
-TURN_SECONDS = 0.002
-_LONG_TURN = 5 * TURN_SECONDS
+TURN_SECONDS = 0.001
+_HEAD_START = 0.002
+_LONG_TURN = 0.01
 _REST_SHARE = 0.25
 
 
@@ -33,11 +34,12 @@ class Turns:
     async def take(self) -> AsyncIterator[float]:
         """Yields the loop's time at which the turn is over. Await nothing within it."""
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
-        # A task that was idle starts at the front. It has not saved up any time.
-        time_had = max(self._time_had.get(task, 0.0), self._front)
+        # A new or idle task gets a head start, but cannot save up more than that.
+        time_had = max(self._time_had.get(task, 0.0), self._front - _HEAD_START)
         if self._taken:
             await self._wait_in_queue(time_had)
-        self._taken, self._front = True, time_had
+        self._taken = True
+        self._front = max(self._front, time_had)
         began = loop.time()
         try:
             yield began + TURN_SECONDS

@@ -116,7 +116,7 @@ class Subscriber:
         ask_again = now
         if until == reached < span.last_step and until != self._last_step:
             ask_again = max(self._playhead.due(until + 1), now + TICK)
-        cursor = self.cursor._replace(step=until)
+        cursor = Cursor(until, *self.cursor[1:])
         block = span.cut(span.step, until)
         return Update(block, cursor, ask_again, block.count, backlog=reached - until)
 

@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
+from tests.benchmarks import classroom
 from tests.benchmarks import contenders as run
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.peers import DISKS
@@ -269,6 +270,18 @@ def fairness(folder):
             report("connect and first move, beside the busy, ms", 1000 * probe())
 
 
+def starvation(folder):
+    print("a class of 50 at 10 moves a second, and its presenter, beside other loads")
+    for name, (prepare, load) in classroom.LOADS.items():
+        with tempfile.TemporaryDirectory(dir=folder) as served:
+            prepare(Path(served))
+            rounds = [classroom.lesson(served, load) for _ in range(ROUNDS)]
+        moves, answers = zip(*rounds, strict=True)
+        print(f"  {name}")
+        report("  the latest move, ms", 1000 * max(moves), most=250)
+        report("  the slowest control, ms", 1000 * max(answers), most=250)
+
+
 def broker(folder):
     print("bytes a second between one node and its broker")
     if not run.NATS:
@@ -303,6 +316,7 @@ CASES = {
         recording,
         printing,
         fairness,
+        starvation,
         broker,
     )
 }

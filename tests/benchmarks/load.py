@@ -66,19 +66,27 @@ class Audience:
 
 
 @contextmanager
-def audience(port, count, greeting, answer=b"\r\n\r\n"):
+def audience(port, count, greeting, answer=b"\r\n\r\n", at_once=False):
+    """Each connects when the one before has its answer, unless all come `at_once`."""
     with ExitStack() as stack:
         sockets, poller = [], stack.enter_context(select.epoll())
         for _ in range(count):
-            client = stack.enter_context(
-                socket.create_connection(("127.0.0.1", port), timeout=60)
-            )
+            client = socket.create_connection(("127.0.0.1", port), timeout=60)
+            sockets.append(stack.enter_context(client))
             client.sendall(greeting)
-            seen = b""
-            while answer not in seen:
-                seen += (more := client.recv(4096))
-                assert more, "the server refused a connection"
+            if not at_once:
+                _read_up_to(client, answer)
+        for client in sockets:
+            if at_once:
+                _read_up_to(client, answer)
             client.setblocking(False)
             poller.register(client, select.EPOLLIN)
-            sockets.append(client)
         yield Audience(sockets, poller)
+
+
+def _read_up_to(client, answer):
+    seen = b""
+    while answer not in seen:
+        more = client.recv(4096)
+        assert more, "the server refused a connection"
+        seen += more
