@@ -11,73 +11,142 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgpack
-from websockets import ConnectionClosed, InvalidHandshake, InvalidURI
-from websockets.sync.client import connect
+from websockets import ConnectionClosed, InvalidHandshake, InvalidProxy, InvalidURI
+from websockets.sync.client import ClientConnection, connect
+
+Event = dict[str, Any]
+
+_FIRST_RETRY_SECONDS = 2  # a wrong address should fail soon
 
 
 class StreamError(Exception):
     """The server's `error` event, or a connection that did not come back."""
 
 
-def events(url: str, retry_for: float = 30) -> Iterator[dict[str, Any]]:
-    """One `hello`, each move once, and `end`, however often the connection is lost."""
-    address = urlsplit(url)
-    query: dict[str, object] = {**dict(parse_qsl(address.query)), "encoding": "msgpack"}
-    proxy = None if address.hostname in ("localhost", "127.0.0.1", "::1") else True
-    step = stop = None
-    deadline = time.monotonic() + min(2, retry_for)  # a wrong address should fail soon
+class _Unavailable(Exception):
+    """A failure that is worth another try."""
+
+
+def events(url: str, retry_for: float = 30, timeout: float = 10) -> Iterator[Event]:
+    """One `hello`, each move once, and `end`, however often the connection is lost.
+
+    The server has `timeout` seconds to answer. Raises StreamError at the server's
+    `error`, or after `retry_for` seconds without a connection.
+    """
+    cursor = _Cursor(url)
+    deadline: float | None = time.monotonic() + min(_FIRST_RETRY_SECONDS, retry_for)
     while True:
-        trouble = "the connection was lost"
         try:
-            target = address._replace(query=urlencode(query)).geturl()
-            with connect(target, proxy=proxy, close_timeout=1) as socket:
-                for event in _unpacked(socket):
-                    match event.get("type"):
-                        case "error" if event["code"] == "unavailable":
-                            trouble = event["message"]
-                            break
-                        case "error":
-                            raise StreamError(event["message"])
-                        case "hello" if step is None:
-                            step, query["id"] = event["step"], event["id"]
-                            stop = (
-                                step + int(str(query["limit"]))
-                                if "limit" in query
-                                else None
-                            )
-                            yield event
-                        case "move":
-                            step = event["step"]
-                            yield event
-                        case "clock":
-                            yield event
-                        case "end":
-                            yield event
-                            return
+            with closing(_connection(cursor.url(), timeout)) as connection:
+                for event in connection:
                     deadline = None
-        except (OSError, ConnectionClosed, InvalidHandshake) as error:
-            trouble = str(error)
-        deadline = deadline or time.monotonic() + retry_for
-        if time.monotonic() > deadline:
-            raise StreamError(f"gave up on {address.hostname}: {trouble}")
-        if step is not None:
-            query |= (
-                {"since": step}
-                if stop is None
-                else {"since": step, "limit": stop - step}
-            )
+                    if cursor.advance(event):
+                        yield event
+                    if event.get("type") == "end":
+                        return
+        except _Unavailable as trouble:
+            if deadline is None:
+                deadline = time.monotonic() + retry_for
+            if time.monotonic() >= deadline:
+                host = urlsplit(url).hostname
+                raise StreamError(f"gave up on {host}: {trouble}") from None
+        # The random wait keeps a crowd from coming back all at once.
         time.sleep(random.uniform(0.1, 0.5))
 
 
-def _unpacked(messages: Any) -> Iterator[dict[str, Any]]:
+class _Cursor:
+    """How far the stream has been read, and so where to resume it."""
+
+    def __init__(self, url: str) -> None:
+        self._address = urlsplit(url)
+        self._query: dict[str, Any] = dict(parse_qsl(self._address.query))
+        self._query.pop("encoding", None)
+        self._step: int | None = None
+        self._last_step: int | None = None
+
+    def advance(self, event: Event) -> bool:
+        """Returns False for a repeated `hello`, and for an unknown event."""
+        kind = event.get("type")
+        if kind == "hello" and self._step is None:
+            self._step = event["step"]
+            self._query["id"] = event["id"]
+            if "limit" in self._query:
+                self._last_step = event["step"] + int(self._query["limit"])
+            return True
+        if kind == "move":
+            self._step = event["step"]
+        return kind in ("move", "clock", "end")
+
+    def url(self) -> str:
+        query = dict(self._query)
+        if self._step is not None:
+            query["since"] = self._step
+            if self._last_step is not None:
+                query["limit"] = self._last_step - self._step
+        return self._address._replace(query=urlencode(query)).geturl()
+
+
+def _connection(url: str, timeout: float) -> Iterator[Event]:
+    """The events of one connection. Raises _Unavailable when it is lost."""
+    is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    try:
+        with connect(
+            url,
+            proxy=None if is_local else True,
+            open_timeout=timeout,
+            close_timeout=1,
+            # The library's keepalive takes a slow reader for a dead server, because
+            # the pong waits behind the moves that have not been read.
+            ping_interval=None,
+        ) as socket:
+            while True:
+                for event in _decode(_receive(socket, timeout)):
+                    _raise_if_error(event)
+                    yield event
+    except TimeoutError:
+        raise _Unavailable("the server does not answer") from None
+    except ConnectionClosed:
+        raise _Unavailable("the connection was lost") from None
+    except (OSError, InvalidHandshake) as error:
+        raise _Unavailable(str(error)) from None
+
+
+def _receive(socket: ClientConnection, timeout: float) -> str | bytes:
+    """The next message. Raises TimeoutError if the server is frozen.
+
+    A paused session is just as quiet as a frozen server, but it answers a ping.
+    """
+    pong = None
+    while True:
+        try:
+            return socket.recv(timeout)
+        except TimeoutError:
+            if pong is not None and not pong.is_set():
+                raise
+            pong = socket.ping()
+
+
+def _decode(message: str | bytes) -> list[Event]:
+    """With batch=N, one message holds many events."""
     unpacker = msgpack.Unpacker(strict_map_key=False)
-    for message in messages:
-        unpacker.feed(message)  # with batch=N, a message holds many events
-        yield from unpacker
+    try:
+        unpacker.feed(message)
+        return [value for value in unpacker if isinstance(value, dict)]
+    except (TypeError, ValueError):
+        raise StreamError("a message is not msgpack") from None
+
+
+def _raise_if_error(event: Event) -> None:
+    if event.get("type") != "error":
+        return
+    if event["code"] == "unavailable":
+        raise _Unavailable(event["message"])
+    raise StreamError(event["message"])
 
 
 def main() -> None:
@@ -86,13 +155,11 @@ def main() -> None:
     try:
         for event in events(sys.argv[1]):
             if event["type"] == "move":
-                print(
-                    event["step"], event["disk"], event["from"], event["to"], flush=True
-                )
-    except (StreamError, InvalidURI, ValueError) as error:
+                print("{step} {disk} {from} {to}".format_map(event), flush=True)
+    except (StreamError, InvalidURI, InvalidProxy, ValueError) as error:
         sys.exit(f"error: {error}")
     except BrokenPipeError:
-        os._exit(0)
+        os._exit(0)  # a normal exit would flush the closed pipe, and complain
     except KeyboardInterrupt:
         sys.exit(130)
 

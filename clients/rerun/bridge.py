@@ -1,35 +1,27 @@
 """Show a hanoi-stream in Rerun: the tower in 3D, on a timeline of steps.
 
-pip install -r requirements.txt
-python bridge.py ws://127.0.0.1:8765/live/main
-python bridge.py 'ws://127.0.0.1:8765/solve?disks=6' --save six.rrd
+    pip install -r requirements.txt
+    python bridge.py ws://127.0.0.1:8765/live/main
+    python bridge.py 'ws://127.0.0.1:8765/solve?disks=6' --save six.rrd
+
+The Python client reads the stream. If you copy this file, put subscribe.py beside it.
 """
 
 import argparse
 import colorsys
 import sys
-from collections.abc import Iterator
-from typing import Any
-from urllib.parse import urlsplit
+from pathlib import Path
 
-import msgpack
 import rerun as rr
 from websockets import WebSocketException
-from websockets.sync.client import connect
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "python"))
+from subscribe import Event, StreamError, events
 
 PEG_X = {"A": -2.2, "B": 0.0, "C": 2.2}
 LAST_TIME = 2**63 - 1  # Rerun's timelines are signed
-
-
-def events(url: str) -> Iterator[dict[str, Any]]:
-    unpacker = msgpack.Unpacker(strict_map_key=False)
-    proxy = (
-        None if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1") else True
-    )
-    with connect(url, proxy=proxy, close_timeout=1) as socket:
-        for message in socket:
-            unpacker.feed(message)
-            yield from unpacker
+_GREY = (150, 145, 135)
+_SOLID = rr.components.FillMode.Solid
 
 
 def thickness(disks: int) -> float:
@@ -38,38 +30,43 @@ def thickness(disks: int) -> float:
 
 def log_scene(disks: int) -> None:
     """All that never changes. A move then logs only one position."""
-    height = thickness(disks) * (disks + 1)
-    solid, grey = rr.components.FillMode.Solid, (150, 145, 135)
     rr.log("tower", rr.ViewCoordinates.RIGHT_HAND_Z_UP, static=True)
     base = rr.Boxes3D(
-        centers=[(0, 0, -0.05)], sizes=[(6.8, 2.4, 0.1)], colors=[grey], fill_mode=solid
+        centers=[(0, 0, -0.05)],
+        sizes=[(6.8, 2.4, 0.1)],
+        colors=[_GREY],
+        fill_mode=_SOLID,
     )
     rr.log("tower/base", base, static=True)
-    for peg, x in PEG_X.items():
-        centre = [(x, 0, height / 2)]
-        pole = rr.Cylinders3D(
-            lengths=[height],
-            radii=[0.05],
-            centers=centre,
-            colors=[grey],
-            fill_mode=solid,
-        )
-        rr.log(f"tower/pegs/{peg}", pole, static=True)
-        rr.log(
-            f"tower/names/{peg}",
-            rr.Points3D([(x, -1.2, 0)], labels=[peg], colors=[grey]),
-            static=True,
-        )
+    for peg in PEG_X:
+        _log_peg(peg, height=thickness(disks) * (disks + 1))
     for disk in range(1, disks + 1):
-        colour = [
-            round(255 * part)
-            for part in colorsys.hsv_to_rgb(0.8 * (disk - 1) / disks, 0.65, 0.95)
-        ]
-        length, radius = 0.95 * thickness(disks), 0.2 + 0.8 * disk / disks
-        shape = rr.Cylinders3D(
-            lengths=[length], radii=[radius], colors=[colour], fill_mode=solid
-        )
-        rr.log(f"tower/disks/{disk}", shape, static=True)
+        _log_disk(disk, disks)
+
+
+def _log_peg(peg: str, height: float) -> None:
+    pole = rr.Cylinders3D(
+        lengths=[height],
+        radii=[0.05],
+        centers=[(PEG_X[peg], 0, height / 2)],
+        colors=[_GREY],
+        fill_mode=_SOLID,
+    )
+    name = rr.Points3D([(PEG_X[peg], -1.2, 0)], labels=[peg], colors=[_GREY])
+    rr.log(f"tower/pegs/{peg}", pole, static=True)
+    rr.log(f"tower/names/{peg}", name, static=True)
+
+
+def _log_disk(disk: int, disks: int) -> None:
+    hue = 0.8 * (disk - 1) / disks
+    colour = [round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.65, 0.95)]
+    shape = rr.Cylinders3D(
+        lengths=[0.95 * thickness(disks)],
+        radii=[0.2 + 0.8 * disk / disks],
+        colors=[colour],
+        fill_mode=_SOLID,
+    )
+    rr.log(f"tower/disks/{disk}", shape, static=True)
 
 
 def log_places(pegs: dict[str, list[int]], moved: set[int]) -> None:
@@ -81,39 +78,49 @@ def log_places(pegs: dict[str, list[int]], moved: set[int]) -> None:
                 rr.log(f"tower/disks/{disk}", rr.Transform3D(translation=place))
 
 
+def _timeline_origin(hello: Event) -> int:
+    """Where steps are too large for a timeline, it counts from the first one shown."""
+    if max(hello["step"], hello["total"] or 0) > LAST_TIME:
+        return hello["step"]
+    return 0
+
+
+def _show(url: str, save: str | None) -> None:
+    stream = events(url)
+    hello = next(stream)
+    rr.init("hanoi-stream", spawn=not save)
+    if save:
+        rr.save(save)
+
+    origin = _timeline_origin(hello)
+    step = hello["step"]
+    every_disk = set(range(1, hello["disks"] + 1))
+    log_scene(hello["disks"])
+    rr.set_time("step", sequence=step - origin)
+    log_places(hello["pegs"], every_disk)
+
+    for event in stream:
+        if event["type"] != "move":
+            continue
+        moved = {event["disk"]}
+        if event["step"] > step + 1:
+            moved = every_disk  # fps=N skips steps, so any disk may have moved
+        step = event["step"]
+        rr.set_time("step", sequence=step - origin)
+        log_places(event["after"], moved)
+        text = "{step}: disk {disk} from {from} to {to}".format_map(event)
+        rr.log("moves", rr.TextLog(text))
+
+
 def bridge(url: str, save: str | None) -> None:
-    for event in events(url):
-        match event.get("type"):
-            case "hello":
-                rr.init("hanoi-stream", spawn=not save)
-                if save:
-                    rr.save(save)
-                # Where the steps are too large for a timeline, it counts from the first
-                # one shown.
-                origin = (
-                    event["step"]
-                    if (event["total"] or event["step"]) > LAST_TIME
-                    else 0
-                )
-                step, every = event["step"], set(range(1, event["disks"] + 1))
-                log_scene(event["disks"])
-                rr.set_time("step", sequence=step - origin)
-                log_places(event["pegs"], every)
-            case "move":
-                skipped, step = event["step"] > step + 1, event["step"]  # as with fps=N
-                rr.set_time("step", sequence=step - origin)
-                log_places(event["after"], every if skipped else {event["disk"]})
-                rr.log(
-                    "moves",
-                    rr.TextLog(
-                        "{step}: disk {disk} from {from} to {to}".format_map(event)
-                    ),
-                )
-            case "error":
-                sys.exit(f"error: {event['message']}")
-            case "end":
-                return
-    sys.exit("error: the server shut down")
+    """Follow the stream to its end, or exit with an error's message."""
+    try:
+        _show(url, save)
+    except (StreamError, WebSocketException, ValueError) as error:
+        sys.exit(f"error: {error}")
+    except RuntimeError as error:
+        # This is how Rerun says that it cannot write the file, or start its viewer.
+        sys.exit(f"error: Rerun: {error}")
 
 
 if __name__ == "__main__":
@@ -125,7 +132,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     try:
         bridge(arguments.url, arguments.save)
-    except (OSError, WebSocketException) as error:
-        sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
