@@ -36,6 +36,7 @@ export interface Move {
 
 export interface Clock {
   type: "clock";
+  /** Where the clock was last set. This is not the step that the stream is at. */
   step: bigint;
   at: number;
   rate: number;
@@ -53,11 +54,22 @@ export class StreamError extends Error {
   code: string;
 }
 
+export interface Options {
+  /** Seconds to keep trying after the connection is lost. The default is 30. */
+  retryFor?: number;
+  /** Seconds that the server has to answer. The default is 10. */
+  timeout?: number;
+  signal?: AbortSignal;
+  /** Called with true when a connection is made, and with false when it is lost. */
+  onConnectionChange?: (connected: boolean) => void;
+}
+
 /**
  * One `hello`, each move once, and `end`, however often the connection is lost.
- * Throws a StreamError at the server's `error`, or after `retryFor` seconds (30) without a connection.
+ * Throws a StreamError at the server's `error`, or after `retryFor` seconds without a
+ * connection.
  */
 export function events(
   url: string | URL,
-  options?: { retryFor?: number; signal?: AbortSignal },
+  options?: Options,
 ): AsyncGenerator<Hello | Move | Clock | End, void>;

@@ -16,6 +16,7 @@ try {
     if (!process.stdout.write(line)) await once(process.stdout, "drain");
   }
 } catch (error) {
+  if (!(error instanceof Error)) throw error;
   console.error(`error: ${error.message}`);
   process.exitCode = 1;
 }
