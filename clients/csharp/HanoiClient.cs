@@ -1,7 +1,18 @@
-// A hanoi-stream client for Unity and .NET. It needs only .NET Standard 2.1 and C# 9.
+// A hanoi-stream client for .NET and for Unity 2021.2 or newer. It needs only
+// .NET Standard 2.1 and C# 9.
+//
+// HanoiClient.Events opens one connection after another, and a StreamCursor says
+// where each resumes.
+//
+// A paused session is just as quiet as a frozen server, and ClientWebSocket can
+// neither send pings nor see them. So when a stream is quiet, a second, short
+// connection asks the server where it stands. Simply reconnecting would not do: a
+// private stream would start its wait again, and a slow one would never reach its
+// next move.
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Net.WebSockets;
@@ -19,22 +30,36 @@ namespace HanoiStream
     public sealed class Pegs
     {
         readonly int[][] stacks;
-        internal Pegs(object? map) => stacks = new[] { "A", "B", "C" }
-            .Select(peg => ((object?[])((Map)map!)[peg]!).Select(Convert.ToInt32).ToArray()).ToArray();
+
+        internal Pegs(object? value)
+        {
+            var map = (Map)value!;
+            stacks = new[] { Stack(map["A"]), Stack(map["B"]), Stack(map["C"]) };
+        }
+
         public IReadOnlyList<int> this[Peg peg] => stacks[(int)peg];
         public int Disks => stacks.Sum(stack => stack.Length);
+
+        static int[] Stack(object? disks) =>
+            Array.ConvertAll((object?[])disks!, Convert.ToInt32);
     }
 
     public abstract class HanoiEvent
     {
         private protected HanoiEvent(Map map) => Step = Convert.ToUInt64(map["step"]);
+
         public ulong Step { get; }
     }
 
     public sealed class Hello : HanoiEvent
     {
-        internal Hello(Map map) : base(map) =>
-            (Id, Pegs, Total) = ((string)map["id"]!, new Pegs(map["pegs"]), map["total"] is null ? null : Convert.ToUInt64(map["total"]));
+        internal Hello(Map map) : base(map)
+        {
+            Id = (string)map["id"]!;
+            Pegs = new Pegs(map["pegs"]);
+            if (map["total"] != null) Total = Convert.ToUInt64(map["total"]);
+        }
+
         public string Id { get; }
         public Pegs Pegs { get; }
         public ulong? Total { get; }
@@ -44,10 +69,14 @@ namespace HanoiStream
     {
         internal Move(Map map) : base(map)
         {
-            (Disk, Delay) = (Convert.ToInt32(map["disk"]), Convert.ToDouble(map["delay"]));
-            (From, To) = (Enum.Parse<Peg>((string)map["from"]!), Enum.Parse<Peg>((string)map["to"]!));
-            (Before, After) = (new Pegs(map["before"]), new Pegs(map["after"]));
+            Disk = Convert.ToInt32(map["disk"]);
+            From = Enum.Parse<Peg>((string)map["from"]!);
+            To = Enum.Parse<Peg>((string)map["to"]!);
+            Delay = Convert.ToDouble(map["delay"]);
+            Before = new Pegs(map["before"]);
+            After = new Pegs(map["after"]);
         }
+
         public int Disk { get; }
         public Peg From { get; }
         public Peg To { get; }
@@ -65,123 +94,324 @@ namespace HanoiStream
     public sealed class End : HanoiEvent
     {
         internal End(Map map) : base(map) => Reason = (string)map["reason"]!;
+
         public string Reason { get; }
     }
 
     public sealed class HanoiException : Exception
     {
-        public HanoiException(string code, string message) : base(message) => Code = code;
+        public HanoiException(string code, string message) : base(message)
+        {
+            Code = code;
+        }
+
         public string Code { get; }
     }
 
     public static class HanoiClient
     {
-        /// <summary>One Hello, each Move once, and End, however often the connection is lost.</summary>
-        /// <exception cref="HanoiException">The server's error, or retryFor seconds without a connection.</exception>
+        const double FirstRetrySeconds = 2; // a wrong address should fail soon
+
+        /// <summary>
+        /// One Hello, each Move once, and End, however often the connection is lost.
+        /// The server has timeout seconds to answer.
+        /// </summary>
+        /// <exception cref="HanoiException">
+        /// The server's error, or retryFor seconds without a connection.
+        /// </exception>
         public static async IAsyncEnumerable<HanoiEvent> Events(
-            string url, double retryFor = 30, [EnumeratorCancellation] CancellationToken cancel = default)
+            string url,
+            double retryFor = 30,
+            [EnumeratorCancellation] CancellationToken cancel = default,
+            double timeout = 10)
         {
-            var address = new UriBuilder(new Uri(url));
-            var query = new Dictionary<string, string>();
-            foreach (var pair in address.Query.TrimStart('?').Split('&').Select(pair => pair.Split('=', 2)))
-                if (pair.Length == 2 && pair[0] != "encoding") query[pair[0]] = pair[1];
-            ulong? step = null;
-            DateTime? deadline = DateTime.UtcNow.AddSeconds(Math.Min(2, retryFor)); // a wrong address should fail soon
+            var cursor = new StreamCursor(url);
+            var clock = Stopwatch.StartNew();
+            double? deadline = Math.Min(FirstRetrySeconds, retryFor);
             while (true)
             {
-                address.Query = string.Join("&", query.Select(pair => $"{pair.Key}={pair.Value}"));
-                var trouble = step is null ? "no connection" : "the connection was lost";
-                var openedAt = step;
-                await foreach (var map in Connection(address.Uri, cancel).ConfigureAwait(false))
+                var trouble = "";
+                var maps = ReadConnection(cursor, timeout, cancel);
+                await foreach (var map in maps.ConfigureAwait(false))
                 {
-                    map.TryGetValue("type", out var type);
-                    if (type is "error")
+                    if (map.GetValueOrDefault("type") is "error")
                     {
                         trouble = (string)map["message"]!;
                         if (map["code"] is "unavailable") break;
                         throw new HanoiException((string)map["code"]!, trouble);
                     }
                     deadline = null;
-                    HanoiEvent? known = type switch
-                    {
-                        "hello" when step is null => new Hello(map),
-                        "move" => new Move(map),
-                        "end" => new End(map),
-                        _ => null,
-                    };
-                    if (known is null) continue;
-                    if (known is Hello hello) (query["id"], openedAt) = (Uri.EscapeDataString(hello.Id), hello.Step);
-                    step = known.Step;
-                    yield return known;
-                    if (known is End) yield break;
+                    var next = cursor.Advance(map);
+                    if (next != null) yield return next;
+                    if (next is End) yield break;
                 }
-                deadline ??= DateTime.UtcNow.AddSeconds(retryFor);
-                if (DateTime.UtcNow > deadline) throw new HanoiException("unavailable", $"gave up on {address.Host}: {trouble}");
-                if (step is not null)
+                deadline ??= clock.Elapsed.TotalSeconds + retryFor;
+                if (clock.Elapsed.TotalSeconds >= deadline)
                 {
-                    query["since"] = $"{step}";
-                    if (query.TryGetValue("limit", out var limit)) query["limit"] = $"{ulong.Parse(limit) - (step - openedAt)}";
+                    var message = $"gave up on {cursor.Url().Host}: {trouble}";
+                    throw new HanoiException("unavailable", message);
                 }
-                await Task.Delay(new Random().Next(100, 500), cancel).ConfigureAwait(false);
+                // The random wait keeps a crowd from coming back all at once.
+                var milliseconds = new Random().Next(100, 500);
+                await Task.Delay(milliseconds, cancel).ConfigureAwait(false);
             }
         }
 
-        /// <summary>The events of one connection, until it closes or fails.</summary>
-        static async IAsyncEnumerable<Map> Connection(Uri address, [EnumeratorCancellation] CancellationToken cancel)
+        /// <summary>
+        /// The events of one connection. If it is lost, the last is an "unavailable"
+        /// error.
+        /// </summary>
+        static async IAsyncEnumerable<Map> ReadConnection(
+            StreamCursor cursor,
+            double timeout,
+            [EnumeratorCancellation] CancellationToken cancel)
         {
-            using var socket = new ClientWebSocket();
-            if (address.IsLoopback) socket.Options.Proxy = null;
-            var chunk = new byte[8192];
+            using var connection = new StreamSocket(cursor.Url(), cancel);
+            var answered = false;
             while (true)
             {
-                var message = new MemoryStream();
-                try
+                await connection.Wait(timeout).ConfigureAwait(false);
+                if (connection.IsQuiet && answered)
                 {
-                    if (socket.State == WebSocketState.None) await socket.ConnectAsync(address, cancel).ConfigureAwait(false);
-                    WebSocketReceiveResult part;
-                    do
-                    {
-                        part = await socket.ReceiveAsync(new ArraySegment<byte>(chunk), cancel).ConfigureAwait(false);
-                        if (part.MessageType == WebSocketMessageType.Close) yield break;
-                        message.Write(chunk, 0, part.Count);
-                    } while (!part.EndOfMessage);
+                    var probe = IsMerelyQuiet(cursor, timeout, cancel);
+                    if (await probe.ConfigureAwait(false)) continue;
                 }
-                catch (Exception error) when (error is WebSocketException or IOException)
+                if (connection.IsQuiet)
                 {
+                    yield return Unavailable("the server does not answer");
                     yield break;
                 }
-                message.Position = 0;
-                while (message.Position < message.Length) // with batch=N, a message holds many events
-                    if (MsgPack.Read(message) is Map map) yield return map;
+                var message = connection.Take();
+                if (message == null) break;
+                answered = true;
+                foreach (var map in MsgPack.ReadMaps(message)) yield return map;
             }
+            if (cursor.Step == null) yield return Unavailable("no connection");
+            else yield return Unavailable("the connection was lost");
+        }
+
+        /// <summary>
+        /// Whether the server answers, and has no move that should have come by now.
+        /// </summary>
+        static async Task<bool> IsMerelyQuiet(
+            StreamCursor cursor, double timeout, CancellationToken cancel)
+        {
+            using var probe = new StreamSocket(cursor.ProbeUrl(), cancel);
+            await probe.Wait(timeout).ConfigureAwait(false);
+            if (probe.IsQuiet) return false;
+            var message = probe.Take();
+            if (message == null) return false;
+            var answer = MsgPack.ReadMaps(message).FirstOrDefault();
+            return answer?.GetValueOrDefault("type") switch
+            {
+                "hello" => new Hello(answer).Step <= cursor.Step,
+                // A full server is alive, and hanging up would give our place away.
+                "error" => answer["code"] is "unavailable",
+                _ => false,
+            };
+        }
+
+        static Map Unavailable(string message) => new Map
+        {
+            ["type"] = "error",
+            ["code"] = "unavailable",
+            ["message"] = message,
+        };
+    }
+
+    /// <summary>How far the stream has been read, and so where to resume it.</summary>
+    sealed class StreamCursor
+    {
+        readonly Uri address;
+        // The values stay escaped, as they are in a URL.
+        readonly Dictionary<string, string> query = new Dictionary<string, string>();
+        ulong firstStep;
+
+        public StreamCursor(string url)
+        {
+            address = new Uri(url);
+            foreach (var parameter in address.Query.TrimStart('?').Split('&'))
+            {
+                var parts = parameter.Split('=', 2);
+                if (parts.Length == 2) query[parts[0]] = parts[1];
+            }
+            query.Remove("encoding");
+        }
+
+        public ulong? Step { get; private set; }
+
+        /// <summary>Null for a repeated hello, and for an unknown event.</summary>
+        public HanoiEvent? Advance(Map map)
+        {
+            switch (map.GetValueOrDefault("type"))
+            {
+                case "hello" when Step == null:
+                    var hello = new Hello(map);
+                    query["id"] = Uri.EscapeDataString(hello.Id);
+                    firstStep = hello.Step;
+                    Step = hello.Step;
+                    return hello;
+                case "move":
+                    var move = new Move(map);
+                    Step = move.Step;
+                    return move;
+                case "end":
+                    return new End(map);
+                default:
+                    return null;
+            }
+        }
+
+        public Uri Url()
+        {
+            if (Step == null) return WithQuery(query);
+            var resumed = new Dictionary<string, string>(query);
+            resumed["since"] = $"{Step}";
+            if (query.TryGetValue("limit", out var limit))
+                resumed["limit"] = $"{ulong.Parse(limit) - (Step - firstStep)}";
+            return WithQuery(resumed);
+        }
+
+        /// <summary>
+        /// Asks for a hello and no moves. A live session's says where it stands now.
+        /// </summary>
+        public Uri ProbeUrl()
+        {
+            var probe = new Dictionary<string, string>(query);
+            probe.Remove("since");
+            probe["limit"] = "0";
+            return WithQuery(probe);
+        }
+
+        Uri WithQuery(Dictionary<string, string> parameters)
+        {
+            var pairs = parameters.Select(pair => $"{pair.Key}={pair.Value}");
+            return new UriBuilder(address) { Query = string.Join("&", pairs) }.Uri;
         }
     }
 
-    /// <summary>Reads any msgpack value. What the protocol does not use is skipped, and read as null.</summary>
+    /// <summary>
+    /// A WebSocket that can be waited on for a limited time. Cancelling a receive would
+    /// abort the socket, so an unfinished one is kept for the next wait.
+    /// </summary>
+    sealed class StreamSocket : IDisposable
+    {
+        readonly ClientWebSocket socket = new ClientWebSocket();
+        readonly byte[] buffer = new byte[8192];
+        readonly Uri url;
+        readonly CancellationToken cancel;
+        Task<MemoryStream?>? receiving;
+
+        public StreamSocket(Uri url, CancellationToken cancel)
+        {
+            this.url = url;
+            this.cancel = cancel;
+            if (url.IsLoopback) socket.Options.Proxy = null;
+        }
+
+        public bool IsQuiet => receiving?.IsCompleted != true;
+
+        /// <summary>Waits for a message or the close, or until time is up.</summary>
+        public async Task Wait(double seconds)
+        {
+            receiving ??= Receive();
+            if (IsQuiet)
+            {
+                using var timer = new CancellationTokenSource();
+                var milliseconds = (int)Math.Min(1000 * seconds, int.MaxValue);
+                var timeIsUp = Task.Delay(milliseconds, timer.Token);
+                await Task.WhenAny(receiving, timeIsUp).ConfigureAwait(false);
+                timer.Cancel();
+            }
+            cancel.ThrowIfCancellationRequested();
+        }
+
+        /// <summary>The message that has come, or null after the close.</summary>
+        public MemoryStream? Take()
+        {
+            var message = receiving!.GetAwaiter().GetResult();
+            receiving = null;
+            return message;
+        }
+
+        public void Dispose() => socket.Dispose();
+
+        async Task<MemoryStream?> Receive()
+        {
+            var message = new MemoryStream();
+            try
+            {
+                if (socket.State == WebSocketState.None)
+                    await socket.ConnectAsync(url, cancel).ConfigureAwait(false);
+                WebSocketReceiveResult part;
+                do
+                {
+                    var into = new ArraySegment<byte>(buffer);
+                    var read = socket.ReceiveAsync(into, cancel);
+                    part = await read.ConfigureAwait(false);
+                    if (part.MessageType == WebSocketMessageType.Close) return null;
+                    if (part.MessageType == WebSocketMessageType.Text)
+                        throw new InvalidDataException("a message is not msgpack");
+                    message.Write(buffer, 0, part.Count);
+                } while (!part.EndOfMessage);
+            }
+            catch (Exception error) when (IsLoss(error))
+            {
+                return null;
+            }
+            message.Position = 0;
+            return message;
+        }
+
+        // The last two come from a receive that was still waiting when we hung up.
+        static bool IsLoss(Exception error) =>
+            error is WebSocketException
+                or IOException
+                or OperationCanceledException
+                or ObjectDisposedException;
+    }
+
+    /// <summary>
+    /// Reads any msgpack value. What the protocol does not use is read as null.
+    /// </summary>
     static class MsgPack
     {
+        /// <summary>With batch=N, one message holds many events.</summary>
+        public static IEnumerable<Map> ReadMaps(Stream bytes)
+        {
+            while (bytes.Position < bytes.Length)
+            {
+                if (Read(bytes) is Map map) yield return map;
+            }
+        }
+
         public static object? Read(Stream bytes)
         {
             var code = (int)Number(bytes, 1);
+
+            // Each family of codes counts up through widths of 1, 2, 4 ... bytes.
+            int Width(int firstCode) => 1 << (code - firstCode);
+
             return code switch
             {
                 < 0x80 => code,
                 < 0x90 => ReadMap(bytes, code - 0x80),
                 < 0xa0 => ReadArray(bytes, code - 0x90),
-                < 0xc0 => Encoding.UTF8.GetString(Take(bytes, code - 0xa0)),
+                < 0xc0 => ReadString(bytes, code - 0xa0),
                 0xc0 => null,
                 0xc1 => throw new InvalidDataException("a message is not msgpack"),
-                <= 0xc3 => code == 0xc3,
-                <= 0xc6 => Skip(bytes, Length(bytes, 1 << (code - 0xc4))),
-                <= 0xc9 => Skip(bytes, Length(bytes, 1 << (code - 0xc7)) + 1),
+                0xc2 => false,
+                0xc3 => true,
+                <= 0xc6 => Skip(bytes, Length(bytes, Width(0xc4))), // binary
+                <= 0xc9 => Skip(bytes, Length(bytes, Width(0xc7)) + 1), // extension
                 0xca => BitConverter.Int32BitsToSingle((int)Number(bytes, 4)),
                 0xcb => BitConverter.Int64BitsToDouble((long)Number(bytes, 8)),
-                <= 0xcf => Number(bytes, 1 << (code - 0xcc)),
-                <= 0xd3 => Signed(bytes, 1 << (code - 0xd0)),
-                <= 0xd8 => Skip(bytes, (1 << (code - 0xd4)) + 1),
-                <= 0xdb => Encoding.UTF8.GetString(Take(bytes, Length(bytes, 1 << (code - 0xd9)))),
-                <= 0xdd => ReadArray(bytes, Length(bytes, 2 << (code - 0xdc))),
-                <= 0xdf => ReadMap(bytes, Length(bytes, 2 << (code - 0xde))),
+                <= 0xcf => Number(bytes, Width(0xcc)),
+                <= 0xd3 => Signed(bytes, Width(0xd0)),
+                <= 0xd8 => Skip(bytes, Width(0xd4) + 1), // extension of a fixed size
+                <= 0xdb => ReadString(bytes, Length(bytes, Width(0xd9))),
+                <= 0xdd => ReadArray(bytes, Length(bytes, 2 * Width(0xdc))),
+                <= 0xdf => ReadMap(bytes, Length(bytes, 2 * Width(0xde))),
                 _ => code - 0x100,
             };
         }
@@ -190,17 +420,41 @@ namespace HanoiStream
         {
             var map = new Map();
             for (var i = 0; i < count; i++)
-                if ((Read(bytes), Read(bytes)) is (string key, var value)) map[key] = value;
+            {
+                var key = Read(bytes);
+                var value = Read(bytes);
+                if (key is string name) map[name] = value;
+            }
             return map;
         }
 
-        static object?[] ReadArray(Stream bytes, int count) => Enumerable.Range(0, count).Select(_ => Read(bytes)).ToArray();
+        static object?[] ReadArray(Stream bytes, int count)
+        {
+            var values = new object?[count];
+            for (var i = 0; i < count; i++) values[i] = Read(bytes);
+            return values;
+        }
 
-        static ulong Number(Stream bytes, int width) => Take(bytes, width).Aggregate(0UL, (sum, next) => sum << 8 | next);
+        static string ReadString(Stream bytes, int count) =>
+            Encoding.UTF8.GetString(Take(bytes, count));
 
-        static long Signed(Stream bytes, int width) => (long)Number(bytes, width) << (64 - 8 * width) >> (64 - 8 * width);
+        static ulong Number(Stream bytes, int width)
+        {
+            ulong number = 0;
+            foreach (var next in Take(bytes, width)) number = number << 8 | next;
+            return number;
+        }
 
-        static int Length(Stream bytes, int width) => (int)Math.Min(Number(bytes, width), (ulong)bytes.Length);
+        static long Signed(Stream bytes, int width)
+        {
+            // Shifting up and back down copies the sign into the unused bits.
+            var unused = 64 - 8 * width;
+            return (long)Number(bytes, width) << unused >> unused;
+        }
+
+        // The cap keeps a damaged length from asking for gigabytes.
+        static int Length(Stream bytes, int width) =>
+            (int)Math.Min(Number(bytes, width), (ulong)bytes.Length);
 
         static object? Skip(Stream bytes, int count)
         {
@@ -211,7 +465,9 @@ namespace HanoiStream
         static byte[] Take(Stream bytes, int count)
         {
             var taken = new byte[count];
-            return bytes.Read(taken, 0, count) == count ? taken : throw new InvalidDataException("a message is cut short");
+            if (bytes.Read(taken, 0, count) < count)
+                throw new InvalidDataException("a message is cut short");
+            return taken;
         }
     }
 }

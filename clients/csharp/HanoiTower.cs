@@ -1,4 +1,9 @@
-// Put this and HanoiClient.cs under Assets, add it to an object, and fill in the pegs and disks.
+// For Unity 2021.2 or newer. Put this and HanoiClient.cs under Assets, add it to an
+// object, and fill in the pegs and disks.
+//
+// The tower keeps its own pace: each move is flown, in secondsAMove. A background task
+// reads a few moves ahead and then waits, so a stream of any length takes the same
+// memory. If the server hangs up on a long pause, HanoiClient resumes the stream.
 using System;
 using System.Collections.Concurrent;
 using System.Threading;
@@ -9,11 +14,16 @@ namespace HanoiStream
 {
     public class HanoiTower : MonoBehaviour
     {
+        [Tooltip("Read each time the component is enabled")]
         public string url = "ws://127.0.0.1:8765/live/main";
-        [Tooltip("Where the lowest disk lies on A, B and C")] public Transform[] pegs = new Transform[3];
-        [Tooltip("The largest first")] public Transform[] disks = Array.Empty<Transform>();
+        [Tooltip("Where the lowest disk lies on A, B and C")]
+        public Transform[] pegs = new Transform[3];
+        [Tooltip("The largest first")]
+        public Transform[] disks = Array.Empty<Transform>();
         public float diskHeight = 0.2f;
         public float secondsAMove = 0.4f;
+        [Tooltip("While this is set, only Step begins a move")]
+        public bool paused;
 
         /// <summary>Raised on the main thread as each move begins.</summary>
         public event Action<Move> Moved;
@@ -21,72 +31,149 @@ namespace HanoiStream
         const int MostWaiting = 256;
         BlockingCollection<HanoiEvent> inbox;
         CancellationTokenSource stop;
+        bool greeted;
+        int stepsAsked;
         Move flying;
-        float progress;
+        float secondsFlown;
+
+        /// <summary>Flies one move after another.</summary>
+        public void Play()
+        {
+            paused = false;
+            stepsAsked = 0;
+        }
+
+        /// <summary>Begins no more moves. A disk in the air still lands.</summary>
+        public void Pause()
+        {
+            paused = true;
+            stepsAsked = 0;
+        }
+
+        /// <summary>Flies one more move, and then stays paused.</summary>
+        public void Step()
+        {
+            paused = true;
+            stepsAsked++;
+        }
 
         void OnEnable()
         {
-            // Only the main thread may touch transforms. The bound makes a fast stream wait for it.
-            var queue = inbox = new BlockingCollection<HanoiEvent>(MostWaiting);
-            var cancel = (stop = new CancellationTokenSource()).Token;
+            inbox = new BlockingCollection<HanoiEvent>(MostWaiting);
+            stop = new CancellationTokenSource();
+            greeted = false;
             flying = null;
-            Task.Run(async () =>
+            _ = Read(url, inbox, stop.Token);
+        }
+
+        void OnDisable()
+        {
+            stop.Cancel();
+            stepsAsked = 0;
+        }
+
+        // Only the main thread may touch transforms, so this only fills the inbox.
+        static Task Read(
+            string url, BlockingCollection<HanoiEvent> inbox, CancellationToken cancel)
+        {
+            return Task.Run(async () =>
             {
                 try
                 {
-                    await foreach (var next in HanoiClient.Events(url, cancel: cancel)) queue.Add(next, cancel);
+                    await foreach (var next in HanoiClient.Events(url, cancel: cancel))
+                        inbox.Add(next, cancel);
                 }
-                catch (OperationCanceledException) { }
-                catch (Exception error) { Debug.LogException(error); }
+                catch (OperationCanceledException)
+                {
+                    // The component was disabled.
+                }
+                catch (Exception error)
+                {
+                    Debug.LogException(error);
+                }
             });
         }
 
-        void OnDisable() => stop.Cancel();
-
         void Update()
         {
-            // With more moves waiting, fly faster; far behind, do not fly at all.
-            progress += Time.deltaTime * (1 + inbox.Count) / secondsAMove;
-            if (flying != null && progress >= 1) Place(flying.After);
-            for (var taken = 0; flying == null && taken < MostWaiting && inbox.TryTake(out var next); taken++)
-            {
-                if (next is Hello hello) Begin(hello);
-                if (!enabled) return;
-                if (next is not Move move) continue;
-                Moved?.Invoke(move);
-                if (inbox.Count > 16) Place(move.After);
-                else (flying, progress) = (move, 0);
-            }
-            if (flying != null) Fly(flying);
+            if (flying != null) Fly();
+            if (flying == null) TakeNext();
+        }
+
+        void TakeNext()
+        {
+            // A paused tower still shows the position that it starts from.
+            var mayMove = !paused || stepsAsked > 0;
+            if (greeted && !mayMove) return;
+            if (!inbox.TryTake(out var next)) return;
+            if (next is Hello hello) Begin(hello);
+            if (next is Move move) TakeOff(move);
         }
 
         void Begin(Hello hello)
         {
-            enabled = hello.Pegs.Disks == disks.Length;
-            if (enabled) Place(hello.Pegs);
-            else Debug.LogError($"The stream has {hello.Pegs.Disks} disks, and {disks.Length} are assigned.");
+            greeted = true;
+            var count = hello.Pegs.Disks;
+            if (count == disks.Length)
+            {
+                Place(hello.Pegs);
+                return;
+            }
+            enabled = false;
+            Debug.LogError(
+                $"The stream has {count} disks, and {disks.Length} are assigned.");
+        }
+
+        void TakeOff(Move move)
+        {
+            if (stepsAsked > 0) stepsAsked--;
+            flying = move;
+            secondsFlown = 0;
+            // The disks are there already, unless fps=N has skipped steps.
+            Place(move.Before);
+            Moved?.Invoke(move);
+        }
+
+        // Up, across and down, each in a third of the time.
+        void Fly()
+        {
+            secondsFlown += Time.deltaTime;
+            if (secondsFlown >= secondsAMove)
+            {
+                Land();
+                return;
+            }
+            var above = disks.Length + 1;
+            Vector3[] path =
+            {
+                Spot(flying.From, flying.Before[flying.From].Count - 1),
+                Spot(flying.From, above),
+                Spot(flying.To, above),
+                Spot(flying.To, flying.Before[flying.To].Count),
+            };
+            var legsFlown = 3 * secondsFlown / secondsAMove;
+            var leg = Math.Min(2, (int)legsFlown);
+            var position = Vector3.Lerp(path[leg], path[leg + 1], legsFlown - leg);
+            disks[flying.Index].position = position;
+        }
+
+        void Land()
+        {
+            Place(flying.After);
+            flying = null;
         }
 
         void Place(Pegs position)
         {
-            flying = null;
             foreach (var peg in new[] { Peg.A, Peg.B, Peg.C })
-                for (var level = 0; level < position[peg].Count; level++)
-                    disks[disks.Length - position[peg][level]].position = Spot(peg, level);
-        }
-
-        void Fly(Move move)
-        {
-            var above = disks.Length + 1;
-            Vector3[] path =
             {
-                Spot(move.From, move.Before[move.From].Count - 1), Spot(move.From, above),
-                Spot(move.To, above), Spot(move.To, move.Before[move.To].Count),
-            };
-            var leg = Math.Min(2, (int)(progress * 3));
-            disks[move.Index].position = Vector3.Lerp(path[leg], path[leg + 1], progress * 3 - leg);
+                var stack = position[peg];
+                for (var level = 0; level < stack.Count; level++)
+                    disks[disks.Length - stack[level]].position = Spot(peg, level);
+            }
         }
 
-        Vector3 Spot(Peg peg, int level) => pegs[(int)peg].position + Vector3.up * (level * diskHeight);
+        Vector3 Spot(Peg peg, int level) =>
+            pegs[(int)peg].position + Vector3.up * (level * diskHeight);
     }
 }

@@ -1,4 +1,5 @@
-// Print each move of a hanoi-stream as STEP DISK FROM TO, or with --indexed as [2] A->C.
+// Print each move of a hanoi-stream as STEP DISK FROM TO.
+// With --indexed, print it like [2] A->C.
 //
 //   dotnet run --project Subscribe -- ws://127.0.0.1:8765/live/main
 using System;
@@ -14,11 +15,18 @@ if (args.Length != 1 && !indexed)
 try
 {
     await foreach (var next in HanoiClient.Events(args[0]))
-        if (next is Move move)
-            Console.WriteLine(indexed ? move.ToIndexed() : $"{move.Step} {move.Disk} {move.From} {move.To}");
+    {
+        if (next is not Move move) continue;
+        if (indexed) Console.WriteLine(move.ToIndexed());
+        else Console.WriteLine($"{move.Step} {move.Disk} {move.From} {move.To}");
+    }
     return 0;
 }
-catch (Exception error) when (error is HanoiException or InvalidDataException or UriFormatException or ArgumentException)
+catch (Exception error) when (
+    error is HanoiException
+        or InvalidDataException
+        or UriFormatException
+        or ArgumentException)
 {
     Console.Error.WriteLine($"error: {error.Message}");
     return 1;
