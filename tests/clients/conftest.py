@@ -1,56 +1,184 @@
+import functools
+import http.server
 import os
 import shutil
 import subprocess
+import sys
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 
+from tests.clients.programs import BridgeRun, PageRun, ProcessRun
 from tests.support import ROOT, tool
+
+HERE = Path(__file__).parent
+DRIVERS = HERE / "drivers"
+
+# Each is a fixture: a function that takes a URL and perhaps Options, and returns a Run.
+CLIENTS = ["python", "node", "node22", "node22_without_ws", "page", "csharp", "bridge"]
+
+
+@pytest.fixture(params=CLIENTS)
+def client(request):
+    """Each client in turn."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def clients(request):
+    """All clients by name, for cases that run them side by side.
+
+    One without its toolchain is left out here, and reported as a skip by `client`.
+    """
+    found = {}
+    for name in CLIENTS:
+        with suppress(pytest.skip.Exception):
+            found[name] = request.getfixturevalue(name)
+    return found
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack
+
+
+def launcher(run, program, driver):
+    def start(url, options=None):
+        if options is None:
+            return run([*program, url])
+        return run([*driver, url, *options])
+
+    return start
+
+
+# Python
+
+
+@pytest.fixture
+def python(cleanup):
+    return launcher(
+        functools.partial(ProcessRun, cleanup),
+        program=[sys.executable, ROOT / "clients/python/subscribe.py"],
+        driver=[sys.executable, DRIVERS / "follow.py"],
+    )
+
+
+@pytest.fixture
+def bridge(cleanup):
+    pytest.importorskip("rerun.chunk", reason="rerun-sdk is not installed")
+    return launcher(
+        functools.partial(BridgeRun, cleanup),
+        program=[sys.executable, ROOT / "clients/rerun/bridge.py"],
+        driver=[sys.executable, DRIVERS / "follow.py"],
+    )
+
+
+# JavaScript
+
+
+def copy_javascript(folder, *left_out):
+    source = ROOT / "clients/javascript"
+    if not (source / "node_modules").exists():
+        pytest.skip("run `npm install` in clients/javascript")
+    ignore = shutil.ignore_patterns("typescript", ".bin", *left_out)
+    shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
+    shutil.copy(DRIVERS / "follow.mjs", folder)
+    # A page with the example's import map, which follows no stream by itself.
+    head = (source / "example.html").read_text().partition("<canvas")[0]
+    (folder / "blank.html").write_text(head)
+    return folder
 
 
 @pytest.fixture(scope="session")
-def javascript():
-    tool("node")
-    if not (ROOT / "clients/javascript/node_modules").exists():
-        pytest.skip("run `npm install` in clients/javascript")
-    return ROOT / "clients/javascript"
+def javascript(tmp_path_factory):
+    return copy_javascript(tmp_path_factory.mktemp("javascript"))
+
+
+def node_launcher(cleanup, binary, folder, **variables):
+    return launcher(
+        functools.partial(ProcessRun, cleanup, env=os.environ | variables),
+        program=[binary, folder / "subscribe.mjs"],
+        driver=[binary, folder / "follow.mjs"],
+    )
+
+
+def node22_binary():
+    if not os.environ.get("HANOI_TEST_NODE22"):
+        pytest.skip("set HANOI_TEST_NODE22 to the path of Node 22's binary")
+    return os.environ["HANOI_TEST_NODE22"]
+
+
+@pytest.fixture
+def node(cleanup, javascript):
+    return node_launcher(cleanup, tool("node"), javascript)
+
+
+@pytest.fixture
+def node22(cleanup, javascript):
+    return node_launcher(cleanup, node22_binary(), javascript)
+
+
+@pytest.fixture
+def node22_without_ws(cleanup, tmp_path_factory):
+    """Here the client falls back on Node's own WebSocket."""
+    folder = copy_javascript(tmp_path_factory.mktemp("javascript"), "ws")
+    return node_launcher(cleanup, node22_binary(), folder, WITHOUT_WS="1")
+
+
+class Files(http.server.SimpleHTTPRequestHandler):
+    def end_headers(self):
+        # This lets a page of any origin import the client.
+        self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture(scope="session")
+def site(javascript):
+    """The address at which the JavaScript client's folder is served."""
+    files = functools.partial(Files, directory=javascript)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def page(site, visit):
+    def start(url, options=()):
+        return PageRun(visit(f"{site}/blank.html"), [url, *options])
+
+    return start
+
+
+# C#
 
 
 @pytest.fixture(scope="session")
 def dotnet(tmp_path_factory):
-    """Builds a project in a copy of clients/csharp, and returns the command that runs
-    it.
-    """
-    program, folder = tool("dotnet"), tmp_path_factory.mktemp("csharp")
-    for source in (ROOT / "clients/csharp", ROOT / "tests/clients/unity"):
-        shutil.copytree(
-            source,
-            folder,
-            dirs_exist_ok=True,
-            ignore=shutil.ignore_patterns("bin", "obj"),
-        )
-    quiet = {
+    """Builds a C# project in a copy, and returns the command that runs it."""
+    program = tool("dotnet")
+    folder = tmp_path_factory.mktemp("csharp")
+    ignore = shutil.ignore_patterns("bin", "obj")
+    for source in (ROOT / "clients/csharp", HERE / "unity", DRIVERS):
+        shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
+    env = os.environ | {
+        "DOTNET_CLI_HOME": str(folder),
         "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+        "DOTNET_TieredPGO": "0",  # profiling slows a compiler that runs only once
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
     }
-    env = (
-        os.environ
-        | quiet
-        | {
-            "DOTNET_CLI_HOME": str(folder),
-            "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
-        }
-    )
+    flags = ["-warnaserror", "--disable-build-servers", "-p:RunAnalyzers=false"]
 
+    @functools.cache
     def build(project):
-        command = [
-            program,
-            "build",
-            project,
-            "-o",
-            "out",
-            "-warnaserror",
-            "--disable-build-servers",
-        ]
+        command = [program, "build", project, "-o", "out", *flags]
         done = subprocess.run(
             command, cwd=folder, env=env, capture_output=True, text=True
         )
@@ -58,3 +186,14 @@ def dotnet(tmp_path_factory):
         return [program, folder / "out" / f"{project}.dll"]
 
     return build
+
+
+@pytest.fixture
+def csharp(cleanup, dotnet):
+    # A build takes seconds, so each program is built only when it is asked for.
+    def start(url, options=None):
+        if options is None:
+            return ProcessRun(cleanup, [*dotnet("Subscribe"), url])
+        return ProcessRun(cleanup, [*dotnet("Follow"), url, *options])
+
+    return start

@@ -1,47 +1,42 @@
-import subprocess
+"""What is particular to the Rerun bridge."""
+
 import sys
 
 import pytest
 
 from hanoi_stream import Puzzle
-from tests.support import LAST, ROOT, expected_moves
+from tests.clients.programs import read_rrd
+from tests.support import LAST, ROOT, execute, expected_moves, refusal
 
 
 @pytest.mark.parametrize(
     ("disks", "since", "origin"), [(4, 0, 0), (64, LAST - 9, LAST - 9)]
 )
-def test_rerun_reads_back_every_move(server, tmp_path, disks, since, origin):
-    reader = pytest.importorskip(
-        "rerun.chunk", reason="rerun-sdk is not installed"
-    ).RrdReader
-    url, path = (
-        f"{server.url}/solve?disks={disks}&since={since}",
-        tmp_path / "tower.rrd",
-    )
-    subprocess.run(
-        [sys.executable, ROOT / "clients/rerun/bridge.py", url, "--save", path],
-        check=True,
-    )
+def test_rerun_reads_back_every_move(bridge, server, disks, since, origin):
+    run = bridge(f"{server.url}/solve?disks={disks}&since={since}")
+    assert run.outcome()[0] == 0
 
-    shapes, places = set(), {}
-    for chunk in reader(path).stream():
-        if chunk.entity_path.startswith("/tower/disks/"):
-            disk = int(chunk.entity_path.rpartition("/")[2])
-            batch = chunk.to_record_batch()
-            for row in batch.select(
-                [name for name in batch.column_names if name != "log_time"]
-            ).to_pylist():
-                if "Cylinders3D:radii" in row:
-                    shapes.add(disk)
-                elif row["step"] > since - origin:
-                    x, _, z = row["Transform3D:translation"][0]
-                    places[row["step"] + origin] = (
-                        disk,
-                        "ABC"[round(x / 2.2) + 1],
-                        int(z / min(0.3, 3 / disks)),
-                    )
+    shapes = set()
+    places = {}
+    for row in read_rrd(run.folder / "tower.rrd", "/tower/disks/"):
+        disk = int(row["entity"].rpartition("/")[2])
+        if "Cylinders3D:radii" in row:
+            shapes.add(disk)
+        elif row["step"] + origin > since:
+            x, _, z = row["Transform3D:translation"][0]
+            peg = "ABC"[round(x / 2.2) + 1]
+            level = int(z / min(0.3, 3 / disks))
+            places[row["step"] + origin] = disk, peg, level
+
     assert shapes == set(range(1, disks + 1))
-    moves = expected_moves(Puzzle.tower(disks), since)
     assert places == {
-        m["step"]: (m["disk"], m["to"], len(m["before"][m["to"]])) for m in moves
+        move["step"]: (move["disk"], move["to"], len(move["before"][move["to"]]))
+        for move in expected_moves(Puzzle.tower(disks), since)
     }
+
+
+@pytest.mark.usefixtures("bridge")
+def test_a_file_that_cannot_be_written_is_one_line(server, tmp_path):
+    program = sys.executable, ROOT / "clients/rerun/bridge.py"
+    done = execute(*program, f"{server.url}/solve?disks=1", "--save", tmp_path)
+    assert str(tmp_path) in refusal(done, 1)
