@@ -3,8 +3,8 @@
 A bucket is a JetStream stream with one message for each key, and a revision is a
 message's sequence number. The copy is brought up to date by asking for the messages
 after the last revision that it has. A deletion is a message too, but compacting the
-bucket removes those. So whenever a message turns out to be missing, the copy is read
-afresh.
+bucket removes those. So if the bucket has fewer messages than the copy has keys, a
+deletion may have been missed, and the copy is read afresh.
 """
 
 import logging
@@ -33,6 +33,9 @@ LEAD = 0.25
 _STREAM = f"KV_{BUCKET}"
 _SUBJECTS = f"$KV.{BUCKET}."
 
+_Values = dict[int, tuple[str, bytes | None]]
+"""Names and values, by revision."""
+
 
 class Bucket:
     """Methods raise the NATS library's errors, or Unavailable."""
@@ -40,7 +43,7 @@ class Bucket:
     def __init__(self, jetstream: JetStreamContext, values: KeyValue) -> None:
         self.entries: dict[str, Entry | Damaged] = {}
         self.revision = 0
-        self._messages = 0
+        self._revisions: dict[str, int] = {}  # of every key, deleted ones too
         self._jetstream = jetstream
         self._values = values
 
@@ -72,25 +75,26 @@ class Bucket:
         info = await self._jetstream.stream_info(_STREAM)
         if info.cluster and info.cluster.replicas and not info.cluster.leader:
             raise Busy("the NATS cluster has no leader")
-        last, messages = info.state.last_seq, info.state.messages
+        last = info.state.last_seq
         if last < self.revision:
             raise Unavailable(f"the bucket {BUCKET} has gone back to an earlier state")
+        self._take_all(await self._read(self.revision, last), last)
 
-        values = await self._read(self.revision, last)
-        found = sum(revision <= last for revision in values)
-        if found < last - self.revision or messages < self._messages:
+        known_keys = sum(revision <= last for revision in self._revisions.values())
+        if info.state.messages < known_keys:
             # To the very end, since a key that is written meanwhile moves there.
             values = await self._read(0, math.inf)
-            self.entries = {}
-        for revision, (name, value) in values.items():
-            self._take(name, value, revision)
-        self.revision = max([last, *values])
-        self._messages = messages
+            self.entries, self._revisions = {}, {}
+            self._take_all(values, last)
 
-    async def _read(
-        self, since: int, last: float
-    ) -> dict[int, tuple[str, bytes | None]]:
-        """Names and values by revision, after `since` and at least up to `last`."""
+    def _take_all(self, values: _Values, last: int) -> None:
+        for revision, (name, value) in values.items():
+            self._revisions[name] = revision
+            self._take(name, value, revision)
+        self.revision = max([self.revision, last, *values])
+
+    async def _read(self, since: int, last: float) -> _Values:
+        """The messages after revision `since`, and at least up to `last`."""
         values = {}
         with suppress(NotFoundError):  # there is no later message
             while since < last:

@@ -22,7 +22,9 @@ def check_name(name: object) -> str:
 
 def normalize(name: str) -> str:
     """An accent can be typed in two ways, which must name the same session."""
-    return unicodedata.normalize("NFC", name)
+    normal = unicodedata.normalize("NFC", name)
+    # A few letters come apart in it, which must not make a good name too long.
+    return normal if len(normal) <= MAX_NAME else name
 
 
 def _is_allowed(char: str) -> bool:

@@ -36,6 +36,10 @@ _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 4.0
 _ELECTION_SECONDS = 15.0
 
+# Clients and the health check see these, so only the log names the broker.
+_CUT_OFF = "this node is cut off from NATS"
+_CUT_OFF_ADVICE = f"{_CUT_OFF}; try again, or try another node"
+
 
 class NatsStore:
     shared = True
@@ -51,20 +55,18 @@ class NatsStore:
         self._bucket: Bucket | None = None
         self._bell = anyio.Event()
         self._talking = anyio.Lock()
+        self._refreshes_begun = 0
 
     @property
     def problem(self) -> str | None:
-        # Clients and the health check see this, so only the log names the broker.
-        return "this node is cut off from NATS" if self.cut_off else None
+        return _CUT_OFF if self.cut_off else None
 
     async def entries(self) -> dict[str, Entry]:
-        async with self._talk() as bucket:
-            await bucket.catch_up()
+        bucket = await self._refresh()
         return {n: e for n, e in bucket.entries.items() if isinstance(e, Entry)}
 
     async def get(self, name: str) -> Entry | None:
-        async with self._talk() as bucket:
-            await bucket.catch_up()
+        bucket = await self._refresh()
         entry = bucket.entries.get(name)
         if isinstance(entry, Damaged):
             raise copy(entry)
@@ -119,6 +121,17 @@ class NatsStore:
     async def close(self) -> None:
         await disconnect(self._client)
 
+    async def _refresh(self) -> Bucket:
+        """All who are waiting share one answer, so that no crowd delays a poll."""
+        refreshes_before = self._refreshes_begun
+        async with self._talk() as bucket:
+            if self._refreshes_begun == refreshes_before:
+                self._refreshes_begun += 1
+                # Others rely on this answer, even if whoever asked for it leaves.
+                with anyio.CancelScope(shield=True):
+                    await bucket.catch_up()
+        return bucket
+
     async def _poll(self, on_change: OnChange) -> None:
         self._bell = anyio.Event()
         asked = self.clock.now()
@@ -171,12 +184,12 @@ class NatsStore:
                     yield self._bucket
             except Unavailable as error:
                 self.cut_off = True
-                log.error("%s: %s", self.problem, error)
-        self._check_connected()
+                log.error("%s: %s", _CUT_OFF, error)
+                raise Unavailable(_CUT_OFF_ADVICE) from None
 
     def _check_connected(self) -> None:
         if self.cut_off:
-            raise Unavailable(f"{self.problem}; try again, or try another node")
+            raise Unavailable(_CUT_OFF_ADVICE)
 
 
 @asynccontextmanager

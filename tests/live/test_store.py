@@ -75,3 +75,17 @@ async def test_any_name_and_the_longest_timeline_outlast_the_server(open_store):
         assert {
             name: entry.timeline for name, entry in (await store.entries()).items()
         } == timelines
+
+
+async def test_a_node_asks_its_broker_only_for_what_has_changed(nats):
+    url = nats().url
+    async with open_nats_store([url]) as writer, open_nats_store([url]) as reader:
+        for number in range(30):
+            entry = await writer.put(f"s{number}", TIMELINE, None)
+        await reader.entries()
+        for _ in range(3):
+            entry = await writer.put("s29", TIMELINE, entry.revision)
+        before = reader._client.stats["out_msgs"]
+        found = await asyncio.gather(*(reader.get("s29") for _ in range(100)))
+        assert found == [entry] * 100
+        assert reader._client.stats["out_msgs"] - before <= 3
