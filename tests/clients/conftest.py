@@ -83,7 +83,7 @@ def copy_javascript(folder, *left_out):
     source = ROOT / "clients/javascript"
     if not (source / "node_modules").exists():
         pytest.skip("run `npm install` in clients/javascript")
-    ignore = shutil.ignore_patterns("typescript", ".bin", *left_out)
+    ignore = shutil.ignore_patterns(*left_out)
     shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
     shutil.copy(DRIVERS / "follow.mjs", folder)
     # A page with the example's import map, which follows no stream by itself.
