@@ -1,7 +1,8 @@
-"""Files that have one writer, and files that are replaced whole."""
+"""Files that have one writer, files that are replaced whole, and safe file names."""
 
 import os
-import tempfile
+import re
+import secrets
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
@@ -12,6 +13,12 @@ from hanoi_stream.system import sync_folder, try_lock
 
 MAX_NAME_BYTES = 255
 _LOCK_ATTEMPTS, _LOCK_PAUSE = 20, 0.025
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def names_a_device(file_name: str) -> bool:
+    """Whether Windows takes it for one. Such names are avoided on every system."""
+    return _DEVICE.match(file_name) is not None
 
 
 async def lock(file: FileIO) -> bool:
@@ -30,16 +37,16 @@ async def lock(file: FileIO) -> bool:
 def write_privately(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new.
 
-    Only its owner can read it. Raises OSError.
+    Only its owner can read it, where files have modes. Raises OSError.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(prefix=".", suffix=".draft", dir=path.parent)
-    draft = Path(name)
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        draft.touch(0o600, exist_ok=False)
+        with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(descriptor)
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError:
         with suppress(OSError):

@@ -1,12 +1,16 @@
+import json
 import os
+import shutil
 import signal
+import tempfile
 from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.network import Nats
-from tests.support import PATIENCE, Server, tool
+from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server, tool
+from tests.terminal import Terminal
 
 # Hundreds of processes are started, and none should compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -25,10 +29,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(config, items):
+    if os.name != "posix":
+        left_out = [item for item in items if item.get_closest_marker("posix")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if (
+        report.skipped
+        and os.environ.get("CI")
+        and NO_REFERENCE not in report.longrepr[-1]
+    ):
         report.outcome, report.longrepr = (
             "failed",
             f"a skip fails in CI: {report.longrepr[-1]}",
@@ -105,3 +120,26 @@ def visit(browser):
     with ExitStack() as contexts:
         yield open_page
     assert not faults
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    with tempfile.TemporaryDirectory() as short:  # a socket's path has a short limit
+        terminal = Terminal(f"{short}/tmux", tmp_path)
+        yield terminal
+        terminal("kill-server")
+
+
+@pytest.fixture
+def released_sessions(tmp_path):
+    """The release's sessions, in a server's folder.
+
+    They are kept in one file because not every system can check out their names.
+    """
+    shutil.copy(RELEASE / "answer.txt", tmp_path)
+    (tmp_path / ".sessions").mkdir()
+    files = json.loads((RELEASE / "sessions.json").read_text(encoding="utf-8"))
+    for name, text in files.items():
+        text = text.replace("FOLDER", tmp_path.as_posix())
+        (tmp_path / ".sessions" / name).write_text(text)
+    return {name.removesuffix(".json"): json.loads(t) for name, t in files.items()}

@@ -30,23 +30,25 @@ from hanoi_stream.recording.reader import Recording
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "recordings"
+RELEASE = ROOT / "tests/release/0.1.0"
 PROGRAM = [sys.executable, "-m", "hanoi_stream"]
 PATIENCE = 30 * float(os.environ.get("HANOI_TEST_SLOWNESS", 1))
 TOKEN = "presenter-secret"
 LAST = 2**64 - 1
+NO_REFERENCE = "the outside reference data is not beside the checkout"
 
 
 def reference(name):
     path = ROOT.parent / "shared" / "reference" / name
     if not path.exists():
-        pytest.skip(f"the outside reference {name} is not beside the checkout")
+        pytest.skip(f"{NO_REFERENCE}: {name}")
     return path
 
 
 def tool(name):
-    return shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin") or pytest.skip(
-        f"{name} is not installed"
-    )
+    return shutil.which(
+        name, path=os.environ["PATH"] + os.pathsep + "/usr/sbin"
+    ) or pytest.skip(f"{name} is not installed")
 
 
 def faked_time():
@@ -58,11 +60,18 @@ def faked_time():
     }
 
 
+def small_disk():
+    """As a process's `preexec_fn`: long writes fail part-way, as on a full disk."""
+    import resource  # Windows has none
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, resource.RLIM_INFINITY))
+
+
 def execute(*command, text=True, **options):
     return subprocess.run(
         list(map(str, command)),
         capture_output=True,
-        text=text,
+        encoding="utf-8" if text else None,
         timeout=PATIENCE,
         **options,
     )
@@ -91,7 +100,7 @@ def process(command, **options):
     options = {
         "stdout": subprocess.PIPE,
         "stderr": subprocess.PIPE,
-        "text": True,
+        "encoding": "utf-8",
         **options,
     }
     with subprocess.Popen(list(map(str, command)), **options) as child:
@@ -175,16 +184,18 @@ def http_get(url, method="GET", context=None, **headers):
 class Server:
     """`hanoi-stream serve` as a process."""
 
-    def __init__(self, *args, folder, port=0, token=TOKEN, prefix=(), **options):
+    def __init__(
+        self, *args, folder, port=0, token=TOKEN, prefix=(), program=PROGRAM, **options
+    ):
         self.folder = Path(folder)
-        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
-        command = [*prefix, *PROGRAM, "serve", *args, "--dir", folder, "--port", port]
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115
+        command = [*prefix, *program, "serve", *args, "--dir", folder, "--port", port]
         command += ["--token", token] if token else []
         self.process = subprocess.Popen(
             list(map(str, command)),
             stdout=subprocess.PIPE,
             stderr=self._log,
-            text=True,
+            encoding="utf-8",
             **options,
         )
         self.banner = "".join(self.process.stdout.readline() for _ in range(4))

@@ -10,6 +10,7 @@ from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import count_disks
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.sources.report import Report, report_on
+from hanoi_stream.system import expand_wildcards
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.words import counted
 
@@ -27,19 +28,20 @@ def check(files: tuple[str, ...], puzzle: PuzzleOptions, as_json: bool) -> int:
     Exits 0 if all reach the goal by legal moves, 2 if any cannot be read, and else 1.
     """
     puzzle.puzzle(default_disks=1)  # a mistake in the options is no file's fault
+    names = expand_wildcards(files)
     verdicts = Counter[str]()
-    for name in files:
+    for name in names:
         report = report_on(name, puzzle)
         verdicts[report.verdict] += 1
         if as_json:
             click.echo(to_json(report.fields()))
             continue
         click.echo("\n".join(_lines(report)))
-        if len(files) > 1:
+        if len(names) > 1:
             click.echo()
-    if len(files) > 1:
+    if len(names) > 1:
         counts = [f"{verdicts[name]} {name}" for name in _EXIT_CODES if verdicts[name]]
-        click.echo(f"{len(files)} files: {', '.join(counts)}", err=as_json)
+        click.echo(f"{len(names)} files: {', '.join(counts)}", err=as_json)
     return max(_EXIT_CODES[verdict] for verdict in verdicts)
 
 

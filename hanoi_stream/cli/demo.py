@@ -1,4 +1,3 @@
-import shlex
 import shutil
 import sys
 import tempfile
@@ -27,6 +26,7 @@ from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.system import shell_words
 
 _FOLDER = Path(DEFAULT_FOLDER)
 _DEFAULT_DISKS = 4
@@ -74,13 +74,13 @@ async def _demo(launch: Launch, store: Path) -> None:
     finally:
         if path and path.exists():
             note(f"Recorded to {path}")
-            note(f"Replay it with: {_program()} replay {path}")
+            note(f"Replay it with: {shell_words(*_program(), 'replay', str(path))}")
 
 
-def _program() -> str:
+def _program() -> list[str]:
     """What to type to run this program again. `make demo` leaves it off the PATH."""
     if shutil.which("hanoi-stream"):
-        return "hanoi-stream"
+        return ["hanoi-stream"]
     if sys.argv[0].endswith(".py"):
-        return f"{shlex.quote(sys.executable)} -m hanoi_stream"
-    return shlex.quote(sys.argv[0])
+        return [sys.executable, "-m", "hanoi_stream"]
+    return sys.argv[:1]

@@ -1,29 +1,34 @@
 from contextlib import closing
-from pathlib import Path
 
 import click
 
-from hanoi_stream.cli.options import PATH, json_option
+from hanoi_stream.cli.options import json_option
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.errors import with_advice
 from hanoi_stream.recording import survey
-from hanoi_stream.recording.reader import Recording
+from hanoi_stream.sources.files import open_recording
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.wire.events import End
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@click.argument("file")
 @click.option(
     "--verify",
     is_flag=True,
     help="Check every move, and exit 0 only if the file is complete.",
 )
 @json_option
-def info(file: Path, verify: bool, as_json: bool) -> int:
-    """Say what the recording FILE holds, and whether it is whole."""
+def info(file: str, verify: bool, as_json: bool) -> int:
+    """Say what the recording FILE holds, and whether it is whole.
+
+    A FILE of - is standard input.
+    """
     examine = survey.verify if verify else survey.survey
-    with closing(Recording(file)) as recording, progress_bar("Checking") as progress:
+    with (
+        closing(open_recording(file)) as recording,
+        progress_bar("Checking") as progress,
+    ):
         found = examine(recording, progress)
     facts = {
         "status": found.status,

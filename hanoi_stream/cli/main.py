@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from hanoi_stream.cli.encoding import write_any_text
 from hanoi_stream.errors import (
     BadRequest,
     HanoiError,
@@ -15,6 +16,7 @@ from hanoi_stream.errors import (
     printable,
     with_advice,
 )
+from hanoi_stream.system import is_closed_pipe
 
 # Listed here so that --help needs to import none of them.
 COMMANDS = {
@@ -59,6 +61,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    write_any_text()
     logging.basicConfig(format="%(message)s")
     try:
         # Not cli.main(), which answers a closed pipe and Ctrl-C in ways of its own.
@@ -79,12 +82,11 @@ def main() -> NoReturn:
         code = _fail(with_advice(error), 1)
     except KeyboardInterrupt:
         code = 130
-    except BrokenPipeError:
-        _discard_output()
-        code = 0
     except OSError as error:
         _discard_output()
-        code = _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
+        code = 0
+        if not is_closed_pipe(error):
+            code = _fail(f"{error.filename or 'cannot write'}: {error.strerror}", 1)
     sys.exit(code)
 
 

@@ -1,25 +1,23 @@
 from contextlib import closing
-from pathlib import Path
 
 import anyio
 import click
 
 from hanoi_stream.cli.options import (
-    PATH,
     RATE,
     format_option,
     number,
     subscription_options,
 )
 from hanoi_stream.cli.watch import watch
-from hanoi_stream.recording.reader import Recording
+from hanoi_stream.sources.files import open_recording
 from hanoi_stream.stream.playhead import MAX_WAIT, Pace
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@click.argument("file")
 @subscription_options
 @click.option("--speed", type=number("x"), help="Play X times as fast as recorded.")
 @click.option(
@@ -34,18 +32,18 @@ from hanoi_stream.stream.subscription import Subscription
 )
 @format_option("Print lines in this format instead of drawing.")
 def replay(
-    file: Path,
+    file: str,
     subscription: Subscription,
     speed: float | None,
     rate: float | None,
     max_wait: float,
     format_name: str | None,
 ) -> None:
-    """Play the recording FILE at its recorded timing.
+    """Play the recording FILE at its recorded timing. - is standard input.
 
     To convert it, give --rate 0 and a --format.
     """
     pace = Pace.parse(rate, speed, max_wait)
-    with closing(Recording(file)) as recording:
-        source = LogSource(str(file), recording, pace)
+    with closing(open_recording(file)) as recording:
+        source = LogSource(recording.name, recording, pace)
         anyio.run(watch, source, subscription, format_name)

@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import signal
 import socket
@@ -31,6 +32,7 @@ from hanoi_stream.server.settings import Settings
 from hanoi_stream.sources.files import open_log
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.system import catching_stop_signals
 
 
 @click.command(
@@ -119,17 +121,19 @@ def _log_in_lines() -> None:
 async def _serve(
     options: ServerOptions, settings: Settings, launch: Launch, browse: bool
 ) -> int:
+    signals: asyncio.Queue[int] = asyncio.Queue()
     with ExitStack() as until_shut_down:
         async with run_server(settings, launch, options.store()) as running:
             # Not sooner: a start-up that waits for its broker must stay easy to stop.
-            receiver = anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM)
-            signals = until_shut_down.enter_context(receiver)
+            until_shut_down.enter_context(
+                catching_stop_signals(asyncio.get_running_loop(), signals.put_nowait)
+            )
             url = _own_url(running.url)
             write_note(settings.folder, Note(url, settings.token, not options.token))
             presenter = _announce(settings, running)
             if browse:
                 _open_browser(presenter)
-            received = await anext(signals)
+            received = await signals.get()
     return 130 if received == signal.SIGINT else 0
 
 

@@ -54,8 +54,15 @@ def session() -> None:
 def server_options(action: Callable[..., list[Fields]]) -> Command:
     """Passes the action `server`, and prints the sessions that it returns."""
 
-    @click.option("--server", "url", help=f"The server.  [default: {DEFAULT_URL}]")
-    @click.option("--token", envvar="HANOI_STREAM_TOKEN", help="Its token for control.")
+    @click.option(
+        "--server", "url", metavar="URL", help=f"The server.  [default: {DEFAULT_URL}]"
+    )
+    @click.option(
+        "--token",
+        metavar="T",
+        envvar="HANOI_STREAM_TOKEN",
+        help="Its token for control.",
+    )
     @click.option(
         "--dir",
         "folder",

@@ -2,11 +2,11 @@
 
 import os
 import sys
-from pathlib import Path
 
 from hanoi_stream.cli.output import note_end, printing
 from hanoi_stream.sources.opening import AnySource
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.system import is_terminal, read_keys_from_terminal
 
 
 async def watch(
@@ -27,14 +27,11 @@ async def watch(
 
 
 def can_draw() -> bool:
-    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _find_keyboard()
-
-
-def _find_keyboard() -> bool:
+    if not is_terminal(sys.stdout.fileno()) or os.environ.get("TERM") == "dumb":
+        return False
     try:
-        if not os.isatty(0):  # moves may have been piped in
-            with Path("/dev/tty").open("rb") as terminal:
-                os.dup2(terminal.fileno(), 0)
+        if not is_terminal(0):  # moves may have been piped in
+            read_keys_from_terminal()
     except OSError:
         return False
     return True

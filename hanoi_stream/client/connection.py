@@ -1,6 +1,5 @@
 """A client's WebSocket. Of its failures, only Unavailable is worth another try."""
 
-import os
 import ssl
 from contextlib import suppress
 from urllib.parse import SplitResult
@@ -18,6 +17,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, Unavailable
+from hanoi_stream.system import describe_socket_error
 
 MAX_MESSAGE = 2**20
 QUIET_SECONDS = 15.0
@@ -88,12 +88,8 @@ async def close_socket(socket: ClientConnection) -> None:
 
 
 def describe_failure(error: BaseException) -> str:
-    if isinstance(error, ConnectionError) and error.errno:
-        return os.strerror(error.errno)
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    if isinstance(error, TimeoutError):
-        return "timed out"
+    if isinstance(error, OSError):
+        return describe_socket_error(error) or "no handshake"
     return "no handshake"
 
 

@@ -1,6 +1,5 @@
 """Reaching a NATS server. Each failure is one line, with no credentials in it."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from nats.aio.client import Client
 from nats.js.errors import APIError, ServiceUnavailableError
 
 from hanoi_stream.errors import BadRequest, Unavailable
+from hanoi_stream.system import describe_socket_error
 
 TIMEOUT = 2
 _NO_LEADER = 10008
@@ -87,8 +87,8 @@ class Broker(NamedTuple):
         why = str(error).removeprefix("nats: ")
         if isinstance(error, APIError):
             why = str(error.description)
-        elif isinstance(error, ConnectionError) and error.errno:
-            why = os.strerror(error.errno)
+        elif isinstance(error, OSError):
+            why = describe_socket_error(error) or why
         return Unavailable(f"cannot use NATS at {self.url} ({why}); check --nats")
 
 

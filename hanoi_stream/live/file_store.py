@@ -10,14 +10,14 @@ from pathlib import Path
 
 import anyio
 
-from hanoi_stream.disk import MAX_NAME_BYTES, lock, write_privately
+from hanoi_stream.disk import MAX_NAME_BYTES, lock, names_a_device, write_privately
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
 from hanoi_stream.live.clock import SteadyClock
-from hanoi_stream.live.names import check_name
+from hanoi_stream.live.names import check_name, normalize
 from hanoi_stream.live.store import Entry, OnChange
 from hanoi_stream.live.stored import load_timeline, timeline_fields
 from hanoi_stream.live.timeline import Timeline
-from hanoi_stream.system import open_file, sync_folder
+from hanoi_stream.system import literal_path, open_to_write, sync_folder
 from hanoi_stream.wire.codec import decode, to_json
 from hanoi_stream.wire.events import read_seconds
 
@@ -35,14 +35,14 @@ class FileStore:
 
     def __init__(self, folder: Path) -> None:
         self.clock = SteadyClock()
-        self._folder = folder
+        self._folder = literal_path(folder)
         self._entries: dict[str, Entry] = {}
         self._paths: dict[str, Path] = {}
         self._unsaved: dict[str, OSError] = {}
         self._revisions = count(1)
         self._writing = anyio.Lock()
-        for path in sorted(folder.glob("*.json")):
-            name, timeline = _read(path)
+        for path in sorted(self._folder.glob("*.json")):
+            name, timeline = _read(path, shown_as=folder / path.name)
             self._entries[name] = Entry(timeline, 0)
             self._paths[name] = path
 
@@ -139,9 +139,11 @@ class FileStore:
         self._unsaved.pop(name, None)
 
     def _new_path(self, name: str) -> Path:
-        """The file is called as the session is, wherever that is safe."""
+        """The file is called as the session is, if that is safe on every system."""
         file_name = f"{name}.json"
-        if len(file_name.encode()) > MAX_NAME_BYTES:
+        too_long = len(file_name.encode()) > MAX_NAME_BYTES
+        taken = _fold(name) in (_fold(path.stem) for path in self._paths.values())
+        if too_long or taken or names_a_device(file_name):
             file_name = f"~{hashlib.sha256(name.encode()).hexdigest()[:32]}.json"
         return self._folder / file_name
 
@@ -151,7 +153,7 @@ async def open_file_store(folder: Path) -> AsyncIterator[FileStore]:
     """Raises Unavailable if another server has it, and Damaged for a bad session."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        guard = open_file(folder / "lock", "a")
+        guard = open_to_write(folder / "lock", "a")
     except OSError as error:
         raise Unavailable(
             f"cannot keep sessions in {folder}: {error.strerror}; choose another --dir"
@@ -165,7 +167,12 @@ async def open_file_store(folder: Path) -> AsyncIterator[FileStore]:
         yield FileStore(folder)
 
 
-def _read(path: Path) -> tuple[str, Timeline]:
+def _fold(name: str) -> str:
+    """File systems that ignore case take names for the same if this does."""
+    return normalize(name.upper().casefold())
+
+
+def _read(path: Path, shown_as: Path) -> tuple[str, Timeline]:
     """A stored session's name and timeline."""
     try:
         data = path.read_bytes()
@@ -176,5 +183,6 @@ def _read(path: Path) -> tuple[str, Timeline]:
         return check_name(name), timeline
     except (OSError, Damaged, BadRequest) as error:
         raise Damaged(
-            f"the stored session {path} is damaged ({error}); mend it, or move it away"
+            f"the stored session {shown_as} is damaged ({error}); "
+            "mend it, or move it away"
         ) from None

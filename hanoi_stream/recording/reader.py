@@ -20,7 +20,7 @@ from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
 from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.stream.log import MoveLog
-from hanoi_stream.system import is_locked, open_file
+from hanoi_stream.system import is_locked, open_to_read
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import End, Hello, narrowed, read_end, read_hello
 from hanoi_stream.wire.validator import Validator
@@ -42,10 +42,12 @@ class Recording(MoveLog):
     """
 
     def __init__(
-        self, path: Path, *, name: str | None = None, follow: bool = False
+        self, file: Path | FileIO, *, name: str | None = None, follow: bool = False
     ) -> None:
-        self.name = name or str(path)
-        self._file = _open_plain_file(path, self.name)
+        self.name = name or str(file)
+        if isinstance(file, Path):
+            file = _open_plain_file(file, self.name)
+        self._file = file
         try:
             # Asked first, so that a writer who then finishes leaves nothing unseen.
             has_writer = follow and is_locked(self._file)
@@ -193,7 +195,7 @@ def _decode_moves(packed: bytes, puzzle: Puzzle, step: int) -> list[MoveSpan]:
 def _open_plain_file(path: Path, name: str) -> FileIO:
     not_plain = Unreadable(f"{name} is not a plain file; name a recording on disk")
     try:
-        file = open_file(path, "r")
+        file = open_to_read(path)
     except IsADirectoryError:
         raise not_plain from None
     except OSError as error:

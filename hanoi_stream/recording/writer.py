@@ -19,7 +19,7 @@ from hanoi_stream.recording.frames import (
     Kind,
     encode_frame,
 )
-from hanoi_stream.system import open_file, sync_folder
+from hanoi_stream.system import close_and_delete, open_to_write, sync_folder
 from hanoi_stream.wire.blocks import encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
@@ -59,8 +59,7 @@ class Writer:
         with self._reporting():
             if self._file:
                 # A new file, so that whoever is reading the old one can finish it.
-                self.path.unlink()
-                self.close()
+                close_and_delete(self._file, self.path)
             self.path.parent.mkdir(parents=True, exist_ok=True)
         await self._open("x")
         self.step = hello.step
@@ -113,7 +112,7 @@ class Writer:
 
     async def _open(self, mode: str) -> None:
         with self._reporting():
-            self._file = open_file(self.path, mode)
+            self._file = open_to_write(self.path, mode)
             locked = await lock(self._file)
         if not locked:
             raise Exists(

@@ -3,10 +3,11 @@
 A recorder is a subscriber like any other, so it can fall behind or fail and lose
 nothing: it resumes from the end of its file. A recorder that fails is tried again until
 it works, and the health check says so meanwhile. A deleted session's schedule stops,
-and its recorder goes on to that point.
+and its recorder goes on to that point, unless its file is deleted too.
 """
 
 import logging
+import os
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,7 +16,7 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.disk import MAX_NAME_BYTES
+from hanoi_stream.disk import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.errors import Exists, HanoiError, Unavailable
 from hanoi_stream.live.session import Session
 from hanoi_stream.recording.recorder import Recorder
@@ -86,7 +87,7 @@ class _SessionRecorder:
 
     async def run(self) -> None:
         log.info("recording session %s to %s", self.session.name, self._recorder.path)
-        while True:
+        while self._is_wanted():
             try:
                 with self._capacity.recorder():
                     await self._recorder.record(Subscription(), resume=True)
@@ -94,7 +95,7 @@ class _SessionRecorder:
             except _SessionEnded:
                 return
             except Exception as error:  # whatever it is, the server goes on
-                if self._is_hopeless():
+                if not self._is_wanted():
                     return
                 self._on_failure(error)
             await anyio.sleep(self._pause)
@@ -110,13 +111,16 @@ class _SessionRecorder:
             raise _SessionEnded
         await self.session.wait(until)
 
-    def _is_hopeless(self) -> bool:
-        """A closed session's moves are still wanted, unless they cannot be had."""
+    def _is_wanted(self) -> bool:
         closed = self.session.closed
-        # A session that was only cut off comes back with a recorder of its own.
-        if isinstance(closed, Unavailable):
+        if closed is None:
             return True
-        return closed is not None and isinstance(self.session.log, HanoiError)
+        if isinstance(closed, Unavailable):
+            return False  # it was only cut off, and comes back with a new recorder
+        if isinstance(self.session.log, HanoiError):
+            return False
+        file_was_deleted = self._recorded and not os.path.lexists(self._recorder.path)
+        return not file_was_deleted
 
     def _on_progress(self, done: int, total: int | None) -> None:
         self._recorded = done
@@ -139,8 +143,11 @@ def recording_path(folder: Path, session: Session) -> Path:
     timeline = session.timeline
     created = time.strftime("%Y%m%d-%H%M%S", time.gmtime(timeline.created))
     ending = f"-{created}-{timeline.id[:6]}{SUFFIX}"
-    name = session.name.encode()[: MAX_NAME_BYTES - len(ending)]
-    return folder / (name.decode(errors="ignore") + ending)
+    name = session.name
+    if names_a_device(name + ending):
+        name = f"_{name}"
+    start = name.encode()[: MAX_NAME_BYTES - len(ending)].decode(errors="ignore")
+    return folder / (start + ending)
 
 
 def _public_cause(error: Exception) -> str:

@@ -1,6 +1,5 @@
 """One subscriber's way onto its socket."""
 
-import asyncio
 from collections.abc import Callable
 
 from hanoi_stream.puzzle.spans import MoveSpan
@@ -43,13 +42,12 @@ class Delivery:
         connection, subscriber = self.connection, self.subscriber
         # Frames are made only once there is room, so a stalled reader holds none.
         await connection.wait_for_room()
-        loop = asyncio.get_running_loop()
-        async with turns.take() as turn_ends:
+        async with turns.take() as is_over:
             while connection.has_room and not subscriber.finished:
                 time = now()
                 update = subscriber.poll(time)
                 self.send(update, self.frame(update.event))
-                if update.ask_again > time or loop.time() > turn_ends:
+                if update.ask_again > time or is_over():
                     break
 
     def frame(self, event: Event | None) -> bytes:

@@ -52,10 +52,12 @@ class Folder:
         return Recording(path, name=name + SUFFIX, follow=True)
 
     def _find(self, name: str) -> Path | None:
-        if not name or "/" in name or any(map(_is_control, name)):
+        file_name = name + SUFFIX
+        has_folder = Path(file_name).name != file_name
+        if not name or has_folder or any(map(_is_control, name)):
             return None
         with suppress(OSError, RuntimeError):
-            path = (self.path / (name + SUFFIX)).resolve()
+            path = (self.path / file_name).resolve()
             if path.is_relative_to(self.path.resolve()) and path.is_file():
                 return path
         return None

@@ -11,7 +11,8 @@ the core cannot keep up, the costly streams fall behind and the light ones do no
 
 import asyncio
 import heapq
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
 from weakref import WeakKeyDictionary
@@ -23,7 +24,10 @@ _REST_SHARE = 0.25
 
 
 class Turns:
-    def __init__(self) -> None:
+    """`clock` must be finer than the event loop's, which on Windows ticks in 16 ms."""
+
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._clock = clock
         self._taken = False
         self._queue: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = count()
@@ -31,8 +35,8 @@ class Turns:
         self._front = 0.0
 
     @asynccontextmanager
-    async def take(self) -> AsyncIterator[float]:
-        """Yields the loop's time at which the turn is over. Await nothing within it."""
+    async def take(self) -> AsyncIterator[Callable[[], bool]]:
+        """Yields a function that says if the turn is over. Await nothing within it."""
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         # A new or idle task gets a head start, but cannot save up more than that.
         time_had = max(self._time_had.get(task, 0.0), self._front - _HEAD_START)
@@ -40,11 +44,11 @@ class Turns:
             await self._wait_in_queue(time_had)
         self._taken = True
         self._front = max(self._front, time_had)
-        began = loop.time()
+        began = self._clock()
         try:
-            yield began + TURN_SECONDS
+            yield lambda: self._clock() > began + TURN_SECONDS
         finally:
-            seconds = loop.time() - began
+            seconds = self._clock() - began
             self._time_had[task] = time_had + seconds
             if seconds < _LONG_TURN:
                 loop.call_soon(self._grant_next)

@@ -3,7 +3,7 @@
 This is the one place that decides what a stream sends. It does no I/O and reads no
 clock. Whoever drives it repeats three steps:
 
-1. `poll` it with the time. It returns an `Update`, and does not change.
+1. `poll` it with the time. It returns an `Update`. Polling twice does no harm.
 2. Send the update's event, if there is one, and then `advance` the subscriber.
 3. Poll again at the update's `ask_again`, or sooner if the playhead is changed.
 

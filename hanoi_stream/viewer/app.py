@@ -1,7 +1,7 @@
 """The terminal viewer: the layout, the keys, and leaving the terminal as it was."""
 
+import asyncio
 import re
-import signal
 from collections.abc import Callable
 from typing import ClassVar
 
@@ -17,11 +17,14 @@ from hanoi_stream.errors import Damaged, HanoiError
 from hanoi_stream.sources.opening import AnySource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
+from hanoi_stream.system import catching_stop_signals, is_terminal
 from hanoi_stream.viewer import panels
 from hanoi_stream.viewer.player import Player
 from hanoi_stream.wire.events import End
 
 _MOST_CALLS = 6  # beneath the pegs; a wide screen has them at the side
+_TERMINAL_POLL = 0.2
+_HUNG_UP = 129  # the exit code that SIGHUP gives
 
 
 class Panel(Widget):
@@ -190,17 +193,23 @@ async def show(source: AnySource, subscription: Subscription) -> End | None:
             player.trouble = error
             viewer.exit()
 
-    async def obey_signals() -> None:
-        with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-            async for number in signals:
-                viewer.exit(return_code=128 + number)
+    def stop(signal_number: int) -> None:
+        viewer.exit(return_code=128 + signal_number)
 
-    async with background() as tasks:
-        tasks.start_soon(play)
-        tasks.start_soon(obey_signals)
-        await viewer.run_async(mouse=False)
+    with catching_stop_signals(asyncio.get_running_loop(), stop):
+        async with background() as tasks:
+            tasks.start_soon(play)
+            tasks.start_soon(_exit_without_terminal, viewer)
+            await viewer.run_async(mouse=False)
     if viewer.return_code:
         raise SystemExit(viewer.return_code)
     if player.trouble and (player.hello is None or isinstance(player.trouble, Damaged)):
         raise player.trouble
     return player.end
+
+
+async def _exit_without_terminal(viewer: Viewer) -> None:
+    """A terminal can close without a signal, and Textual would then spin."""
+    while is_terminal(0):
+        await anyio.sleep(_TERMINAL_POLL)
+    viewer.exit(return_code=_HUNG_UP)

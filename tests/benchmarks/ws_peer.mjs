@@ -1,13 +1,21 @@
-// Node's ws at its best: payloads built beforehand, and a thousand sends to a corked socket at a time.
+// Node's ws at its best: payloads built beforehand, and a thousand sends to a corked
+// socket at a time.
 import { readFileSync } from "node:fs";
 import { WebSocketServer } from "ws";
 
-const [port, file, width, count] = process.argv.slice(2).map((word) => Number(word) || word);
-const data = readFileSync(file);
-const payloads = Array.from({ length: data.length / width }, (_, n) => data.subarray(n * width, (n + 1) * width));
+const port = Number(process.argv[2]);
+const data = readFileSync(process.argv[3]);
+const width = Number(process.argv[4]);
+const count = Number(process.argv[5]);
+
+const payloads = Array.from({ length: data.length / width }, (_, n) =>
+  data.subarray(n * width, (n + 1) * width),
+);
+/** @type {(() => void)[]} */
 const pumps = [];
 
-new WebSocketServer({ host: "127.0.0.1", port, perMessageDeflate: false }).on("connection", (client, { socket }) => {
+const options = { host: "127.0.0.1", port, perMessageDeflate: false };
+new WebSocketServer(options).on("connection", (client, { socket }) => {
   client.on("error", () => {});
   const pump = () => {
     if (client.readyState !== client.OPEN) return;
@@ -17,5 +25,8 @@ new WebSocketServer({ host: "127.0.0.1", port, perMessageDeflate: false }).on("c
     if (socket.writableLength) socket.once("drain", () => setImmediate(pump));
     else setImmediate(pump);
   };
-  if (pumps.push(pump) === count) pumps.forEach((start) => setImmediate(start));
+  pumps.push(pump);
+  if (pumps.length === count) {
+    for (const start of pumps) setImmediate(start);
+  }
 });

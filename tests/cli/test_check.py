@@ -55,6 +55,7 @@ def test_the_fields():
     }
 
 
+@pytest.mark.posix
 def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
     (folder / "\x1b[2J").write_text("A>>C\n\x1b[2J A>>\nA>>C")
     text = run(

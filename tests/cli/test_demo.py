@@ -26,6 +26,7 @@ def test_it_ends_by_itself_even_with_64_disks(tmp_path):
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.posix
 def test_a_fresh_install_outside_the_checkout_runs_the_demo(way, tmp_path):
     source = tmp_path / "source"
     shutil.copytree(ROOT / "hanoi_stream", source / "hanoi_stream")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -88,3 +89,39 @@ def test_the_public_names():
         "Unauthorized Unavailable Unreadable open_stream record solve"
     )
     assert all(getattr(hanoi_stream, name).__doc__ for name in hanoi_stream.__all__)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "gbk"])
+def test_output_never_fails_on_an_encoding(encoding, tmp_path):
+    (tmp_path / "कक्षा").write_text("A->C\nA->C\n")
+    options = {"env": os.environ | {"PYTHONIOENCODING": encoding}, "text": False}
+    drawn = output("explain", "--disks", 2, "--step", 1, **options).decode(encoding)
+    assert "##1##" in drawn or "██1██" in drawn
+    for name, code in (("कक्षा", 1), ("कोई नहीं", 2)):
+        done = run("check", name, cwd=tmp_path, **options)
+        assert (done.returncode, done.stderr) == (code, b"")
+        assert done.stdout.startswith(b"\\u0915")
+
+
+def test_piped_output_is_the_same_bytes_on_every_system():
+    drawn = output("explain", "--disks", 2, "--step", 1, text=False)
+    assert "██1██".encode() in drawn
+    assert b"\r" not in drawn
+
+
+@pytest.mark.parametrize("args", ["replay --rate 0", "view --rate 0", "info --verify"])
+def test_a_recording_can_be_piped_in(args):
+    piped = output(*args.split(), "-", input=SAMPLE.read_bytes(), text=False)
+    assert piped == output(*args.split(), SAMPLE, text=False)
+
+
+@pytest.mark.parametrize("command", ["replay", "info"])
+def test_anything_else_that_is_piped_in_is_named(command):
+    said = refusal(run(command, "-", input="A->C\n" * 10), 2)
+    assert "standard input is not a recording" in said
+
+
+def test_a_recording_is_not_written_to_a_pipe_or_to_a_file_named_dash(tmp_path):
+    said = refusal(run("record", "--disks", 2, "-o", "-", cwd=tmp_path), 2)
+    assert "--format msgpack" in said
+    assert not list(tmp_path.iterdir())

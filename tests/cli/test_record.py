@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import signal
 
@@ -22,6 +21,8 @@ from tests.support import (
     wait_for,
     written,
 )
+
+KILLED = -signal.SIGKILL if os.name == "posix" else 1
 
 
 def info(path):
@@ -64,7 +65,10 @@ def test_a_window_is_complete_and_replays_as_stopped(path):
     )
 
 
-@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(
+    ("how", "code"),
+    [pytest.param("interrupt", 130, marks=pytest.mark.posix), ("kill", KILLED)],
+)
 def test_an_interrupted_recorder_leaves_a_file_that_resumes(server, path, how, code):
     url = f"{server.url}/solve?disks=14"
     with started("record", url, "--rate", 200, "-o", path) as recorder:
@@ -75,7 +79,7 @@ def test_an_interrupted_recorder_leaves_a_file_that_resumes(server, path, how, c
         assert "another recorder" in refusal(
             run("record", url, "-o", path, "--force"), 1
         )
-        recorder.send_signal(how)
+        recorder.kill() if how == "kill" else recorder.send_signal(signal.SIGINT)
         assert recorder.wait(PATIENCE) == code
         assert "Traceback" not in recorder.stderr.read()
     cut = run("replay", path, "--rate", 0)
@@ -169,8 +173,9 @@ def test_fps_is_refused(server, path):
     )
 
 
+@pytest.mark.posix
 def test_long_work_shows_a_bar_on_a_terminal(server, path):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     with started(
         "record",
         f"{server.url}/solve?disks=20&rate=100",
@@ -222,6 +227,7 @@ def test_a_rate_gives_the_delays_without_the_wait(path, source):
     assert moves_in(replayed(path)) == expected_moves(Puzzle.tower(2), delay=1000.0)
 
 
+@pytest.mark.posix
 def test_a_recorder_whose_file_is_deleted_says_so(server, path):
     with started(
         "record", f"{server.url}/solve?disks=20&rate=100", "-o", path

@@ -30,8 +30,13 @@ def test_a_lesson_from_the_shell_finds_its_server_and_token(serve, tmp_path):
         run("session", "step", "class 7b", "--dir", tmp_path), 1
     )
 
-    assert stat.S_IMODE((tmp_path / ".sessions/server").stat().st_mode) == 0o600
     assert server.banner.split("#token=")[1].strip() not in server.log
+
+
+@pytest.mark.posix
+def test_only_its_owner_can_read_the_noted_token(serve, tmp_path):
+    serve()
+    assert stat.S_IMODE((tmp_path / ".sessions/server").stat().st_mode) == 0o600
 
 
 def test_the_noted_token_goes_to_no_other_server(serve, server, tmp_path):

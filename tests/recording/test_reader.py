@@ -138,6 +138,7 @@ async def test_a_newer_format_asks_for_an_upgrade(small, tmp_path):
         Recording(path)
 
 
+@pytest.mark.posix
 def test_zstd_and_stock_msgpack_read_exactly_the_events(tmp_path):
     anyio.run(record, Puzzle.tower(13), tmp_path / "r.hanoi")
     done = subprocess.run(
@@ -193,6 +194,7 @@ async def test_zeros_before_good_frames_are_damage(small, tmp_path):
     assert (moves, "damaged after step 2" in str(error)) == (MOVES[:2], True)
 
 
+@pytest.mark.posix
 async def test_a_sparse_tail_is_not_read(small, tmp_path, monkeypatch):
     path, sizes, read_at = tmp_path / "small.hanoi", [], FrameIndex._read
     os.truncate(path, 2**30)
@@ -213,6 +215,7 @@ async def test_a_file_that_grows_is_read_only_as_far_as_its_hello_said(small, tm
     assert stream.end == End(4, "unfinished")
 
 
+@pytest.mark.posix
 async def test_a_new_files_name_is_synced_too(tmp_path, monkeypatch):
     synced, fsync = [], os.fsync
     monkeypatch.setattr(os, "fsync", lambda n: synced.append(os.fstat(n)) or fsync(n))

@@ -11,10 +11,17 @@ from pathlib import Path
 import pytest
 
 from hanoi_stream import Puzzle
-from tests.support import execute, expected_moves, moves_in, output, replayed, steps_in
+from tests.support import (
+    RELEASE,
+    execute,
+    expected_moves,
+    moves_in,
+    output,
+    replayed,
+    steps_in,
+)
 
 HERE = Path(__file__).parent
-RELEASE = HERE / "0.1.0"
 
 
 def events_in(lines):
@@ -40,25 +47,11 @@ def test_a_recording_of_several_frames_is_whole():
     assert moves == expected_moves(Puzzle.tower(13), 4000, 4100)
 
 
-@pytest.fixture
-def stored(tmp_path):
-    """The release's sessions, in a server's folder.
-
-    They are kept in one file because not every system can check out their names.
-    """
-    shutil.copy(RELEASE / "answer.txt", tmp_path)
-    (tmp_path / ".sessions").mkdir()
-    files = json.loads((RELEASE / "sessions.json").read_text(encoding="utf-8"))
-    for name, text in files.items():
-        text = text.replace("FOLDER", tmp_path.as_posix())
-        (tmp_path / ".sessions" / name).write_text(text)
-    return {name.removesuffix(".json"): json.loads(t) for name, t in files.items()}
-
-
-def test_stored_sessions_come_back(serve, stored):
+@pytest.mark.posix
+def test_stored_sessions_come_back(serve, released_sessions):
     server = serve()
     sessions = server.sessions()
-    for name, fields in stored.items():
+    for name, fields in released_sessions.items():
         assert sessions[name]["id"] == fields["id"]
     assert (sessions["lesson"]["step"], sessions["lesson"]["paused"]) == (1, True)
     assert not sessions["running"]["paused"]
@@ -72,7 +65,10 @@ def test_stored_sessions_come_back(serve, stored):
     assert (len(moves_in(moves)), end["reason"]) == (6, "illegal")
 
 
-def test_an_unfinished_recording_is_resumed_from_its_stored_session(serve, stored):
+@pytest.mark.posix
+def test_an_unfinished_recording_is_resumed_from_its_stored_session(
+    serve, released_sessions
+):
     server = serve()
     path = shutil.copy(RELEASE / "cut.hanoi", server.folder)
     output("record", f"{server.url}/live/Lesson", "-o", path, "--resume")

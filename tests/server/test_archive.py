@@ -12,6 +12,7 @@ from tests.support import (
     moves_in,
     next_event,
     replayed,
+    small_disk,
     steps_in,
     tool,
     wait_for,
@@ -94,3 +95,13 @@ def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
     wait_for(lambda: recorded(tmp_path, "fast") == step and not health(server))
     last = moves_in(server.events(f"/recordings/{path.stem}?rate=0&since={step - 1}"))
     assert last == expected_moves(Puzzle.tower(64), step - 1, 1, 1e-6)
+
+
+def test_deleting_a_session_and_its_file_ends_a_recorder_that_fails(serve, tmp_path):
+    server = serve("--record", "--disks", 40, "--rate", 10**6, preexec_fn=small_disk)
+    server.events("/?limit=1")
+    wait_for(lambda: health(server))
+    server.control("delete")
+    next(tmp_path.glob("*.hanoi")).unlink()
+    wait_for(lambda: not health(server))
+    assert not list(tmp_path.glob("*.hanoi"))

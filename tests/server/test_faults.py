@@ -27,6 +27,7 @@ from tests.support import (
     output,
     refusal,
     run,
+    small_disk,
     started,
     steps_in,
     tool,
@@ -36,11 +37,6 @@ from tests.support import (
 )
 
 CHAOS_ROUNDS = int(os.environ.get("CHAOS_ROUNDS", 8))
-
-
-def small_disk():
-    """Writes past this size fail part-way, as on a full disk."""
-    resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, resource.RLIM_INFINITY))
 
 
 def test_a_failed_write_leaves_a_file_that_resumes(tmp_path):
@@ -92,16 +88,6 @@ def test_sigterm_is_not_held_up_by_the_stalled(serve, tmp_path):
         subprocess.check_output([tool("zstd"), "-dc", *tmp_path.glob("*.hanoi")])
     )
     assert moves_in(recorded)[: len(moves_in(events))] == moves_in(events)
-
-
-def test_a_second_server_on_a_folder_or_port_changes_nothing(serve, tmp_path):
-    server = serve()
-    before = {path: path.read_bytes() for path in (tmp_path / ".sessions").iterdir()}
-    assert "another server" in refusal(run("serve", "--dir", tmp_path, "--port", 0), 1)
-    assert "in use" in refusal(
-        run("serve", "--dir", tmp_path, "--port", server.port), 1
-    )
-    assert {path: path.read_bytes() for path in before} == before
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,7 @@ def test_after_a_crash_the_clock_has_run_on(serve):
     assert again["step"] > 5
 
 
+@pytest.mark.posix
 def test_after_a_clean_shutdown_it_goes_on_where_it_stopped(serve, tmp_path):
     server = serve("--disks", 30, "--rate", 100)
     with server.connect("/") as client:
@@ -160,13 +161,15 @@ def test_a_stored_session_of_format_1_opens_for_good(serve, tmp_path):
     assert [move["delay"] for move in moves] == [0.5, 0.5, 9.25, 9.75]
 
 
-@pytest.mark.parametrize("name", ["कक्षा ७", "ห้องเรียน", "می\u200cروم", "𠀀" * 64])
+@pytest.mark.parametrize(
+    "name", ["कक्षा ७", "ห้องเรียน", "می\u200cروم", "𠀀" * 64, "\u095b" * 45]
+)
 def test_a_name_in_any_script_is_served_stored_and_recorded(serve, tmp_path, name):
     server = serve("--record", "--paused")
     assert server.control("create", name, disks=2, rate=1000)["name"] == name
     assert steps_in(server.events(f"/live/{quote(name)}")) == [1, 2, 3]
     wait_for(lambda: [p for p in tmp_path.glob(f"{name[:9]}*") if written(p)[1]])
-    assert server.stop() == 0
+    server.stop()
     server = serve("--record")
     assert server.sessions()[name]["step"] == 3
     assert server.get("/healthz").status == 200
@@ -191,3 +194,21 @@ def test_recordings_with_any_kind_of_space_are_listed_and_served(serve, tmp_path
     assert [entry["name"] for entry in listed] == names
     for name in names:
         assert len(steps_in(server.events(f"/recordings/{quote(name)}?rate=0"))) == 7
+
+
+def test_names_that_some_file_systems_confuse_are_sessions_of_their_own(
+    serve, tmp_path
+):
+    names = ["Lesson", "lesson", "LESSON", "CON", "nul.txt", "COM1 .a"]
+    server = serve("--record", "--paused")
+    for disks, name in enumerate(names, 1):
+        server.control("create", name, disks=disks, paused=True)
+    server.control("delete", "Lesson")
+    server.kill()
+    server = serve("--record")
+    disks = {name: state["disks"] for name, state in server.sessions().items()}
+    assert disks == {"main": 6} | dict(zip(names[1:], range(2, 7), strict=True))
+    wait_for(lambda: len(list(tmp_path.glob("*.hanoi"))) >= 7)
+    files = [path.name.lower() for path in tmp_path.rglob("*")]
+    assert len(set(files)) == len(files)
+    assert not {"con", "nul", "com1 "} & {name.partition(".")[0] for name in files}

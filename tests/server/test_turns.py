@@ -26,7 +26,8 @@ class MadeUpClock(asyncio.SelectorEventLoop):
 
 def run(main):
     with asyncio.Runner(loop_factory=MadeUpClock) as runner:
-        return runner.run(main(Turns(), runner.get_loop()))
+        loop = runner.get_loop()
+        return runner.run(main(Turns(loop.time), loop))
 
 
 async def work(turns, loop, seconds, count, log, name=None):

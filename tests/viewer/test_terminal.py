@@ -2,57 +2,15 @@
 
 import os
 import re
-import shlex
-import subprocess
-import tempfile
 
-import pytest
-
-from tests.support import PROGRAM, SAMPLES, free_port, output, tool, wait_for
-
-
-class Terminal:
-    def __init__(self, socket, folder):
-        self._tmux, self._folder = (
-            [tool("tmux"), "-u", "-f", os.devnull, "-S", socket],
-            folder,
-        )
-
-    def __call__(self, *args):
-        # A fixed size in the environment would hide resizing.
-        env = {
-            key: value
-            for key, value in os.environ.items()
-            if key not in ("COLUMNS", "LINES")
-        }
-        return subprocess.run(
-            [*self._tmux, *map(str, args)], capture_output=True, text=True, env=env
-        ).stdout
-
-    def run(self, *args, before=""):
-        program = shlex.join([*PROGRAM, *map(str, args)])
-        script = (
-            f"a=$(stty -g); {before} {program}; c=$?; "
-            '[ $a = $(stty -g) ] && echo "restored, exit $c"; cat'
-        )
-        self("new", "-d", "-x", 80, "-y", 24, "-c", self._folder, "sh", "-c", script)
-
-    def shows(self, *texts):
-        return wait_for(
-            lambda: all(text in self.screen for text in texts) and self.screen
-        )
-
-    @property
-    def screen(self):
-        return self("capture-pane", "-pJ")
-
-
-@pytest.fixture
-def terminal(tmp_path):
-    with tempfile.TemporaryDirectory() as short:  # a socket's path has a short limit
-        terminal = Terminal(f"{short}/tmux", tmp_path)
-        yield terminal
-        terminal("kill-server")
+from tests.support import (
+    PATIENCE,
+    SAMPLES,
+    free_port,
+    output,
+    started,
+    wait_for,
+)
 
 
 def test_the_demo_survives_resizing_and_says_how_to_replay(terminal, tmp_path):
@@ -99,3 +57,18 @@ def test_keys_work_when_the_moves_were_piped_in(terminal):
     terminal.shows("better was disk 1 from A to B", "Illegal:", "smaller disk")
     terminal("send-keys", "q")
     terminal.shows("restored, exit 0", "move 2 is illegal")
+
+
+def test_it_exits_when_its_terminal_closes_without_a_signal():
+    screen, terminal = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    env = os.environ | {"TERM": "xterm"}
+    # In a session of its own, the terminal does not control it, so no SIGHUP comes.
+    args = "view", "--disks", 30, "--rate", 1000
+    with started(*args, start_new_session=True, env=env, **streams) as viewer:
+        os.close(terminal)
+        drawn = b""
+        while b"PLAYING" not in drawn:
+            drawn += os.read(screen, 4096)
+        os.close(screen)
+        assert viewer.wait(PATIENCE) == 129
