@@ -13,7 +13,10 @@ lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
+	npm install --prefix .lint --silent --no-package-lock
+	npm --prefix .lint run --silent check
 
 bench: .venv/.test
 	-npm install --prefix tests/benchmarks --silent --no-package-lock
