@@ -61,6 +61,9 @@ def test_real_events_fit_the_schema(serve, tmp_path, encoding):
         "end",
         "error",
     }
+    server.control("back")
+    events += server.events(f"/?encoding={encoding}")
+    assert {"focus", "attempt", "first_illegal"} <= {key for e in events for key in e}
     for event in events:
         validator("event").validate(event)
 
@@ -74,8 +77,9 @@ def test_requests_that_fit_the_schema_are_obeyed(serve):
         "since": str(LAST - 9),
         "paused": True,
     }
-    others = [{"type": kind} for kind in ("step", "resume", "pause")] + [
-        {"type": "rate", "rate": 9}
+    others = [{"type": kind} for kind in ("step", "back", "resume", "pause")] + [
+        {"type": "rate", "rate": 9},
+        {"type": "seek", "step": str(LAST - 1)},
     ]
     with serve().connect("/control") as client:
         for request in (

@@ -9,7 +9,7 @@ from hanoi_stream.puzzle.rules import Action
 from hanoi_stream.puzzle.solver import solution_of, solve
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.wire.events import move_fields
-from hanoi_stream.wire.numbers import parse_int
+from hanoi_stream.wire.numbers import parse_step
 
 
 @click.command()
@@ -23,7 +23,7 @@ def explain(puzzle: PuzzleOptions, step: str, as_json: bool) -> None:
     solution = solution_of(puzzle.puzzle())
     if not solution.total:
         raise BadRequest("the start is the goal, so there is no move to explain")
-    number = parse_int("--step", step, 1, solution.total)
+    number = parse_step("--step", step, 1, solution.total)
     move = next(solve(solution.puzzle, since=number - 1))
     calls = solution.calls_at(number)
     if as_json:

@@ -14,8 +14,8 @@ import click
 from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
-from hanoi_stream.stream.subscription import Subscription, parse_since
-from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int, parse_step
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -46,8 +46,15 @@ def number(name: str, *, zero: bool = False, high: float = LARGEST) -> Checked:
     return Checked(name, lambda f, value: parse_float(f, value, zero=zero, high=high))
 
 
+def _parse_since(flag: str, value: object) -> object:
+    if value == "first":
+        return value
+    return parse_step(flag, value)
+
+
 PATH = click.Path(path_type=Path, readable=False)
-SINCE = Checked("k", lambda flag, value: parse_since(value))
+STEP = Checked("k", parse_step)
+SINCE = Checked("k", _parse_since)
 RATE = number("r", zero=True)
 
 
@@ -91,7 +98,7 @@ def subscription_options(command: Command) -> Command:
     """Passes the command `subscription`."""
 
     @click.option("--since", type=SINCE, help="Start after step K, or at the `first`.")
-    @click.option("--limit", type=integer(), help="End after N moves.")
+    @click.option("--limit", type=STEP, metavar="N", help="End after N moves.")
     @wraps(command)
     def gather(since: Any, limit: int | None, **others: object) -> object:
         return command(subscription=Subscription(since, limit), **others)

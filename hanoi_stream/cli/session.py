@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from hanoi_stream.live.timeline import MAX_RATE
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.stream.subscription import Since
 from hanoi_stream.wire.codec import Fields, to_json
-from hanoi_stream.wire.numbers import parse_float
+from hanoi_stream.wire.numbers import parse_float, parse_step
 from hanoi_stream.words import counted
 
 _FLAGS = ("--json", "--paused", "--help", "-h")
@@ -134,9 +134,24 @@ def set_rate(
         if not names:
             raise click.UsageError("Give the rate, as in `session rate main 4`")
         rate = parse_float("rate", names.pop(), high=MAX_RATE)
-    if len(names) > 1:
-        raise click.UsageError(f"Got an unexpected argument, {names[-1]}")
-    return _request(server, "rate", names[0] if names else "main", rate=rate)
+    return _request(server, "rate", _name_in(names), rate=rate)
+
+
+@session.command()
+@click.argument("words", metavar="[NAME] STEP", nargs=-1)
+@server_options
+def seek(server: ControlClient, words: tuple[str, ...]) -> list[Fields]:
+    """Pause, and show everybody that step."""
+    if not words:
+        raise click.UsageError("Give the step, as in `session seek main 7`")
+    step = parse_step("step", words[-1])
+    return _request(server, "seek", _name_in(words[:-1]), step=step)
+
+
+def _name_in(words: Sequence[str]) -> str:
+    if len(words) > 1:
+        raise click.UsageError(f"Got an unexpected argument, {words[-1]}")
+    return words[0] if words else "main"
 
 
 def _add_action(kind: str, help: str) -> None:
@@ -149,7 +164,8 @@ def _add_action(kind: str, help: str) -> None:
 
 _add_action("pause", "Stop its clock.")
 _add_action("resume", "Start its clock.")
-_add_action("step", "Make one move, and stay paused.")
+_add_action("step", "Go one step on, and stay paused.")
+_add_action("back", "Show everybody the step before, and stay paused.")
 _add_action("delete", "Delete it. Its recording stays.")
 
 
@@ -164,12 +180,14 @@ def _describe(state: Fields) -> str:
         return printable(f"{state['session']}: deleted")
     step, total = int(state["step"]), int(state["total"])
     doing = "running"
-    if step == total:
+    if step == total and state.get("focus") is None:
         doing = "finished"
     elif state["paused"]:
         doing = "paused"
+    if state.get("focus") is not None:
+        doing += f", showing step {int(state['focus']):,}"
     disks = counted(state["disks"], "disk")
     return printable(
         f"{state['name']}: {doing}, step {step:,} of {total:,}, {disks}, "
-        f"{state['rate']:,.10g} moves/s"
+        f"{state['rate']:,.10g} {'move' if state['rate'] == 1 else 'moves'}/s"
     )

@@ -129,7 +129,7 @@ def _read_timeline(name: str, value: bytes) -> Timeline:
     timeline = load_timeline(value)
     if timeline.broadcast:
         raise Damaged("it names a file")
-    skew = timeline.clock.at - LEAD - time.time()
+    skew = timeline.changed_at - LEAD - time.time()
     if skew > LEAD:
         warning = "session %s was changed by a node whose clock is %.1f s ahead of ours"
         log.warning(warning, name, skew)

@@ -93,7 +93,7 @@ class FileStore:
     def restore_clock(self) -> None:
         """If the wall clock was set back, the sessions have played its near future."""
         for entry in self._entries.values():
-            self.clock.not_before(entry.timeline.clock.at)
+            self.clock.not_before(entry.timeline.changed_at)
         if not self._has_running_clock():
             return
         with suppress(OSError, ValueError, KeyError, Damaged):

@@ -26,6 +26,9 @@ class Schedule:
     def clock(self) -> Clock:
         return self.timeline.clock
 
+    def clock_at(self, now: float) -> Clock:
+        return self.clock._replace(focus=self.timeline.focus_at(now))
+
     def cue(self, span: MoveSpan) -> MoveSpan:
         """The moves take the session's delays, whatever those of its log are."""
         delay, last_step = self.timeline.delay_after(span.step)

@@ -9,6 +9,7 @@ import anyio
 from hanoi_stream.errors import HanoiError
 from hanoi_stream.live.schedule import Schedule
 from hanoi_stream.live.timeline import Timeline
+from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.subscriber import Subscriber, locate
 from hanoi_stream.stream.subscription import Subscription
@@ -46,7 +47,7 @@ class Session:
         return self.schedule.step_at(self.now())
 
     def status(self) -> Fields:
-        timeline, clock = self.timeline, self.timeline.clock
+        timeline, clock = self.timeline, self.schedule.clock_at(self.now())
         return {
             "name": self.name,
             "id": timeline.id,
@@ -56,7 +57,17 @@ class Session:
             "step": clock.step if clock.paused else self.present(),
             "rate": clock.rate,
             "paused": clock.paused,
+            "focus": clock.focus,
         }
+
+    def pegs_at(self, step: int) -> Pegs | None:
+        """None if the session's file cannot tell."""
+        if isinstance(self.log, HanoiError):
+            return None
+        try:
+            return self.log.pegs_at(step)
+        except HanoiError:
+            return None
 
     def subscribe(self, subscription: Subscription) -> Subscriber:
         """Raises a HanoiError."""
@@ -67,7 +78,8 @@ class Session:
         stream = replace(stream, id=timeline.id, step=present, live=True)
         hello = locate(stream, self.log, subscription)
         subscriber = Subscriber(hello, self.log, self.schedule, subscription)
-        if hello.step == present == timeline.last:
+        has_focus = timeline.focus_at(self.now()) is not None
+        if hello.step == present == timeline.last and not has_focus:
             # Whoever joins at the very end has no use for a clock.
             subscriber.cursor = subscriber.cursor._replace(clock=timeline.clock)
         return subscriber

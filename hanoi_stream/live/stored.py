@@ -24,8 +24,12 @@ def timeline_fields(timeline: Timeline) -> Fields:
         "last": timeline.last,
         "waits_for": timeline.waits_for,
         "broadcast": timeline.broadcast and timeline.broadcast._asdict(),
-        "segments": [segment._asdict() for segment in timeline.segments],
+        "segments": list(map(_segment_fields, timeline.segments)),
     }
+
+
+def _segment_fields(segment: Segment) -> Fields:
+    return {key: value for key, value in segment._asdict().items() if value is not None}
 
 
 def load_timeline(data: bytes) -> Timeline:
@@ -67,18 +71,24 @@ def _read_timeline(fields: Fields) -> Timeline:
 
 
 def _read_segments(maps: list[Fields], first: int, last: int) -> tuple[Segment, ...]:
-    segments = tuple(
-        Segment(
-            parse_int("step", fields["step"], first, last),
-            read_seconds("at", fields),
-            parse_float("rate", fields["rate"]),
-            bool(fields["paused"]),
-            read_seconds("waited", fields),
-        )
-        for fields in maps
-    )
+    segments = tuple(_read_segment(fields, first, last) for fields in maps)
     if not segments or segments[0].step != first:
         raise BadRequest("its segments do not begin at its first step")
     if any(a.step > b.step or a.at > b.at for a, b in pairwise(segments)):
         raise BadRequest("its segments go backwards")
     return segments
+
+
+def _read_segment(fields: Fields, first: int, last: int) -> Segment:
+    step = parse_int("step", fields["step"], first, last)
+    focus = fields.get("focus")
+    if focus is not None:
+        focus = parse_int("focus", focus, first, step - 1)
+    return Segment(
+        step=step,
+        at=read_seconds("at", fields),
+        rate=parse_float("rate", fields["rate"]),
+        paused=bool(fields["paused"]),
+        waited=read_seconds("waited", fields),
+        focus=focus,
+    )

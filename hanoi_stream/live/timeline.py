@@ -1,7 +1,7 @@
 """All that there is to store of a live session: what it plays, and when.
 
 A timeline is a list of segments. Each says: from time `at`, the session stands at
-`step`, and is paused or runs at `rate`. A change (pause, resume, step or rate) adds a
+`step`, and is paused or runs at `rate`. A change by the presenter adds a
 segment, and nothing else ever does. The present step and every move's delay are
 computed from the segments, so any process that holds them sends the same events: a
 restarted server, or another node of a cluster.
@@ -11,10 +11,14 @@ There are three kinds of segment:
 - A running one makes a move every 1/rate seconds, until the next one begins.
 - A paused one makes no move. Only the last segment can be of this kind, because a
   change replaces a segment that has made no move, and keeps its time in `waited`.
-- A single step is a paused segment that has a successor. It makes one move, at `at`.
+- A jump is a paused segment that has a successor. It makes its moves at once, at `at`.
 
 The first move of a segment also counts `waited` in its delay. That is how a pause gets
 into a recording.
+
+A stream never goes backwards. To take a class back, a segment has a `focus`: an earlier
+step that viewers show. In a running segment the focus moves on at `rate`, and the moves
+begin only when it has arrived at `step`. `at` is always when the change was made.
 
 A change never alters a move that was due before it. The one exception is that changes
 before the newest 1,000 are merged into one segment at their mean rate, which bounds the
@@ -27,14 +31,17 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from hanoi_stream.errors import BadRequest
 from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.events import Clock, Hello
 
 DEFAULT_RATE = 2.0
 MAX_RATE = 1_000_000
+MAX_JUMP = 1000
 MAX_SEGMENTS = 1002  # the newest 1,000 changes, what they changed, and the mean
 
 _STEP, _AT = attrgetter("step"), attrgetter("at")
@@ -51,6 +58,14 @@ class Segment(NamedTuple):
     rate: float
     paused: bool
     waited: float = 0.0
+    focus: int | None = None
+
+    @property
+    def lead_in(self) -> float:
+        """The seconds that a running focus takes to arrive."""
+        if self.paused or self.focus is None:
+            return 0.0
+        return (self.step - self.focus) / self.rate
 
 
 class Broadcast(NamedTuple):
@@ -103,8 +118,22 @@ class Timeline:
 
     @cached_property
     def clock(self) -> Clock:
-        step, at, rate, paused, _ = self.segments[-1]
-        return Clock(step, at, rate, paused)
+        """As it was at the last change."""
+        last = self.segments[-1]
+        return Clock(
+            last.step, last.at + last.lead_in, last.rate, last.paused, last.focus
+        )
+
+    @property
+    def changed_at(self) -> float:
+        return self.segments[-1].at
+
+    def focus_at(self, time: float) -> int | None:
+        last = self.segments[-1]
+        if last.paused or last.focus is None:
+            return last.focus
+        focus = last.focus + int(max(0.0, time - last.at) * last.rate)
+        return _as_focus(focus, last.step)
 
     def step_at(self, time: float) -> int:
         index = bisect_right(self.segments, time, key=_AT) - 1
@@ -112,9 +141,9 @@ class Timeline:
             return self.first
         segment = self.segments[index]
         if not segment.paused:
-            moves = int((time - segment.at) * segment.rate)
-            return min(segment.step + moves, self._end_of(index))
-        if self._is_single_step(index):
+            seconds = max(0.0, time - (segment.at + segment.lead_in))
+            return min(segment.step + int(seconds * segment.rate), self._end_of(index))
+        if self._is_jump(index):
             return self._end_of(index)
         return segment.step
 
@@ -124,11 +153,11 @@ class Timeline:
         if index < 0:
             return self.created
         segment = self.segments[index]
-        if self._is_single_step(index):
+        if self._is_jump(index):
             return segment.at
         if segment.paused:
             return math.inf
-        return segment.at + (step - segment.step) / segment.rate
+        return segment.at + segment.lead_in + (step - segment.step) / segment.rate
 
     def delay_after(self, step: int) -> tuple[float, int]:
         """The delay of the move after `step`, and the last step that shares it."""
@@ -138,11 +167,11 @@ class Timeline:
         if step == segment.step and step != self.first:
             if segment.paused:
                 return segment.waited, step + 1
-            if segment.waited:
-                return segment.waited + 1 / segment.rate, step + 1
+            if segment.waited or segment.lead_in:
+                return segment.waited + segment.lead_in + 1 / segment.rate, step + 1
         return 1 / segment.rate, self._end_of(index)
 
-    def _is_single_step(self, index: int) -> bool:
+    def _is_jump(self, index: int) -> bool:
         return self.segments[index].paused and index + 1 < len(self.segments)
 
     def _end_of(self, index: int) -> int:
@@ -154,10 +183,9 @@ class Timeline:
     # Changing
 
     def paused(self, at: float) -> "Timeline":
-        timeline = replace(self, waits_for=None)
         if self.clock.paused:
-            return timeline
-        return timeline._changed(at, self.clock.rate, paused=True)
+            return replace(self, waits_for=None)
+        return self._stopped(at)
 
     def resumed(self, at: float) -> "Timeline":
         if not self.clock.paused:
@@ -166,12 +194,34 @@ class Timeline:
         return timeline._changed(at, self.clock.rate, paused=False)
 
     def stepped(self, at: float) -> "Timeline":
-        timeline = replace(self, waits_for=None)
-        timeline = timeline._changed(at, self.clock.rate, paused=True)
-        step, at, rate, _ = timeline.clock
-        if step == self.last:
+        timeline = self._stopped(at)
+        clock = timeline.clock
+        if clock.focus is not None:
+            return timeline._amended(focus=_as_focus(clock.focus + 1, clock.step))
+        if clock.step == self.last:
             return timeline
-        return timeline._with(*timeline.segments, Segment(step + 1, at, rate, True))
+        return timeline._jumped(clock.step + 1)
+
+    def stepped_back(self, at: float) -> "Timeline":
+        clock = self._stopped(at).clock
+        shown = clock.step if clock.focus is None else clock.focus
+        return self.sought(at, max(self.first, shown - 1))
+
+    def sought(self, at: float, step: int) -> "Timeline":
+        """Paused, with everybody shown `step`. Raises BadRequest."""
+        check_step("step", step, self.first, self.last)
+        timeline = self._stopped(at)
+        present = timeline.clock.step
+        timeline = timeline._amended(focus=_as_focus(step, present))
+        if step <= present:
+            return timeline
+        if step > present + MAX_JUMP:
+            raise BadRequest(
+                f"step {step} is more than {MAX_JUMP:,} moves past the present, "
+                f"step {present}; start a session there with `create --since`"
+            )
+        # Nobody watched these moves, so even the first has only the rate's delay.
+        return timeline._amended(waited=1 / self.clock.rate)._jumped(step)
 
     def at_rate(self, at: float, rate: float) -> "Timeline":
         if rate == self.clock.rate:
@@ -189,16 +239,28 @@ class Timeline:
             return self
         return self.resumed(at)
 
+    def _stopped(self, at: float) -> "Timeline":
+        """With a paused last segment that begins at `at`."""
+        return replace(self, waits_for=None)._changed(at, self.clock.rate, paused=True)
+
+    def _jumped(self, step: int) -> "Timeline":
+        landing = Segment(step, self.changed_at, self.clock.rate, paused=True)
+        return self._with(*self.segments, landing)
+
+    def _amended(self, **fields: Any) -> "Timeline":
+        *earlier, latest = self.segments
+        return self._with(*earlier, latest._replace(**fields))
+
     def _changed(self, at: float, rate: float, paused: bool) -> "Timeline":
         *earlier, latest = self.segments
         at = max(at, latest.at)
-        step = self.step_at(at)
+        step, focus = self.step_at(at), self.focus_at(at)
         if step == latest.step:
             waited = latest.waited + at - latest.at
         else:
             waited = max(0.0, at - self.due(step))
             earlier.append(latest)
-        return self._with(*earlier, Segment(step, at, rate, paused, waited))
+        return self._with(*earlier, Segment(step, at, rate, paused, waited, focus))
 
     def _with(self, *segments: Segment) -> "Timeline":
         timeline = replace(self, segments=segments)
@@ -218,3 +280,8 @@ class Timeline:
             seconds += (last - step) * delay
             step = last
         return seconds
+
+
+def _as_focus(step: int, present: int) -> int | None:
+    """A focus that reaches the present is gone."""
+    return step if step < present else None

@@ -6,7 +6,7 @@ It is kept apart from the reader, which is slow to load.
 from array import array
 from typing import NamedTuple
 
-from hanoi_stream.puzzle.judge import Attempt
+from hanoi_stream.puzzle.judge import Claim
 from hanoi_stream.puzzle.position import Position, Puzzle
 
 
@@ -45,6 +45,6 @@ class PuzzleOptions(NamedTuple):
 
 class MoveList(NamedTuple):
     puzzle: Puzzle
-    attempts: list[Attempt]
+    attempts: list[Claim]
     lines: "array[int]"
     assumed: list[str]

@@ -7,7 +7,7 @@ from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
 
-Attempt = tuple[int | None, str, str]
+Claim = tuple[int | None, str, str]
 """Disk, source and target, as claimed. A disk of None is whichever lies on top."""
 
 
@@ -33,6 +33,13 @@ class Judge:
     def remaining(self) -> int:
         """The fewest moves from the present position to the goal."""
         return self._shortest_way().total
+
+    def hint(self) -> Action | None:
+        """The first move of a shortest way to the goal, or None at the goal."""
+        way = self._shortest_way()
+        if not way.total:
+            return None
+        return Action(*next(way.actions(0, 1)))
 
     def play(self, disk: int | None, source: str, target: str) -> int:
         """Make a move and return its disk. Raises IllegalMove, and changes nothing."""
@@ -66,10 +73,3 @@ class Judge:
     def _shortest_way(self) -> Solution:
         assert self._goal is not None, "this judge knows only the rules"
         return Solution(Puzzle(self.pegs, self._goal))
-
-
-def describe_illegal(attempt: Attempt, error: IllegalMove) -> str:
-    disk, source, target = attempt
-    if disk is None:
-        return f"a disk from {source} to {target}, but {error}"
-    return f"disk {disk} from {source} to {target}, but {error}"

@@ -22,6 +22,30 @@ class Action(NamedTuple):
         return f"disk {self.disk} from {self.source} to {self.target}"
 
 
+class Attempt(NamedTuple):
+    """An illegal move, and the move that would have been right.
+
+    `disk` is as it was claimed, or None. `better` is None at the goal.
+    """
+
+    disk: int | None
+    source: str
+    target: str
+    better: Action | None
+
+    def __str__(self) -> str:
+        if self.disk is None:
+            return f"a disk from {self.source} to {self.target}"
+        return str(Action(self.disk, self.source, self.target))
+
+
+class Illegal(NamedTuple):
+    """The step that an illegal move would have made, and what is wrong with it."""
+
+    step: int
+    reason: str
+
+
 class Waste(NamedTuple):
     """The first move that does not bring the goal nearer, and one that would have.
 
@@ -33,9 +57,7 @@ class Waste(NamedTuple):
 
     @property
     def advice(self) -> str:
-        if self.better is None:
-            return "the goal had been reached"
-        return f"better was {self.better}"
+        return advice(self.better)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +77,12 @@ class Move:
     delay: float = 0.0
     wasteful: bool = False
     better: Action | None = None
+
+
+def advice(better: Action | None) -> str:
+    if better is None:
+        return "the goal had been reached"
+    return f"better was {better}"
 
 
 def copy(pegs: Pegs) -> Pegs:

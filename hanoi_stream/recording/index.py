@@ -31,6 +31,15 @@ from hanoi_stream.system import allocated_size
 _CHUNK = 2**16
 
 
+class TooNew(Unreadable):
+    """The file is of a later format than this release knows."""
+
+
+def file_version(status: os.stat_result) -> object:
+    """Equal for as long as a file is not changed or replaced."""
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
+
+
 class FrameIndex:
     """Sees the file as long as it was when `refresh` was last called.
 
@@ -41,13 +50,13 @@ class FrameIndex:
         self.size = 0
         self.data_end = 0
         self._file = file
-        self._modified = 0
+        self.version: object = None
         self.refresh()
 
     def refresh(self) -> None:
         status = os.fstat(self._file.fileno())
-        if (status.st_size, status.st_mtime_ns) != (self.size, self._modified):
-            self.size, self._modified = status.st_size, status.st_mtime_ns
+        if file_version(status) != self.version:
+            self.size, self.version = status.st_size, file_version(status)
             self.data_end = self._find_data_end()
 
     def first(self, name: str) -> Frame | None:
@@ -60,7 +69,7 @@ class FrameIndex:
                 f"{name} is not a recording; make one with `hanoi-stream record`"
             )
         version = int.from_bytes(preamble[len(SIGNATURE) :], "little")
-        raise Unreadable(
+        raise TooNew(
             f"{name} has recording format {version}, "
             f"and this release reads up to {VERSION}; upgrade hanoi-stream"
         )

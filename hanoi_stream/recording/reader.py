@@ -5,7 +5,8 @@ import os
 import stat
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from io import FileIO
@@ -14,7 +15,7 @@ from pathlib import Path
 
 from hanoi_stream.errors import Damaged, Unavailable, Unreadable
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Pegs
+from hanoi_stream.puzzle.rules import Illegal, Pegs
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
@@ -22,7 +23,14 @@ from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.system import is_locked, open_to_read
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.events import End, Hello, narrowed, read_end, read_hello
+from hanoi_stream.wire.events import (
+    End,
+    Hello,
+    illegal_in,
+    narrowed,
+    read_end,
+    read_hello,
+)
 from hanoi_stream.wire.validator import Validator
 
 _CACHED_FRAMES = 16
@@ -38,7 +46,8 @@ class Recording(MoveLog):
 
     With `follow`, a file that has a writer is read for as long as it grows, and its
     `total` is None. Errors call the file `name`. Opening raises Unreadable, Damaged or
-    Unavailable, and reading raises Damaged when it comes to the damage.
+    Unavailable, and reading raises Damaged when it comes to the damage. A seek can pass
+    over damage unawares, so `known_damage` is raised in place of the End.
     """
 
     def __init__(
@@ -60,7 +69,9 @@ class Recording(MoveLog):
         total: int | None = max(hello.step, self.last.last_step)
         if has_writer and self.last.kind != Kind.END:
             total = None
-        self.hello = replace(narrowed(hello, hello.step, total), live=False)
+        hello = replace(hello, live=False, first_illegal=self._find_illegal())
+        self.hello = narrowed(hello, hello.step, total)
+        self.known_damage: Damaged | None = None
         # The frame in hand, since most reads are for the moves after the last ones.
         self._frame = self.first
         self._spans: list[MoveSpan] = []
@@ -80,6 +91,8 @@ class Recording(MoveLog):
         if not self._frame.step <= step <= self._frame.last_step:
             self._seek(step)
         if step == self._frame.last_step:
+            if self.known_damage and step == self.hello.total:
+                raise copy(self.known_damage)
             with self.damage_after(step):
                 growing = self._look_for_growth()
                 frame = self.index.at(self._frame.next_offset)
@@ -121,6 +134,12 @@ class Recording(MoveLog):
                 f"{self.name} is damaged at its start ({error}); record it again"
             ) from None
         return frame, hello
+
+    def _find_illegal(self) -> Illegal | None:
+        if self.last.kind == Kind.END:
+            with suppress(Damaged):  # reported when reading comes to it
+                return illegal_in(read_end(self._read_event(self.last)))
+        return None
 
     def _look_for_growth(self) -> bool:
         """Take in what a followed file has gained, and say whether more may come."""

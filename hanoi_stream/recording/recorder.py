@@ -71,8 +71,8 @@ class Recorder:
             hello = feed.hello
             last_step = subscription.last_step(hello)
             self._check_room(hello, last_step)
-            waste = narrowed(hello, hello.step, last_step).first_wasteful
-            await writer.begin(replace(hello, first_wasteful=waste))
+            part = narrowed(hello, hello.step, last_step)
+            await writer.begin(replace(part, first=hello.first, total=hello.total))
             return await self._copy(feed, writer, hello.step, last_step)
 
     async def _resume(self, subscription: Subscription, writer: Writer) -> End:

@@ -11,6 +11,7 @@ from hanoi_stream.stream.log import read_log
 from hanoi_stream.stream.progress import Progress, no_progress
 
 _MAX_ELAPSED = 1e30
+_QUICK_BYTES = 256 * 10**6
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ def survey(recording: Recording, progress: Progress = no_progress) -> Survey:
             return Survey(last)
         last = frame
         progress(last.last_step - first_step, recording.last.last_step - first_step)
+
+
+def find_damage(recording: Recording) -> Damaged | None:
+    """The damage that a survey finds, in a finished file that is quick to survey."""
+    if recording.hello.total is None or recording.index.data_end > _QUICK_BYTES:
+        return None
+    return survey(recording).damage
 
 
 def verify(recording: Recording, progress: Progress = no_progress) -> Survey:

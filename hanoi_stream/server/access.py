@@ -14,7 +14,7 @@ class Access:
 
     def __init__(self, token: str, view_token: str | None) -> None:
         self._token = token
-        self._view_token = view_token
+        self.view_token = view_token
 
     async def check_control(self, token: object) -> None:
         if not _matches(token, self._token):
@@ -24,10 +24,12 @@ class Access:
             )
 
     async def check_view(self, token: object) -> None:
-        if not self._view_token:
+        if not self.view_token:
             return
-        if not (_matches(token, self._view_token) or _matches(token, self._token)):
+        if not (_matches(token, self.view_token) or _matches(token, self._token)):
             await _discourage(token)
+            if token:
+                raise Unauthorized("the view token is wrong; check the address")
             raise Unauthorized(
                 "this server needs its view token; add token=... to the address"
             )

@@ -9,9 +9,9 @@ from hanoi_stream.server.query import parse_puzzle
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.numbers import parse_float
+from hanoi_stream.wire.numbers import parse_float, parse_int
 
-_TYPES = ("create", "pause", "resume", "step", "rate", "delete")
+_TYPES = ("create", "pause", "resume", "step", "back", "seek", "rate", "delete")
 
 
 async def handle_control(
@@ -55,6 +55,11 @@ def _parse_edit(request: Fields) -> Edit:
             return Timeline.resumed
         case "step":
             return Timeline.stepped
+        case "back":
+            return Timeline.stepped_back
+        case "seek":
+            step = parse_int("step", request.get("step"))
+            return lambda timeline, at: timeline.sought(at, step)
         case _:
             rate = parse_float("rate", request.get("rate"), high=MAX_RATE)
             return lambda timeline, at: timeline.at_rate(at, rate)

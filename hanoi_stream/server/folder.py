@@ -1,18 +1,20 @@
 """The recordings in the server's folder, and nothing outside it.
 
-Opening a recording can mean a long search for its last frame, so that and the listing
-are done in threads.
+Opening a recording means a search for its last frame, and the first time a look for
+damage. So that and the listing are done in threads.
 """
 
 import unicodedata
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import anyio
 
 from hanoi_stream.errors import Damaged, NotFound, Unavailable, short_repr
 from hanoi_stream.recording.frames import Kind
+from hanoi_stream.recording.index import TooNew, file_version
 from hanoi_stream.recording.reader import Recording
+from hanoi_stream.recording.survey import find_damage
 from hanoi_stream.wire.codec import Fields
 
 SUFFIX = ".hanoi"
@@ -27,6 +29,7 @@ class Folder:
         self._scans_begun = 0
         self._entries: list[Fields] = []
         self._described: dict[object, Fields] = {}
+        self._damage: dict[Path, tuple[object, Damaged | None]] = {}
 
     async def open(self, name: str) -> Recording:
         """Raises NotFound, Damaged or Unavailable."""
@@ -49,7 +52,14 @@ class Folder:
             raise NotFound(
                 f"there is no recording {short_repr(name)}; /api/streams lists them"
             )
-        return Recording(path, name=name + SUFFIX, follow=True)
+        recording = Recording(path, name=name + SUFFIX, follow=True)
+        version = recording.name, recording.index.version, recording.hello.total
+        surveyed, damage = self._damage.get(path, (None, None))
+        if surveyed != version:
+            damage = find_damage(recording)
+            self._damage[path] = version, damage
+        recording.known_damage = damage
+        return recording
 
     def _find(self, name: str) -> Path | None:
         file_name = name + SUFFIX
@@ -65,11 +75,11 @@ class Folder:
     def _scan(self) -> list[Fields]:
         """Only files that have changed since the last scan are opened."""
         entries = []
-        described = {}
+        described: dict[object, Fields] = {}
         with suppress(OSError):
             for path in self.path.glob(f"*{SUFFIX}"):
                 with suppress(OSError, NotFound, Unavailable):
-                    version = _version_of(path)
+                    version = path.name, file_version(path.stat())
                     entry = self._described.get(version) or self._describe(path)
                     entries.append(entry)
                     is_growing = entry.get("total", 0) is None
@@ -82,23 +92,23 @@ class Folder:
         name = path.name.removesuffix(SUFFIX)
         try:
             recording = self._open(name)
+        except TooNew:
+            return {"name": name, "status": "newer"}
         except Damaged:
             return {"name": name, "status": "damaged"}
-        with closing(recording):
-            return {
-                "name": name,
-                "status": "complete"
-                if recording.last.kind == Kind.END
-                else "unfinished",
-                "disks": recording.hello.disks,
-                "first": recording.hello.first,
-                "total": recording.hello.total,
-            }
-
-
-def _version_of(path: Path) -> object:
-    status = path.stat()
-    return path.name, status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
+        recording.close()
+        status = "unfinished"
+        if recording.known_damage:
+            status = "damaged"
+        elif recording.last.kind == Kind.END:
+            status = "complete"
+        return {
+            "name": name,
+            "status": status,
+            "disks": recording.hello.disks,
+            "first": recording.hello.first,
+            "total": recording.hello.total,
+        }
 
 
 def _is_control(char: str) -> bool:

@@ -12,6 +12,7 @@ from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.live.timeline import Broadcast, Timeline
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.recording.reader import Recording
+from hanoi_stream.recording.survey import find_damage
 from hanoi_stream.sources.files import open_log
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
@@ -89,6 +90,7 @@ def open_session_log(timeline: Timeline, launch: Launch, files: ExitStack) -> Mo
         log = _reopen(timeline, timeline.broadcast, files)
     if isinstance(log, Recording):
         log.name = Path(log.name).name  # subscribers see its errors
+        log.known_damage = find_damage(log)
     return log
 
 

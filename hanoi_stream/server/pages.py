@@ -9,11 +9,13 @@ from pathlib import Path
 from prometheus_client import CONTENT_TYPE_LATEST
 from websockets import Headers, Request, Response
 
+from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.archive import Archive
 from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.metrics import Metrics
+from hanoi_stream.server.qr import qr_code
 from hanoi_stream.server.query import Query
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.wire.codec import Fields, to_json
@@ -53,17 +55,21 @@ class Pages:
     assets: dict[str, tuple[bytes, str]] = field(default_factory=_load_assets)
 
     async def get(self, request: Request, query: Query) -> Response:
-        """Raises Unauthorized or Unavailable."""
+        """Raises BadRequest, Unauthorized or Unavailable."""
         if query.path in self.assets:
             return response(HTTPStatus.OK, *self.assets[query.path])
         if query.path == "/healthz":
             return self._health()
-        if query.path not in ("/metrics", "/api/streams"):
+        if query.path not in ("/metrics", "/api/streams", "/api/qr"):
             advice = "There is no such page. Streams need a WebSocket."
             return text_response(HTTPStatus.NOT_FOUND, advice)
         await self.access.check_view(query.values.get("token", _bearer_token(request)))
         if query.path == "/metrics":
             return response(HTTPStatus.OK, self.metrics.text(), CONTENT_TYPE_LATEST)
+        if query.path == "/api/qr":
+            async with self.turns.take():
+                code = qr_code(query.values.get("link", ""), self.access.view_token)
+            return _json_response(HTTPStatus.OK, code)
         return await self._streams()
 
     def _health(self) -> Response:
@@ -79,10 +85,15 @@ class Pages:
         self.sessions.check_connected()
         recordings = await self.folder.entries()
         async with self.turns.take():
-            live = [session.status() for session in self.sessions]
+            live = list(map(_describe, self.sessions))
             return _json_response(
                 HTTPStatus.OK, {"live": live, "recordings": recordings}
             )
+
+
+def _describe(session: Session) -> Fields:
+    status = session.status()
+    return {**status, "pegs": session.pegs_at(status["step"])}
 
 
 def response(status: HTTPStatus, body: bytes, media_type: str) -> Response:

@@ -9,7 +9,7 @@ import anyio
 from anyio.lowlevel import checkpoint
 from websockets import CloseCode, ConnectionClosed, Request, Response
 
-from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
+from hanoi_stream.errors import HanoiError, Unavailable
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.capacity import Capacity
@@ -32,6 +32,10 @@ _CLOSE_CODES = {
     "replaced": 4409,
     "damaged": 4422,
     "unavailable": 4503,
+}
+_HTTP_STATUSES = {
+    "bad-request": HTTPStatus.BAD_REQUEST,
+    "unauthorized": HTTPStatus.UNAUTHORIZED,
 }
 _REFUSAL_SECONDS = 2.0
 _CONTROL = "/control"
@@ -83,12 +87,10 @@ class Router:
                 advice = "Only GET and HEAD are served."
                 return text_response(HTTPStatus.METHOD_NOT_ALLOWED, advice)
             return await self.pages.get(request, query)
-        except Unauthorized as error:
+        except HanoiError as error:
             self._count(connection, error)
-            return text_response(HTTPStatus.UNAUTHORIZED, str(error))
-        except Unavailable as error:
-            self._count(connection, error)
-            return text_response(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+            status = _HTTP_STATUSES.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
+            return text_response(status, str(error))
 
     def _check_available(self, query: Query) -> None:
         """A load balancer can try another node only if the handshake itself fails."""

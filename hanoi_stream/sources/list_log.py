@@ -4,11 +4,11 @@ from itertools import islice
 
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.notation.move_list import MoveList
-from hanoi_stream.puzzle.judge import Attempt, Judge, describe_illegal
-from hanoi_stream.puzzle.rules import Pegs, copy
+from hanoi_stream.puzzle.judge import Claim, Judge
+from hanoi_stream.puzzle.rules import Attempt, Pegs, copy
 from hanoi_stream.puzzle.spans import BLOCK, Columns, MoveSpan, PlayedSpan
 from hanoi_stream.stream.log import MoveLog, delay_at, run_id
-from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.events import End, Hello, illegal_in
 
 
 class ListLog(MoveLog):
@@ -25,8 +25,8 @@ class ListLog(MoveLog):
             for first in range(0, len(attempts), BLOCK):
                 self._play_block(attempts[first : first + BLOCK])
         except IllegalMove as error:
-            why = describe_illegal(attempts[judge.step], error)
-            self.end = End(judge.step, "illegal", why)
+            attempt = Attempt(*attempts[judge.step], better=judge.hint())
+            self.end = End(judge.step, "illegal", f"{attempt}, but {error}", attempt)
         else:
             self.end = End(judge.step, "stopped" if judge.remaining else "solved")
 
@@ -41,6 +41,7 @@ class ListLog(MoveLog):
             step=0,
             pegs=puzzle.start,
             first_wasteful=judge.first_wasteful,
+            first_illegal=illegal_in(self.end),
         )
 
     def pegs_at(self, step: int) -> Pegs:
@@ -54,7 +55,7 @@ class ListLog(MoveLog):
         block = self._blocks[step // BLOCK]
         return block.cut(step, block.last_step)
 
-    def _play_block(self, attempts: list[Attempt]) -> None:
+    def _play_block(self, attempts: list[Claim]) -> None:
         """Keep the moves that are legal. Raises IllegalMove at one that is not."""
         judge = self.judge
         step, start = judge.step, copy(judge.pegs)

@@ -18,7 +18,7 @@ from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import waste_fields
 
 
-class Illegal(NamedTuple):
+class IllegalLine(NamedTuple):
     step: int
     line: int | None
     reason: str
@@ -33,7 +33,7 @@ class Report:
     legal_moves: int = 0
     optimal_moves: int | None = None
     assumed: list[str] = field(default_factory=list)
-    illegal: Illegal | None = None
+    illegal: IllegalLine | None = None
     waste_line: int | None = None
     error: str | None = None
 
@@ -82,7 +82,7 @@ def _report_on_list(name: str, moves: MoveList) -> Report:
         name, judge, judge.step, Solution(moves.puzzle).total, moves.assumed
     )
     if log.end.message:
-        report.illegal = Illegal(
+        report.illegal = IllegalLine(
             judge.step + 1, moves.lines[judge.step], log.end.message
         )
     if judge.first_wasteful:
@@ -107,7 +107,7 @@ def _report_on_recording(name: str, recording: Recording) -> Report:
                     judge.play(*action)
         elif found.reason == "illegal":
             reason = found.message or "it broke a rule"
-            report.illegal = Illegal(found.step + 1, None, reason)
+            report.illegal = IllegalLine(found.step + 1, None, reason)
         elif found.reason == "unfinished":
             report.assumed.append(
                 f"the moves end at step {found.step}, where the recording was cut off"

@@ -19,7 +19,10 @@ MAX_WAIT = 5.0
 class Playhead(Protocol):
     @property
     def clock(self) -> Clock | None:
-        """What subscribers are told about the pace, if anything."""
+        """The pace as it was last set, if subscribers are told of it."""
+
+    def clock_at(self, now: float) -> Clock | None:
+        """The same, as it is told at the time `now`."""
 
     def cue(self, span: MoveSpan) -> MoveSpan:
         """Take the log's next moves. Returns the first of them, as they are played."""
@@ -84,6 +87,9 @@ class Pacer:
         self._first_step = self._last_step = step
         self._began = now
         self._wait = 0.0
+
+    def clock_at(self, now: float) -> None:
+        return None
 
     def cue(self, span: MoveSpan) -> MoveSpan:
         is_new = span.step >= self._last_step

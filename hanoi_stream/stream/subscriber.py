@@ -85,7 +85,7 @@ class Subscriber:
         cursor, playhead = self.cursor, self._playhead
         clock = playhead.clock
         if clock != cursor.clock:
-            return Update(clock, cursor._replace(clock=clock), now)
+            return Update(playhead.clock_at(now), cursor._replace(clock=clock), now)
         if playhead.step_at(now) < cursor.step:
             return self._wait(now, playhead.due(cursor.step))
 

@@ -35,7 +35,7 @@ class Subscription:
             limit = parse_int("limit", limit)
         if fps is not None:
             fps = parse_float("fps", fps, high=MAX_FPS)
-        return cls(parse_since(since), limit, id, fps)
+        return cls(_parse_since(since), limit, id, fps)
 
     def first_step(self, stream: Hello) -> int:
         """The step to start from. Raises Replaced or BadRequest."""
@@ -71,7 +71,7 @@ class Subscription:
         return last - hello.step
 
 
-def parse_since(value: object) -> Since:
+def _parse_since(value: object) -> Since:
     if value is None:
         return None
     if value == "first":

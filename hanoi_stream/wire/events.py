@@ -6,14 +6,23 @@ The readers ignore keys that they do not know. Anything else that is odd is Dama
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hanoi_stream import errors
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, short_repr
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.position import Puzzle, count_disks, parse_pegs
-from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Action, Move, Pegs, Waste
+from hanoi_stream.puzzle.rules import (
+    MAX_DISKS,
+    PEGS,
+    Action,
+    Attempt,
+    Illegal,
+    Move,
+    Pegs,
+    Waste,
+)
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
 
@@ -50,6 +59,7 @@ class Hello:
     pegs: Pegs
     live: bool = False
     first_wasteful: Waste | None = None
+    first_illegal: Illegal | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def disks(self) -> int:
@@ -65,21 +75,36 @@ class Hello:
 
 
 class Clock(NamedTuple):
-    """Unless paused, move N is due at Unix time `at + (N - step) / rate`."""
+    """Unless paused, move N is due at Unix time `at + (N - step) / rate`.
+
+    `focus` is the earlier step that everybody is shown, if there is one.
+    """
 
     step: int
     at: float
     rate: float
     paused: bool
+    focus: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class End:
-    """`reason` is solved, limit, stopped, unfinished or illegal, with a `message`."""
+    """`reason` is solved, limit, stopped, unfinished or illegal.
+
+    An illegal end has a `message`, and its `attempt` where that is known.
+    """
 
     step: int
     reason: str
     message: str | None = None
+    attempt: Attempt | None = field(default=None, compare=False)
+
+
+def illegal_in(end: End) -> Illegal | None:
+    """What a hello says of a stream that ends like this."""
+    if end.reason != "illegal":
+        return None
+    return Illegal(end.step + 1, end.message or "it broke a rule")
 
 
 def narrowed(hello: Hello, first: int, total: int | None) -> Hello:
@@ -89,7 +114,12 @@ def narrowed(hello: Hello, first: int, total: int | None) -> Hello:
         waste = None
     if waste and total is not None and waste.step > total:
         waste = None
-    return replace(hello, first=first, total=total, first_wasteful=waste)
+    illegal = hello.first_illegal
+    if illegal and illegal.step - 1 != total:
+        illegal = None
+    return replace(
+        hello, first=first, total=total, first_wasteful=waste, first_illegal=illegal
+    )
 
 
 def hello_fields(hello: Hello) -> Fields:
@@ -108,6 +138,8 @@ def hello_fields(hello: Hello) -> Fields:
     }
     if hello.first_wasteful:
         fields["first_wasteful"] = waste_fields(hello.first_wasteful)
+    if hello.first_illegal:
+        fields["first_illegal"] = hello.first_illegal._asdict()
     return fields
 
 
@@ -143,13 +175,24 @@ def waste_fields(waste: Waste) -> Fields:
 
 
 def clock_fields(clock: Clock) -> Fields:
-    return {"type": "clock", **clock._asdict()}
+    fields = {"type": "clock", **clock._asdict()}
+    if clock.focus is None:
+        del fields["focus"]
+    return fields
 
 
 def end_fields(end: End) -> Fields:
     fields: Fields = {"type": "end", "step": end.step, "reason": end.reason}
     if end.message:
         fields["message"] = end.message
+    if end.attempt:
+        disk, source, target, better = end.attempt
+        fields["attempt"] = {
+            "from": source,
+            "to": target,
+            "disk": disk,
+            "better": action_fields(better),
+        }
     return fields
 
 
@@ -196,16 +239,19 @@ def read_hello(fields: Fields) -> Hello:
             pegs=read_pegs("pegs", fields, puzzle),
             live=bool(fields["live"]),
             first_wasteful=_read_waste(fields.get("first_wasteful")),
+            first_illegal=_read_illegal(fields.get("first_illegal")),
         )
 
 
 def read_clock(fields: Fields) -> Clock:
     with expecting("clock", fields):
+        focus = fields.get("focus")
         return Clock(
             step=parse_int("step", fields["step"]),
             at=read_seconds("at", fields),
             rate=parse_float("rate", fields["rate"]),
             paused=bool(fields["paused"]),
+            focus=None if focus is None else parse_int("focus", focus),
         )
 
 
@@ -215,7 +261,8 @@ def read_end(fields: Fields) -> End:
         if fields.get("message"):
             message = _read_text("message", fields)
         step = parse_int("step", fields["step"])
-        return End(step, _read_text("reason", fields), message)
+        attempt = _read_attempt(fields.get("attempt"))
+        return End(step, _read_text("reason", fields), message, attempt)
 
 
 def read_error(fields: Fields) -> HanoiError:
@@ -224,13 +271,10 @@ def read_error(fields: Fields) -> HanoiError:
         return kind(_read_text("message", fields))
 
 
-def read_action(fields: object) -> Action:
-    if not isinstance(fields, dict):
-        raise BadRequest(f"a move must be a map, not {short_repr(fields)}")
-    if fields["from"] not in PEGS or fields["to"] not in PEGS:
-        raise BadRequest("from and to must each be A, B or C")
+def read_action(value: object) -> Action:
+    fields = _as_map("a move", value)
     disk = parse_int("disk", fields["disk"], 1, MAX_DISKS)
-    return Action(disk, fields["from"], fields["to"])
+    return Action(disk, *_read_route(fields))
 
 
 def read_better(fields: Fields) -> Action | None:
@@ -253,12 +297,40 @@ def read_seconds(name: str, fields: Fields) -> float:
     return math.fabs(value)
 
 
-def _read_waste(fields: object) -> Waste | None:
-    if not fields:
+def _read_route(fields: Fields) -> tuple[str, str]:
+    if fields["from"] not in PEGS or fields["to"] not in PEGS:
+        raise BadRequest("from and to must each be A, B or C")
+    return fields["from"], fields["to"]
+
+
+def _read_waste(value: object) -> Waste | None:
+    if not value:
         return None
-    if not isinstance(fields, dict):
-        raise BadRequest(f"first_wasteful must be a map, not {short_repr(fields)}")
+    fields = _as_map("first_wasteful", value)
     return Waste(parse_int("step", fields["step"], 1), read_better(fields))
+
+
+def _read_illegal(value: object) -> Illegal | None:
+    if not value:
+        return None
+    fields = _as_map("first_illegal", value)
+    return Illegal(parse_int("step", fields["step"], 1), _read_text("reason", fields))
+
+
+def _read_attempt(value: object) -> Attempt | None:
+    if not value:
+        return None
+    fields = _as_map("attempt", value)
+    disk = fields["disk"]
+    if disk is not None:
+        disk = parse_int("disk", disk, low=-(2**63))  # a claim may name any disk
+    return Attempt(disk, *_read_route(fields), read_better(fields))
+
+
+def _as_map(name: str, value: object) -> Fields:
+    if not isinstance(value, dict):
+        raise BadRequest(f"{name} must be a map, not {short_repr(value)}")
+    return value
 
 
 def _read_text(name: str, fields: Fields) -> str:

@@ -9,6 +9,13 @@ from hanoi_stream.puzzle.rules import MAX_STEP
 # Between these, neither a number nor its reciprocal overflows a schedule.
 SMALLEST, LARGEST = 1e-9, 1e9
 
+_TYPED_STEP = re.compile(
+    r"""(?P<base> [0-9]{1,30} | [0-9]{1,3} (,[0-9]{3}){1,9} )
+        ( (?P<sign> [e^] ) (?P<power> [0-9]{1,2} ) )?
+        (?P<offset> [+-] [0-9]{1,30} )?""",
+    re.VERBOSE,
+)
+
 
 def parse_int(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> int:
     if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,30}", value):
@@ -19,6 +26,19 @@ def parse_int(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> i
     if not low <= value <= high:
         raise BadRequest(f"{name} must be {low} to {high}, not {short_repr(value)}")
     return value
+
+
+def parse_step(name: str, value: object, low: int = 0, high: int = MAX_STEP) -> int:
+    """A step as a person types it: also `1,000`, `1e15`, `10^15` or `2^64-1`."""
+    typed = _TYPED_STEP.fullmatch(re.sub(r"[\s_]", "", str(value).lower()))
+    if typed:
+        base = int(typed["base"].replace(",", ""))
+        if typed["sign"] == "^":
+            base **= int(typed["power"])
+        elif typed["sign"] == "e":
+            base *= 10 ** int(typed["power"])
+        value = base + int(typed["offset"] or 0)
+    return parse_int(name, value, low, high)
 
 
 def parse_float(

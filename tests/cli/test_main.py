@@ -125,3 +125,9 @@ def test_a_recording_is_not_written_to_a_pipe_or_to_a_file_named_dash(tmp_path):
     said = refusal(run("record", "--disks", 2, "-o", "-", cwd=tmp_path), 2)
     assert "--format msgpack" in said
     assert not list(tmp_path.iterdir())
+
+
+def test_a_step_may_be_typed_as_a_power():
+    typed = output("solve", "--disks", 64, "--since", "10^15", "--limit", "2^1")
+    assert typed == output("solve", "--disks", 64, "--since", 10**15, "--limit", 2)
+    assert "551,615 of" in output("explain", "--disks", 64, "--step", "2^64-1")

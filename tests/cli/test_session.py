@@ -80,3 +80,17 @@ def test_a_pause_shows_in_the_next_delay(serve):
         assert next_event(client, "move")["delay"] > paused > 0.002
         assert next_event(client, "move")["delay"] == 0.001
     assert moves_in(server.events("/?since=1&limit=1"))[0]["delay"] > paused
+
+
+def test_a_class_is_taken_back_from_the_shell(serve, tmp_path):
+    serve("--disks", 4, "--rate", 1, "--paused")
+
+    def session(*args):
+        return output("session", *args, "--dir", tmp_path)
+
+    assert session("seek", "2^3") == "main: paused, step 8 of 15, 4 disks, 1 move/s\n"
+    assert "paused, showing step 7, step 8 of" in session("back")
+    assert json.loads(session("seek", "main", 2, "--json"))["focus"] == 2
+    assert "0 to 15, not 16" in refusal(
+        run("session", "seek", 16, "--dir", tmp_path), 2
+    )

@@ -29,7 +29,7 @@ def events_in(lines):
 
 
 def test_a_program_prints_what_it_printed_then(tmp_path):
-    done = execute(sys.executable, HERE / "program.py", cwd=tmp_path)
+    done = execute(sys.executable, "-X", "utf8", HERE / "program.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert done.stdout == (RELEASE / "program.txt").read_text(encoding="utf-8")
 

@@ -401,3 +401,15 @@ def test_behind_nginx_new_clients_reach_the_node_that_is_not_cut_off(nats, node)
         audience(port, 400, upgrade("/live/main")),
     ):
         wait_for(lambda: nodes[1].metric("hanoi_stream_subscribers") == 400)
+
+
+def test_the_focus_is_shared(nats, node):
+    url = nats().url
+    one, two = (node(url, "--disks", 4, "--paused") for _ in range(2))
+    with two.connect("/") as client:
+        one.control("seek", step=9)
+        assert two.control("back")["focus"] == 8
+        assert one.control("back")["focus"] == 7
+        while next_event(client, "clock").get("focus") != 7:
+            pass
+    assert "ahead of ours" not in one.log + two.log
