@@ -1,0 +1,105 @@
+// The events of docs/protocol.md, as a reader hands them to the player.
+
+export type Peg = "A" | "B" | "C";
+export type Pegs = Record<Peg, number[]>;
+
+export interface Action {
+  disk: number;
+  from: Peg;
+  to: Peg;
+}
+
+export interface Call {
+  disks: number;
+  from: Peg;
+  to: Peg;
+  via: Peg;
+}
+
+export interface Attempt {
+  disk: number | null;
+  from: Peg;
+  to: Peg;
+  better: Action | null;
+}
+
+export interface Hello {
+  type: "hello";
+  id: string;
+  disks: number;
+  start: Pegs;
+  goal: Pegs;
+  first: bigint;
+  total: bigint | null;
+  step: bigint;
+  pegs: Pegs;
+  live: boolean;
+  first_wasteful?: { step: bigint; better: Action | null };
+  first_illegal?: { step: bigint; reason: string };
+}
+
+export interface Move extends Action {
+  type: "move";
+  step: bigint;
+  delay: number;
+  before: Pegs;
+  after: Pegs;
+  better?: Action | null;
+  stack?: Call[];
+}
+
+export interface Clock {
+  type: "clock";
+  step: bigint;
+  at: number;
+  rate: number;
+  paused: boolean;
+  focus?: bigint;
+}
+
+export interface End {
+  type: "end";
+  step: bigint;
+  reason: string;
+  message?: string;
+  attempt?: Attempt;
+}
+
+/** The server's `error` event. A lost connection has the code "unavailable". */
+export interface Trouble {
+  type: "error";
+  code: string;
+  message: string;
+}
+
+export type StreamEvent = Hello | Move | Clock | End | Trouble;
+
+/** A stream's query parameters. Those that are null are left out. */
+export interface StreamRequest {
+  since?: bigint;
+  limit?: bigint | null;
+  id?: string;
+  fps?: number;
+  rate?: number | null;
+  speed?: number | null;
+  max_wait?: number;
+}
+
+/**
+ * Opens a stream, and returns a function that closes it. It calls `onEvent` later,
+ * never at once, and not after an `end`, an `error` or being closed.
+ */
+export type Reader = (
+  request: StreamRequest,
+  onEvent: (event: StreamEvent) => void,
+) => () => void;
+
+/** Where and how a player begins. */
+export interface PlayerOptions {
+  step?: bigint | null;
+  playing?: boolean;
+  limit?: bigint | null;
+  rate?: number | null;
+  speed?: number;
+  maxWait?: number;
+}

@@ -1,0 +1,140 @@
+// A player's state in words. Its twin is viewer/wording.py.
+
+/** @import { Player } from "./player.js" */
+/** @import { Action, Attempt, Trouble } from "./types.js" */
+/** @typedef {{ tone: "good" | "warn" | "bad", text: string }} Notice */
+
+/** @type {Record<string, Notice>} */
+const ENDINGS = {
+  solved: { tone: "good", text: "Solved." },
+  limit: { tone: "warn", text: "The stream ends here, before the last move." },
+  stopped: { tone: "warn", text: "The moves stop here, short of the goal." },
+  unfinished: { tone: "warn", text: "The recording was cut off here." },
+};
+
+/** @param {number | bigint} number */
+export function numeral(number) {
+  if (typeof number === "number" && number < 100) {
+    return number.toLocaleString("en", { maximumSignificantDigits: 3 });
+  }
+  return number.toLocaleString("en", { maximumFractionDigits: 0 });
+}
+
+/**
+ * @param {number | bigint} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  const written = numeral(count);
+  return written === "1" ? `1 ${noun}` : `${written} ${noun}s`;
+}
+
+/** @param {number} rate */
+export function formatRate(rate) {
+  return `${counted(rate, "move")}/s`;
+}
+
+/** @param {Action | Attempt} action */
+export function describeMove({ disk, from, to }) {
+  const what = disk === null ? "a disk" : `disk ${disk}`;
+  return `${what} from ${from} to ${to}`;
+}
+
+/** @param {Player} player */
+export function stateLabel(player) {
+  const { hello, mode, trouble } = player;
+  if (trouble?.code === "unavailable") return "Connecting";
+  if (trouble?.code === "not-found") return "Not found";
+  if (trouble) return "Failed";
+  if (hello === null || player.pegs === null) return "Connecting";
+  if (player.showsIllegal) return "Illegal move";
+  if (player.finished && mode !== "paused") return "Finished";
+  if (mode === "live") return player.still ? "Live, paused" : "Live";
+  const label = mode === "paused" ? "Paused" : "Playing";
+  return hello.live ? `${label}, not live` : label;
+}
+
+/** @param {Player} player */
+export function caption(player) {
+  const { move, step, attempt } = player;
+  if (player.pegs === null) return "";
+  if (attempt) return `Move ${numeral(step + 1n)} is illegal: ${describeMove(attempt)}`;
+  if (player.showsIllegal) return `Move ${numeral(step + 1n)} is illegal`;
+  if (move === null && step === 0n) return "The start";
+  if (move === null) return `Step ${numeral(step)}, where this stream begins`;
+  const words = `Move ${numeral(step)}: ${describeMove(move)}`;
+  return "better" in move ? `${words} (wasteful)` : words;
+}
+
+/** @param {Player} player */
+export function stepLabel({ hello, pegs, step, reached }) {
+  if (hello === null || pegs === null) return "";
+  if (hello.total === null) return `Step ${numeral(step)} of ${numeral(reached)} so far`;
+  return `Step ${numeral(step)} of ${numeral(hello.total)}`;
+}
+
+/** @param {Player} player */
+export function paceLabel(player) {
+  const { currentRate, maxWait } = player;
+  if (player.pegs === null) return "";
+  const parts = currentRate === null ? [] : [formatRate(currentRate)];
+  if (player.rate === null) {
+    parts.push(`${numeral(player.speed)}x recorded`);
+    if (maxWait) parts.push(`pauses cut to ${numeral(maxWait)} s`);
+  }
+  return parts.join(", ");
+}
+
+/**
+ * @param {Player} player
+ * @returns {Notice[]}
+ */
+export function notices(player) {
+  const { hello, ending, trouble } = player;
+  /** @type {Notice[]} */
+  const lines = [];
+  /** @param {string} text */
+  const warn = (text) => lines.push({ tone: "warn", text });
+
+  if (player.wasReplaced) warn("The stream was replaced; this is the new one.");
+  if (hello?.total === null) warn("This recording is still being written.");
+  if (player.mode === "live" && player.focus !== null) {
+    warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
+  }
+  if (hello?.first_wasteful) {
+    const { step, better } = hello.first_wasteful;
+    warn(`Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`);
+  }
+  if (hello?.first_illegal) {
+    const { step, reason } = hello.first_illegal;
+    let text = `Move ${numeral(step)} is illegal: ${reason}`;
+    if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
+    lines.push({ tone: "bad", text: `${text}.` });
+  }
+  if (trouble) {
+    lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
+  } else if (ending && player.finished && ending.reason in ENDINGS) {
+    lines.push(ENDINGS[ending.reason]);
+  }
+  return lines;
+}
+
+/** @param {Action | null} better */
+function advice(better) {
+  return better ? `better was ${describeMove(better)}` : "the goal had been reached";
+}
+
+/**
+ * @param {Player} player
+ * @param {Trouble} trouble
+ */
+function describeTrouble({ hello }, { code, message }) {
+  if (code === "unavailable") {
+    const isFull = message.startsWith("the server is full");
+    return `${isFull ? "The server is full" : "Connection lost"}; trying again.`;
+  }
+  if (code !== "not-found") return message;
+  if (hello === null) return "There is no such session or recording yet.";
+  if (hello.live) return "This session was deleted. A new one will show here.";
+  return "This recording is not there any more.";
+}
