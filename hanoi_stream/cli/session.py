@@ -23,7 +23,7 @@ from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.stream.subscription import Since
 from hanoi_stream.wire.codec import Fields, to_json
 from hanoi_stream.wire.numbers import parse_float, parse_step
-from hanoi_stream.words import counted
+from hanoi_stream.words import counted, format_rate
 
 _FLAGS = ("--json", "--paused", "--help", "-h")
 
@@ -189,5 +189,5 @@ def _describe(state: Fields) -> str:
     disks = counted(state["disks"], "disk")
     return printable(
         f"{state['name']}: {doing}, step {step:,} of {total:,}, {disks}, "
-        f"{state['rate']:,.10g} {'move' if state['rate'] == 1 else 'moves'}/s"
+        + format_rate(state["rate"])
     )

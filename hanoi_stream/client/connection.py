@@ -20,12 +20,13 @@ from hanoi_stream.errors import BadRequest, Damaged, HanoiError, Unavailable
 from hanoi_stream.system import describe_socket_error
 
 MAX_MESSAGE = 2**20
-QUIET_SECONDS = 15.0
-_OPEN_SECONDS = 10.0
+TIMEOUT = 15.0
 _CLOSE_SECONDS = 1.0
 
 
-async def open_socket(url: SplitResult, *, direct: bool = False) -> ClientConnection:
+async def open_socket(
+    url: SplitResult, timeout: float = TIMEOUT, *, direct: bool = False
+) -> ClientConnection:
     """Uses the environment's proxy, unless `direct` or the host is this machine."""
     where = public_url(url)
     try:
@@ -34,7 +35,7 @@ async def open_socket(url: SplitResult, *, direct: bool = False) -> ClientConnec
             proxy=None if direct or is_this_machine(url.hostname) else True,
             compression=None,
             max_size=MAX_MESSAGE,
-            open_timeout=_OPEN_SECONDS,
+            open_timeout=timeout,
             # The library's keepalive takes a slow consumer for a dead server.
             ping_interval=None,
         )
@@ -60,13 +61,13 @@ async def open_socket(url: SplitResult, *, direct: bool = False) -> ClientConnec
         ) from None
 
 
-async def receive(socket: ClientConnection) -> str | bytes:
-    """The next message. A server that is quiet for long is pinged, and must answer."""
+async def receive(socket: ClientConnection, timeout: float = TIMEOUT) -> str | bytes:
+    """The next message. A server that is quiet so long is pinged, and must answer."""
     try:
         while True:
-            with anyio.move_on_after(QUIET_SECONDS):
+            with anyio.move_on_after(timeout):
                 return await socket.recv()
-            with anyio.fail_after(QUIET_SECONDS):
+            with anyio.fail_after(timeout):
                 pong = await socket.ping()
                 await pong
     except TimeoutError:

@@ -17,7 +17,7 @@ from anyio.lowlevel import checkpoint
 from websockets.asyncio.client import ClientConnection
 
 from hanoi_stream.client.connection import (
-    QUIET_SECONDS,
+    TIMEOUT,
     close_socket,
     open_socket,
     receive,
@@ -62,6 +62,7 @@ class RemoteSource:
 
     url: SplitResult
     retry_for: float = RETRY_FOR
+    timeout: float = TIMEOUT
     on_link: Callable[[Unavailable | None], None] = _log_link
 
     @property
@@ -85,7 +86,7 @@ class RemoteSource:
 
     def paced(self, pace: Pace) -> "RemoteSource":
         if pace.rate is None:
-            return self.with_query(rate=None, speed=pace.speed)
+            return self.with_query(rate=None, speed=pace.speed, max_wait=pace.max_wait)
         return self.with_query(rate=pace.rate, speed=None)
 
     @asynccontextmanager
@@ -168,8 +169,8 @@ class _Link:
         pause = _FIRST_PAUSE
         while True:
             try:
-                self._socket = await open_socket(source.url)
-                with anyio.move_on_after(QUIET_SECONDS):
+                self._socket = await open_socket(source.url, source.timeout)
+                with anyio.move_on_after(source.timeout):
                     return await self._receive_hello(subscription)
                 raise Unavailable(f"{source.title} sent no hello; check the address")
             except Unavailable:
@@ -213,7 +214,7 @@ class _Link:
 
     async def _receive_bytes(self) -> bytes:
         assert self._socket
-        message = await receive(self._socket)
+        message = await receive(self._socket, self._source.timeout)
         if isinstance(message, str):
             raise Damaged("a message is text, not msgpack")
         return message

@@ -1,8 +1,10 @@
 """The terminal viewer: the layout, the keys, and leaving the terminal as it was."""
 
 import asyncio
-import re
+import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 import anyio
@@ -13,26 +15,34 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Footer, Input, Static
 
-from hanoi_stream.errors import Damaged, HanoiError
+from hanoi_stream.errors import BadRequest, Damaged
+from hanoi_stream.recording.reader import Recording
+from hanoi_stream.recording.survey import find_damage
 from hanoi_stream.sources.opening import AnySource
+from hanoi_stream.stream.playhead import MAX_WAIT, UNPACED
+from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.system import catching_stop_signals, is_terminal
 from hanoi_stream.viewer import panels
-from hanoi_stream.viewer.player import Player
+from hanoi_stream.viewer.player import Player, PlayerOptions
+from hanoi_stream.viewer.reader import Reader, source_reader
 from hanoi_stream.wire.events import End
+from hanoi_stream.wire.numbers import LARGEST, parse_step
 
 _MOST_CALLS = 6  # beneath the pegs; a wide screen has them at the side
+_TICK_SECONDS = 1 / 30
 _TERMINAL_POLL = 0.2
 _HUNG_UP = 129  # the exit code that SIGHUP gives
 
+Draw = Callable[[Player, int, int], list[Text]]
+
 
 class Panel(Widget):
-    def __init__(
-        self, player: Player, draw: Callable[[Player, int, int], list[Text]]
-    ) -> None:
-        super().__init__(id=draw.__name__)
-        self._player, self._draw = player, draw
+    def __init__(self, id: str, player: Player, draw: Draw) -> None:
+        super().__init__(id=id)
+        self._player = player
+        self._draw = draw
 
     def render(self) -> Text:
         return Text("\n").join(self._draw(self._player, *self.content_size))
@@ -53,8 +63,9 @@ class Viewer(App[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "toggle_play", "Play/pause"),
-        Binding("left", "step(-1)", show=False),
+        Binding("left,pageup", "step(-1)", show=False),
         Binding("right", "step(1)", "Step", key_display="←/→"),
+        Binding("pagedown", "step(1)", show=False),
         Binding("minus", "speed(0.5)", show=False),
         Binding("plus,equals_sign", "speed(2)", "Speed", key_display="-/+"),
         Binding("home", "start", "Jump", key_display="home/end"),
@@ -62,6 +73,7 @@ class Viewer(App[None]):
         Binding("g", "ask", "Go to"),
         Binding("escape", "stop_asking", show=False),
         Binding("l", "live", "Live"),
+        Binding("w", "waits", "Waits"),
         Binding("q", "quit", "Quit"),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
@@ -70,52 +82,34 @@ class Viewer(App[None]):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 
-    def __init__(self, player: Player) -> None:
-        # The terminal's own colours. Only with them does NO_COLOR mean none, rather
-        # than greys.
+    def __init__(self, title: str, reader: Reader, options: PlayerOptions) -> None:
+        # Only with the terminal's own colours does NO_COLOR mean none, and not greys.
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
-        self.player, self.ready = player, anyio.Event()
-        self._stale = self._offers_live = False
+        self.player = Player(reader, options, self._redraw_soon)
+        self._heading = partial(panels.heading, title)
+        self._max_wait = options.max_wait or MAX_WAIT
         self._prompt = Input(compact=True, max_length=60, disabled=True)
+        self._offered = self._optional_keys()
+        self._stale = False
 
     def compose(self) -> ComposeResult:
-        yield Panel(self.player, panels.heading)
+        yield Panel("heading", self.player, self._heading)
         with Container(id="stage"):
-            yield Panel(self.player, panels.pegs)
-            yield Panel(self.player, panels.calls)
+            yield Panel("pegs", self.player, panels.pegs)
+            yield Panel("calls", self.player, panels.calls)
         yield Static(id="notices")
         yield self._prompt
-        yield Panel(self.player, panels.progress)
+        yield Panel("progress", self.player, panels.progress)
         yield Footer(compact=True)
 
     def on_ready(self) -> None:
         self.query_one("#calls").border_title = "Open calls"
         self.action_stop_asking()
-        self.player.changed = self._redraw_soon
-        self.ready.set()
-
-    def _redraw_soon(self) -> None:
-        if not self._stale:
-            self._stale = self.call_later(self._redraw)
-
-    def _redraw(self) -> None:
-        self._stale = False
-        if not self.is_running:
-            return
-        notices = Text("\n").join(panels.notices(self.player))
-        if (shown := self.query_one("#notices", Static)).content != notices:
-            shown.update(notices)
-        if hello := self.player.hello:
-            self.query_one("#calls").styles.height = min(hello.disks, _MOST_CALLS) + 1
-        for panel in self.query(Panel):
-            panel.refresh()
-        if hello and hello.live != self._offers_live:
-            self._offers_live = hello.live
-            self.refresh_bindings()
+        self.set_interval(_TICK_SECONDS, lambda: self.player.tick(time.monotonic()))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "live" or self._offers_live
+        return self._offered.get(action, True)
 
     def action_toggle_play(self) -> None:
         self.player.toggle()
@@ -135,77 +129,98 @@ class Viewer(App[None]):
     def action_live(self) -> None:
         self.player.go_live()
 
+    def action_waits(self) -> None:
+        self.player.set_max_wait(0 if self.player.max_wait else self._max_wait)
+
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
 
     def action_ask(
-        self, question: str = "Go to step (like 500, 10^15 or 2^64-1); esc cancels"
+        self, question: str = "Go to step, like 500, 10^15 or 2^64-1"
     ) -> None:
         prompt = self._prompt
-        prompt.value, prompt.placeholder, prompt.display, prompt.disabled = (
-            "",
-            question,
-            True,
-            False,
-        )
+        prompt.value, prompt.placeholder = "", f"{question}; esc cancels"
+        prompt.display, prompt.disabled = True, False
         self.screen.set_focus(prompt)
 
     def action_stop_asking(self) -> None:
         self._prompt.display, self._prompt.disabled = False, True
 
     def on_input_submitted(self, submitted: Input.Submitted) -> None:
-        step, first, last = (
-            typed_step(submitted.value),
-            self.player.first,
-            self.player.last,
-        )
-        if step is not None and first <= step <= last:
-            self.action_stop_asking()
-            self.player.go_to(step)
-        else:
-            self.action_ask(f"Type a step from {first} to {last}; esc cancels")
+        first, last = self.player.first, self.player.reached
+        try:
+            step = parse_step("step", submitted.value, first, last)
+        except BadRequest:
+            self.action_ask(f"Type a step from {first} to {last}")
+            return
+        self.action_stop_asking()
+        self.player.go_to(step)
+
+    def _optional_keys(self) -> dict[str, bool]:
+        hello = self.player.hello
+        return {
+            "live": bool(hello and hello.live),
+            "waits": bool(hello and not hello.live and self.player.rate is None),
+        }
+
+    def _redraw_soon(self) -> None:
+        if not self._stale:
+            self._stale = self.call_later(self._redraw)
+
+    def _redraw(self) -> None:
+        self._stale = False
+        if not self.is_running:
+            return
+        notices = Text("\n").join(panels.notices(self.player))
+        shown = self.query_one("#notices", Static)
+        if shown.content != notices:
+            shown.update(notices)
+        if self.player.hello:
+            rows = min(self.player.hello.disks, _MOST_CALLS)
+            self.query_one("#calls").styles.height = rows + 1
+        for panel in self.query(Panel):
+            panel.refresh()
+        if self._offered != self._optional_keys():
+            self._offered = self._optional_keys()
+            self.refresh_bindings()
 
 
-def typed_step(text: str) -> int | None:
-    """`1,000`, `1e15`, `10^15` or `2^64-1`, exactly."""
-    found = re.fullmatch(
-        r"(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?", re.sub(r"[\s,_]", "", text.lower())
+async def prepare(source: AnySource, subscription: Subscription) -> PlayerOptions:
+    """Try the source, so that a mistake is one line and not a screen. Raises it."""
+    peek = replace(subscription, limit=0, fps=None)
+    async with source.paced(UNPACED).open(peek) as feed:
+        step = None if subscription.since is None else feed.hello.step
+    if isinstance(source, LogSource) and isinstance(source.log, Recording):
+        source.log.known_damage = find_damage(source.log)
+    pace = source.pace
+    return PlayerOptions(
+        step=step,
+        playing=True,
+        limit=subscription.limit,
+        rate=LARGEST if pace.rate == 0 else pace.rate,
+        speed=pace.speed,
+        max_wait=pace.max_wait,
     )
-    if not found:
-        return None
-    base, power, offset = (int(found[group] or 0) for group in (1, 3, 4))
-    return int({"^": base**power, "e": base * 10**power}.get(found[2], base)) + offset
 
 
 async def show(source: AnySource, subscription: Subscription) -> End | None:
-    """Run the viewer until the user quits.
+    """Run the viewer until the user quits. Returns the end, if that was on screen."""
+    options = await prepare(source, subscription)
+    async with background() as tasks:
+        viewer = Viewer(source.title, source_reader(source, tasks), options)
 
-    Returns the end, if that was on the screen.
-    """
-    player = Player(source, subscription)
-    viewer = Viewer(player)
+        def stop(signal_number: int) -> None:
+            viewer.exit(return_code=128 + signal_number)
 
-    async def play() -> None:
-        await viewer.ready.wait()
-        try:
-            await player.run()
-        except HanoiError as error:
-            player.trouble = error
-            viewer.exit()
-
-    def stop(signal_number: int) -> None:
-        viewer.exit(return_code=128 + signal_number)
-
-    with catching_stop_signals(asyncio.get_running_loop(), stop):
-        async with background() as tasks:
-            tasks.start_soon(play)
-            tasks.start_soon(_exit_without_terminal, viewer)
+        tasks.start_soon(_exit_without_terminal, viewer)
+        with catching_stop_signals(asyncio.get_running_loop(), stop):
             await viewer.run_async(mouse=False)
+    player = viewer.player
     if viewer.return_code:
         raise SystemExit(viewer.return_code)
-    if player.trouble and (player.hello is None or isinstance(player.trouble, Damaged)):
+    if isinstance(player.trouble, Damaged):
         raise player.trouble
-    return player.end
+    return player.ending if player.finished else None
 
 
 async def _exit_without_terminal(viewer: Viewer) -> None:

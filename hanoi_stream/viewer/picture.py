@@ -3,30 +3,34 @@
 Shapes and marks carry the meaning, so colour may be off.
 """
 
+import math
 from collections.abc import Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from hanoi_stream.puzzle.plan import Call
-from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
+from hanoi_stream.puzzle.position import count_disks
+from hanoi_stream.puzzle.rules import PEGS, Attempt, Move, Pegs
 
 # From the 256-colour palette: mid tones that show on light and dark terminals alike.
 _COLOURS = [f"color({number})" for number in (203, 208, 178, 70, 37, 33, 99, 169)]
 _SMALLEST, _MARGIN = 3, 1
 _CELL = 3
+_CALL_WIDTH = 34
 
 
 def board(
     pegs: Pegs, marked: int | None, width: int, height: int, beside: Pegs | None = None
 ) -> list[Text]:
-    """Towers if they fit, else rows of numbers, level with those of `beside`.
+    """Towers if they fit, or else rows of numbers, level with those of `beside`.
 
     Each line is `width` wide.
     """
-    disks = sum(map(len, pegs.values()))
+    disks = count_disks(pegs)
     column = min(width // 3, 4 * disks + 11)
-    column -= 1 - column % 2
+    if column % 2 == 0:
+        column -= 1  # so that the peg can stand in the middle
     if disks < height and _SMALLEST + disks - 1 <= column - _MARGIN:
         lines = _towers(pegs, marked, column, min(disks + 1, height - 1))
     else:
@@ -38,24 +42,48 @@ def board(
 
 def before_and_after(move: Move, width: int, height: int) -> list[Text]:
     half = (width - 2) // 2
-    pairs = (move.before, move.after), (move.after, move.before)
-    sides = [board(pegs, move.disk, half, height - 1, beside) for pegs, beside in pairs]
-    for side, title in zip(sides, ("Before", "After"), strict=True):
-        side.insert(0, Text(title.center(half), "bold"))
-    return [Text("  ").join(pair) for pair in zip(*sides, strict=True)]
+    before = board(move.before, move.disk, half, height - 1, move.after)
+    after = board(move.after, move.disk, half, height - 1, move.before)
+    return _side_by_side(
+        [Text("Before".center(half), "bold"), *before],
+        [Text("After".center(half), "bold"), *after],
+    )
+
+
+def tried_and_better(
+    pegs: Pegs, attempt: Attempt, width: int, height: int
+) -> list[Text]:
+    """The same position twice: with the illegal move, and with the right one."""
+    half = (width - 2) // 2
+    lifted = pegs[attempt.source][-1] if pegs[attempt.source] else None
+    tried = f"Tried: {attempt.source} ─X─▶ {attempt.target}"
+    left = board(pegs, attempt.disk or lifted, half, height - 1)
+    better, disk = "Better: stop here", None
+    if attempt.better:
+        disk, source, target = attempt.better
+        better = f"Better: {source} ───▶ {target}"
+    return _side_by_side(
+        [Text(tried.center(half), "bold red"), *left],
+        [Text(better.center(half), "bold green"), *board(pegs, disk, half, height - 1)],
+    )
 
 
 def call_lines(calls: Sequence[Call], width: int, height: int) -> list[Text]:
     """Outermost first. Where they do not all fit, those in the middle are counted."""
     rows = [(f"  {call}", "") for call in calls[:-1]] + [(f"▶ {calls[-1]}", "bold")]
     if len(rows) > height >= 3:
-        rows[1 : 2 - height] = [(f"  ⋮ {len(rows) - height + 1} more calls", "dim")]
-    rows = rows[-height:]
-    indent = int(width - 34 >= min(height, calls[0].disks))
+        hidden = len(rows) - height + 1
+        rows[1 : 1 + hidden] = [(f"  ⋮ {hidden} more calls", "dim")]
+    has_room_to_indent = width - _CALL_WIDTH >= min(height, calls[0].disks)
+    indent = " " if has_room_to_indent else ""
     return [
-        Text(" " * indent * depth + words, style)
-        for depth, (words, style) in enumerate(rows)
+        Text(indent * depth + words, style)
+        for depth, (words, style) in enumerate(rows[-height:])
     ]
+
+
+def _side_by_side(left: list[Text], right: list[Text]) -> list[Text]:
+    return [Text("  ").join(pair) for pair in zip(left, right, strict=True)]
 
 
 def _colour(disk: int) -> str:
@@ -63,35 +91,34 @@ def _colour(disk: int) -> str:
 
 
 def _towers(pegs: Pegs, marked: int | None, column: int, rows: int) -> list[Text]:
-    disks = sum(map(len, pegs.values()))
-    growth = min(4, (column - _MARGIN - _SMALLEST) // max(1, disks - 1))
-    smallest = min(5, column - _MARGIN - growth * (disks - 1))
+    larger = count_disks(pegs) - 1
+    growth = min(4, (column - _MARGIN - _SMALLEST) // max(1, larger))
+    smallest = min(5, column - _MARGIN - growth * larger)
     lines = []
     for level in reversed(range(rows)):
         line = Text()
-        for stack in map(pegs.__getitem__, PEGS):
-            disk = stack[level] if level < len(stack) else None
-            cell = (
-                _disk(disk, smallest + growth * (disk - 1))
-                if disk
-                else Text("│", "dim")
-            )
-            if disk is None and stack and stack[-1] == marked and level == len(stack):
+        for stack in (pegs[peg] for peg in PEGS):
+            if level < len(stack):
+                disk = stack[level]
+                cell = _disk(disk, smallest + growth * (disk - 1))
+            elif level == len(stack) and stack[-1:] == [marked]:
                 cell = Text("▼", "bold")
-            line += Text.assemble(gap := " " * ((column - len(cell)) // 2), cell, gap)
+            else:
+                cell = Text("│", "dim")
+            gap = " " * ((column - len(cell)) // 2)
+            line += Text.assemble(gap, cell, gap)
         lines.append(line)
-    return [
-        *lines,
-        Text("".join(f" {peg} ".center(column, "━") for peg in PEGS), "bold"),
-    ]
+    floor = "".join(f" {peg} ".center(column, "━") for peg in PEGS)
+    return [*lines, Text(floor, "bold")]
 
 
 def _disk(disk: int, width: int) -> Text:
-    """Half blocks keep an even width centred on its peg."""
-    left, right = ("", "") if width % 2 else "▐▌"
-    body = Text(
-        left + str(disk).center(width - 1 + width % 2, "█") + right, _colour(disk)
-    )
+    if width % 2:
+        shape = str(disk).center(width, "█")
+    else:
+        # Half blocks keep an even width centred on its peg.
+        shape = f"▐{str(disk).center(width - 1, '█')}▌"
+    body = Text(shape, _colour(disk))
     body.highlight_regex(r"\d+", "bold reverse")
     return body
 
@@ -100,17 +127,17 @@ def _rows(
     pegs: Pegs, beside: Pegs, marked: int | None, width: int, height: int
 ) -> list[Text]:
     """Each peg from its bottom to its top, wrapped."""
-    disks = sum(map(len, pegs.values()))
+    disks = count_disks(pegs)
     across = max(1, min(disks, (width - 4) // _CELL))
     # Keeping room for a whole tower on each peg stops the rows from jumping about.
-    whole = -(-disks // across)
-    least = whole if 3 * whole <= height else 1
+    tower_rows = math.ceil(disks / across)
+    fewest_rows = tower_rows if 3 * tower_rows <= height else 1
     lines = []
     for peg in PEGS:
-        stack = pegs[peg]
-        for row in range(max(least, -(-max(len(stack), len(beside[peg])) // across))):
+        tallest = max(len(pegs[peg]), len(beside[peg]))
+        for row in range(max(fewest_rows, math.ceil(tallest / across))):
             line = Text.assemble((f"{' ' if row else peg} ┃", "bold"))
-            for disk in stack[row * across : (row + 1) * across]:
+            for disk in pegs[peg][row * across : (row + 1) * across]:
                 line.append(f"{disk:{_CELL}}", _colour(disk))
                 if disk == marked:
                     line.stylize("bold reverse", -_CELL)

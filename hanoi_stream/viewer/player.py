@@ -1,263 +1,450 @@
-"""What a viewer shows, and what its keys do. It knows a source, and nothing of drawing.
+"""What a viewer shows, and what its keys do.
 
-The player keeps one move, however long the stream. Seeking, stepping and resuming each
-open the source again with another `since`, so a paused viewer holds no connection.
+The player has no I/O and no clock. It is given a reader, and is told the time. Its twin
+is web/player.js, and one file of cases holds both to the same behaviour.
+
+It keeps one move, however long the stream is. A command only says which step is
+`wanted`. After every command, event and tick, `_work` opens whatever read is needed to
+get there. At most two are open:
+
+- The watch follows the newest move of a stream that grows, and a session's clock.
+- The view fetches one step, or plays a solve or recording at its pace.
+
+A session sends its past at full speed. So to play that past, whether alone or behind
+the presenter's focus, the player counts the steps itself and fetches each.
 """
 
+import math
+import random
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
-import anyio
-
-from hanoi_stream.client.remote import RemoteSource
-from hanoi_stream.errors import HanoiError, NotFound, Replaced, Unavailable
+from hanoi_stream.errors import HanoiError, Replaced
 from hanoi_stream.live.timeline import DEFAULT_RATE
-from hanoi_stream.puzzle.rules import MAX_STEP, Move, Pegs
-from hanoi_stream.sources.opening import AnySource
-from hanoi_stream.stream.playhead import UNPACED, Pace
-from hanoi_stream.stream.subscriber import Event
+from hanoi_stream.puzzle.rules import Attempt, Move, Pegs
+from hanoi_stream.stream.playhead import MAX_WAIT, UNPACED, Pace
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.wire.events import Clock, End, Hello
+from hanoi_stream.viewer.reader import OnEvent, Reader, StreamEvent
+from hanoi_stream.wire.events import Clock, End, Hello, illegal_in
 from hanoi_stream.wire.numbers import LARGEST
 
 Mode = Literal["playing", "paused", "live"]
 
 _FPS = 30
 _SLOWEST = 1 / 16
-_REWOUND_FRAME = 0.1  # each of those frames costs a connection
-_RETRY_SECONDS, _SUCCESSOR_SECONDS = 1.0, 3.0
+_FETCH_SECONDS = 0.1
+_RETRY_SECONDS = 1.0
+_NOTICE_SECONDS = 8.0
+
+
+@dataclass(frozen=True)
+class PlayerOptions:
+    """Where and how a player begins. With a `step` it is paused, unless `playing`."""
+
+    step: int | None = None
+    playing: bool = False
+    limit: int | None = None
+    rate: float | None = None
+    speed: float = 1.0
+    max_wait: float = MAX_WAIT
+
+
+class _Channel:
+    """One read at a time."""
+
+    def __init__(self) -> None:
+        self.cancel: Callable[[], None] | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.cancel is not None
+
+    def close(self) -> None:
+        if self.cancel:
+            self.cancel()
+        self.cancel = None
 
 
 class Player:
-    """`move` is the one that led to `step`.
+    """`pegs` is the position at `step`, and `move` is the move that led there.
 
-    `changed` is called whenever there is something new to draw.
+    `reached` is the farthest step that can be shown. `wanted` may be one past the last
+    step, which stands for the illegal attempt. `ending` is how the stream ends, once
+    that has been read. Without a `rate`, moves play at `speed` times their own timing.
     """
 
-    def __init__(self, source: AnySource, subscription: Subscription) -> None:
-        self.title = source.title
-        self._source = source
-        self._subscription = subscription
-        if isinstance(self._source, RemoteSource):
-            self._source = replace(
-                self._source, retry_for=LARGEST, on_link=self._report
-            )
-        self.changed: Callable[[], object] = lambda: None
+    def __init__(
+        self, reader: Reader, options: PlayerOptions, on_change: Callable[[], object]
+    ) -> None:
+        self.mode: Mode = "paused"
         self.hello: Hello | None = None
-        self.mode: Mode = "playing"
-        self.pace = self._source.pace
-        self.step = 0
-        self.pegs: Pegs = {}
-        self.move: Move | None = None
         self.clock: Clock | None = None
-        self.end: End | None = None
+        self.ending: End | None = None
         self.trouble: HanoiError | None = None
-        self.replaced = False
-        self._id: str | None = None
-        self._wanted = self._reached = 0
+        self.pegs: Pegs | None = None
+        self.move: Move | None = None
+        self.step = self.wanted = self.reached = 0
+        self.rate = options.rate
+        self.speed = options.speed
+        self.max_wait = options.max_wait
+
+        self._reader = reader
+        self._options = options
+        self._on_change = on_change
+        self._watch, self._view = _Channel(), _Channel()
+        self._newest: Move | None = None
         self._stop: int | None = None
-        self._scope, self._told = anyio.CancelScope(), anyio.Event()
+        self._is_timed = False
+        self._now = self._clock_came_at = 0.0
+        self._played_from = 0, 0.0
+        self._next_read = self._next_watch = self._next_fetch = 0.0
+        self._replaced_at: float | None = None
+
+    # What there is to show
 
     @property
     def first(self) -> int:
         return self.hello.first if self.hello else 0
 
     @property
-    def last(self) -> int:
-        total = self.hello.total if self.hello else 0
-        return min(step for step in (self._stop, total, MAX_STEP) if step is not None)
+    def last(self) -> int | None:
+        """None while a file still grows."""
+        ends = (self.hello.total if self.hello else None, self._stop)
+        return min((step for step in ends if step is not None), default=None)
+
+    @property
+    def focus(self) -> int | None:
+        """The earlier step that the presenter shows everybody."""
+        clock = self.clock
+        if clock is None or clock.focus is None or self.reached > clock.step:
+            return None
+        if clock.paused:
+            return clock.focus
+        focus = clock.focus + self._moves_since(self._clock_came_at, clock.rate)
+        return focus if focus < clock.step else None
 
     @property
     def still(self) -> bool:
         """Paused, by this viewer or by the presenter."""
-        held = (
-            self.mode == "live"
-            and self.clock is not None
-            and self.clock.paused
-            and not self.end
-        )
-        return held or self.mode == "paused"
+        if self.mode == "live":
+            return self.clock is not None and self.clock.paused
+        return self.mode == "paused"
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.pegs and self.ending and self.step == self.ending.step)
+
+    @property
+    def shows_illegal(self) -> bool:
+        return self.finished and self.wanted > self.step
+
+    @property
+    def attempt(self) -> Attempt | None:
+        if self.ending and self.shows_illegal:
+            return self.ending.attempt
+        return None
+
+    @property
+    def was_replaced(self) -> bool:
+        return self._replaced_at is not None
+
+    @property
+    def current_rate(self) -> float | None:
+        """Moves a second as they are now played, if that is known."""
+        if self.rate is not None:
+            return self.rate
+        if not (self.move and self.move.delay):
+            return None
+        return 1 / self._pace.wait(self.move.delay)
+
+    # Commands
 
     def toggle(self) -> None:
-        if self.mode != "paused" and not self.end:
-            self.step_by(0)
-            return
-        if self._wanted >= self.last:
-            self._wanted = self.first
-        self._switch("playing")
+        if self.finished:
+            self._command("playing", self.first)
+        elif self.mode == "paused":
+            self._command("playing", self.wanted)
+        else:
+            self._command("paused", self.step)
 
     def step_by(self, moves: int) -> None:
-        self.go_to(self._wanted + moves)
+        self.go_to(self.wanted + moves)
 
     def go_to(self, step: int) -> None:
-        self._wanted = max(self.first, min(step, self.last))
-        self._switch("paused")
+        self._command("paused", max(self.first, min(step, self._last_wanted)))
 
     def go_to_end(self) -> None:
-        self.go_to(
-            self._reached if self.hello and self.hello.total is None else self.last
-        )
+        self.go_to(self._last_wanted)
 
     def go_live(self) -> None:
         if self.hello and self.hello.live:
-            self._switch("live")
+            self._command("live", self.step)
 
     def speed_by(self, factor: float) -> None:
-        scaled = max(
-            _SLOWEST, min(LARGEST, factor * (self.pace.rate or self.pace.speed))
-        )
-        self.pace = (
-            replace(self.pace, rate=scaled)
-            if self.pace.rate
-            else replace(self.pace, speed=scaled)
-        )
-        if self.mode == "playing" or (self.mode == "live" and factor < 1):
-            self._switch("playing")
-        self.changed()
-
-    def _switch(self, mode: Mode) -> None:
-        # A seek under way may finish, or a held key would show nothing until it is let
-        # go.
-        if not mode == self.mode == "paused":
-            self._scope.cancel()
-        self.mode, self.replaced = mode, False
-        self._told.set()
-        self.changed()
-
-    async def run(self) -> None:
-        """Runs until cancelled. Raises a HanoiError only if the source never opened."""
-        while True:
-            self._told = anyio.Event()
-            with anyio.CancelScope() as self._scope:
-                try:
-                    if self._id is None:
-                        await self._begin()
-                    await {
-                        "playing": self._play,
-                        "paused": self._seek,
-                        "live": self._follow,
-                    }[self.mode]()
-                    await self._told.wait()
-                except HanoiError as error:
-                    if self.hello is None:
-                        raise
-                    await self._recover(error)
-
-    async def _recover(self, error: HanoiError) -> None:
-        if isinstance(error, Replaced):
-            self._id, self._subscription, self.replaced = None, Subscription(), True
+        # Nobody can be ahead of a live session.
+        if not self._is_listening or (factor > 1 and self.mode == "live"):
             return
-        self._report(error)
-        if isinstance(error, Unavailable | NotFound):
-            await anyio.sleep(_RETRY_SECONDS)
+        old = self.rate or self.speed
+        scaled = max(min(old, _SLOWEST), min(old * factor, LARGEST))
+        if self.rate is None:
+            self.speed = scaled
         else:
-            self.mode, self._wanted = "paused", self.step
-            await self._told.wait()
+            self.rate = scaled
+        self._command("paused" if self.mode == "paused" else "playing", self.wanted)
 
-    async def _begin(self) -> None:
-        async with self._source.paced(UNPACED).open(
-            Subscription(limit=0, id=self._subscription.id)
-        ) as feed:
-            hello, since = feed.hello, self._subscription.first_step(feed.hello)
-            clocks = [item async for item in feed.events if isinstance(item, Clock)]
-        live = hello.live and since >= hello.step
-        if self.pace.rate is None and not hello.live and not await self._is_timed():
-            self.pace = Pace(DEFAULT_RATE)
-        elif hello.live or self.pace.rate == 0:
-            self.pace = Pace(
-                clocks[0].rate if clocks else DEFAULT_RATE if hello.live else LARGEST
-            )
-        self.hello, self._id, self.mode = hello, hello.id, "live" if live else "playing"
-        self._stop = self._subscription.limit_step(replace(hello, step=since))
-        self._reached, self.clock = hello.step, None
-        self._show(hello.step, hello.pegs)
-        self._wanted = min(since, hello.step) if live else since
+    def set_max_wait(self, seconds: float) -> None:
+        """Longer pauses are cut to this, unless it is 0."""
+        self.max_wait = seconds
+        self._command(self.mode, self.wanted)
 
-    async def _is_timed(self) -> bool:
-        """Moves without delays would be over before anybody saw them."""
-        async with self._source.paced(UNPACED).open(Subscription("first", 1)) as feed:
-            item = await anext(feed.events)
-        return not isinstance(item, Clock | End) and item.delay > 0
+    def tick(self, now: float) -> None:
+        self._now = now
+        before = self.wanted, self.mode, self.was_replaced
+        if self._replaced_at is not None and now > self._replaced_at + _NOTICE_SECONDS:
+            self._replaced_at = None
+        self._work()
+        if before != (self.wanted, self.mode, self.was_replaced):
+            self._on_change()
 
-    async def _seek(self) -> None:
-        await self._fetch(self._wanted)
+    @property
+    def _is_listening(self) -> bool:
+        """A command that cannot be carried out now must not take effect later."""
+        return self.hello is not None and not _is_passing(self.trouble)
 
-    async def _play(self) -> None:
-        assert self.hello
-        if self._wanted != self.step:
-            await self._fetch(self._wanted)
-        if not self.hello.live:
-            await self._stream(self.step, self.last, self.pace, _FPS)
+    @property
+    def _last_wanted(self) -> int:
+        illegal = self.hello and self.hello.first_illegal
+        if illegal and illegal.step == self.reached + 1:
+            return illegal.step
+        return self.reached
+
+    @property
+    def _pace(self) -> Pace:
+        return Pace(self.rate, self.speed, self.max_wait)
+
+    def _command(self, mode: Mode, wanted: int) -> None:
+        if not self._is_listening:
             return
-        # A session sends its past at full speed, so a rewound viewer keeps its own
-        # time.
-        began, start, rate = (
-            anyio.current_time(),
-            self.step,
-            self.pace.rate or DEFAULT_RATE,
-        )
-        while self.step < self.last:
-            await anyio.sleep(_REWOUND_FRAME)
-            due = min(self.last, start + int((anyio.current_time() - began) * rate))
-            if due > self.step and await self._fetch(due) < due:
-                self._switch("live")
+        # A fetch may finish, or a held key would show nothing until it is let go.
+        if mode != "paused" or self.mode != "paused":
+            self._view.close()
+        self._set_mode(mode, wanted)
+        self.trouble = self._replaced_at = None
+        self._next_read = self._next_fetch = 0.0
+        self._work()
+        self._on_change()
 
-    async def _follow(self) -> None:
-        present = min(await self._present(), self.last)
-        await self._stream(max(self.first, present - 1), self.last, UNPACED, _FPS)
-        while True:  # a finished session may be made anew
-            await anyio.sleep(_SUCCESSOR_SECONDS)
-            await self._present()
+    def _set_mode(self, mode: Mode, wanted: int) -> None:
+        self.mode, self.wanted = mode, wanted
+        self._played_from = wanted, self._now
+        if mode == "live" and self.clock:
+            self.rate = self.clock.rate
 
-    async def _present(self) -> int:
-        async with self._source.open(Subscription(limit=0, id=self._id)) as feed:
-            self._reached = feed.hello.step
-        self._report(None)
-        return self._reached
+    # Deciding what to read
 
-    async def _fetch(self, step: int) -> int:
-        """Show the move that leads to `step`, or a session's latest if earlier."""
-        if self.hello and self.hello.live and step > self._reached:
-            present = await self._present()
-            step, self._wanted = min(step, present), min(self._wanted, present)
-        await self._stream(max(self.first, step - 1), step, UNPACED, None)
-        return step
+    def _work(self) -> None:
+        if self._now < self._next_read:
+            return
+        hello = self.hello
+        if hello is None:
+            if not self._view.is_open:
+                self._greet()
+            return
+        grows = hello.live or hello.total is None
+        if grows and not self._watch.is_open and self._now >= self._next_watch:
+            self._follow()
+        if hello.live:
+            if self.clock is None:
+                return  # until the clock has come, there may be an unknown focus
+            self._keep_time()
+        self._show_wanted(hello)
+        if self.mode != "paused" and self.finished and self.wanted == self.step:
+            self.wanted = self._last_wanted
 
-    async def _stream(
-        self, since: int, until: int, pace: Pace, fps: float | None
-    ) -> None:
-        async with self._source.paced(pace).open(
-            Subscription(since, until - since, self._id, fps)
-        ) as feed:
-            self.hello = feed.hello
-            self._report(None)
-            if until == since != self.step:
-                self._show(since, feed.hello.pegs)
-            async for item in feed.events:
-                self._take(item)
+    def _keep_time(self) -> None:
+        """In a live session, it is the time that says which step is wanted."""
+        if self.mode == "playing":
+            step, time = self._played_from
+            self.wanted = step + self._moves_since(time, self.rate or DEFAULT_RATE)
+            if self.wanted > self.reached:
+                self._set_mode("live", self.reached)
+        if self.mode == "live":
+            self.wanted = self.reached if self.focus is None else self.focus
 
-    def _take(self, item: Event) -> None:
-        if isinstance(item, Clock):
-            self.clock = item
-            if self.mode == "live":
-                self.pace = Pace(item.rate)
-        elif isinstance(item, End):
-            self.end = (
-                item if item.reason != "limit" or item.step == self.last else None
-            )
+    def _show_wanted(self, hello: Hello) -> None:
+        step, newest = min(self.wanted, self.reached), self._newest
+        if newest and newest.step == step and not self._is_shown(step):
+            self._view.close()
+            self._show(step, newest.after, newest)
+        if self._view.is_open:
+            return
+        lacks_pace = self.rate is None and not self._is_timed
+        if self.trouble or not self._is_shown(step):
+            if self._now >= self._next_fetch:
+                self._fetch(step, hello)
+        elif lacks_pace and self.reached > self.first:
+            self._check_timing()
+        elif lacks_pace and hello.total is None:
+            pass  # the file's first move is still to come
+        elif self.mode == "playing" and not hello.live and not self.finished:
+            self._play()
+
+    def _is_shown(self, step: int) -> bool:
+        return self.pegs is not None and self.step == step
+
+    def _moves_since(self, time: float, rate: float) -> int:
+        return int((self._now - time) * rate)
+
+    # Reading
+
+    def _greet(self) -> None:
+        def take(event: StreamEvent) -> None:
+            if isinstance(event, Hello):
+                self._view.close()
+                self._begin(event)
+
+        self._read(self._view, Subscription(limit=0), UNPACED, take)
+
+    def _begin(self, hello: Hello) -> None:
+        options = self._options
+        start = hello.step if options.step is None else max(hello.first, options.step)
+        self.hello = hello
+        self._stop = None if options.limit is None else start + options.limit
+        self.reached = start if hello.total is None else hello.total
+        if hello.live:
+            self.reached = hello.step
+        if self._stop is not None:
+            self.reached = min(self.reached, self._stop)
+        if options.step is not None and not options.playing:
+            self._set_mode("paused", min(start, self._last_wanted))
+        elif hello.live and start >= hello.step:
+            self._set_mode("live", self.reached)
         else:
-            move = item.last_move()
-            self._show(move.step, move.after, move)
-        self.changed()
+            self._set_mode("playing", min(start, self.reached))
 
-    def _show(self, step: int, pegs: Pegs, move: Move | None = None) -> None:
-        self.step, self.pegs, self.move, self.end = step, pegs, move, None
-        self._reached = max(self._reached, step)
+    def _follow(self) -> None:
+        def take(event: StreamEvent) -> None:
+            if isinstance(event, Clock):
+                self.clock, self._clock_came_at = event, self._now
+                if self.mode == "live" or self.rate is None:
+                    self.rate = event.rate
+            elif isinstance(event, Move):
+                self._newest = event
+                self.reached = max(self.reached, event.step)
+            elif isinstance(event, End):
+                # A finished session may get a focus, be deleted, or be made anew.
+                self._next_watch = self._now + _RETRY_SECONDS
+
+        part = self._frames_from(max(self.first, self.reached - 1))
+        self._read(self._watch, part, Pace(LARGEST), take)
+
+    def _fetch(self, step: int, hello: Hello) -> None:
+        since = max(self.first, step - 1)
+
+        def take(event: StreamEvent) -> None:
+            if isinstance(event, Hello) and since == step:
+                self._show(step, event.pegs, None)
+            elif isinstance(event, Move):
+                self._show(step, event.after, event)
+
         if self.mode != "paused":
-            self._wanted = step
-        self.changed()
+            self._next_fetch = self._now + _FETCH_SECONDS
+        # At the last step it reads on, to learn how the stream ends.
+        limit = None if step == hello.total else step - since
+        self._read(self._view, Subscription(since, limit), UNPACED, take)
 
-    def _report(self, trouble: HanoiError | None) -> None:
+    def _check_timing(self) -> None:
+        """Moves without delays would be over before anybody saw them."""
+
+        def take(event: StreamEvent) -> None:
+            if isinstance(event, Move):
+                self._is_timed = event.delay > 0
+                if not self._is_timed:
+                    self.rate = DEFAULT_RATE
+
+        self._read(self._view, Subscription(self.first, 1), UNPACED, take)
+
+    def _play(self) -> None:
+        def take(event: StreamEvent) -> None:
+            if isinstance(event, Move):
+                self.wanted = event.step
+                self.reached = max(self.reached, event.step)
+                self._show(event.step, event.after, event)
+
+        self._read(self._view, self._frames_from(self.step), self._pace, take)
+
+    def _frames_from(self, since: int) -> Subscription:
+        limit = None if self._stop is None else self._stop - since
+        return Subscription(since, limit, fps=_FPS)
+
+    def _read(
+        self, channel: _Channel, part: Subscription, pace: Pace, take: OnEvent
+    ) -> None:
+        def on_event(event: StreamEvent) -> None:
+            if isinstance(event, HanoiError):
+                channel.close()
+                self._fail(event)
+            elif isinstance(event, End):
+                channel.close()
+                self._note_end(event)
+            elif isinstance(event, Hello):
+                self._recover()
+            take(event)
+            self._work()
+            self._on_change()
+
+        part = replace(part, id=self.hello.id if self.hello else None)
+        channel.cancel = self._reader(part, pace, on_event)
+
+    def _show(self, step: int, pegs: Pegs, move: Move | None) -> None:
+        self.step, self.pegs, self.move = step, pegs, move
+        self._on_change()
+
+    def _note_end(self, end: End) -> None:
+        is_own_limit = end.reason == "limit" and end.step != self.last
+        if is_own_limit or self.hello is None:
+            return
+        self.ending = end
+        if self.hello.total is None and end.reason != "limit":
+            self.hello = replace(self.hello, total=end.step)
+            self.reached = end.step
+        if end.reason == "illegal":
+            self.hello = replace(self.hello, first_illegal=illegal_in(end))
+
+    def _fail(self, trouble: HanoiError) -> None:
+        if isinstance(trouble, Replaced):
+            self._start_over()
+            return
         self.trouble = trouble
-        self.changed()
+        self._view.close()
+        if not _is_passing(trouble):
+            self._next_read = math.inf
+            self._set_mode("paused", self.step)
+            return
+        self._watch.close()
+        # The jitter keeps an audience from coming back all at once.
+        self._next_read = self._now + _RETRY_SECONDS * (0.5 + random.random())
+        if self.pegs is not None:
+            self._set_mode(self.mode, self.step)
+
+    def _recover(self) -> None:
+        if _is_passing(self.trouble):
+            self.trouble = None
+            self._set_mode(self.mode, self.wanted)
+
+    def _start_over(self) -> None:
+        self._watch.close()
+        self._view.close()
+        self.hello = self.clock = self.ending = self.trouble = None
+        self.pegs = self.move = self._newest = None
+        self.rate = self._options.rate
+        self._options = PlayerOptions(rate=self.rate)
+        self._is_timed = False
+        self._next_watch = 0.0
+        self._replaced_at = self._now
+
+
+def _is_passing(trouble: HanoiError | None) -> bool:
+    """Whether trying again may help. A deleted session may be made anew."""
+    return trouble is not None and trouble.code in ("unavailable", "not-found")

@@ -1,5 +1,6 @@
 """Each key, through Textual's Pilot, on each kind of source."""
 
+import signal
 from contextlib import asynccontextmanager
 
 import anyio
@@ -10,8 +11,8 @@ from hanoi_stream.sources.opening import open_source
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.viewer.app import Viewer, typed_step
-from hanoi_stream.viewer.player import Player
+from hanoi_stream.viewer.app import Viewer, prepare
+from hanoi_stream.viewer.reader import source_reader
 from tests.support import LAST, PATIENCE, SAMPLES
 
 CRAWL = Pace(rate=0.001)
@@ -41,15 +42,13 @@ class User:
 
 
 @asynccontextmanager
-async def viewing(source, pace=None, **part):
-    with open_source(source, Subscription(**part), pace) as opened:
-        async with (
-            Viewer(Player(*opened)).run_test(size=(80, 24)) as pilot,
-            background() as tasks,
-        ):
-            await pilot.app.ready.wait()
-            tasks.start_soon(pilot.app.player.run)
-            yield User(pilot)
+async def viewing(name, pace=None, **part):
+    with open_source(name, Subscription(**part), pace) as (source, subscription):
+        options = await prepare(source, subscription)
+        async with background() as tasks:
+            viewer = Viewer(source.title, source_reader(source, tasks), options)
+            async with viewer.run_test(size=(80, 24)) as pilot:
+                yield User(pilot)
 
 
 @pytest.mark.parametrize("kind", ["puzzle", "file", "private solve", "served file"])
@@ -107,24 +106,9 @@ async def test_going_to_a_step_is_exact(server):
         await user.sees(f"Step {LAST:,} of {LAST:,}", "Solved.")
 
 
-@pytest.mark.parametrize(
-    ("text", "step"),
-    [
-        ("7", 7),
-        (" 1,000 ", 1000),
-        ("3E18", 3 * 10**18),
-        ("2^64 - 1", LAST),
-        ("9^999", None),
-        ("", None),
-    ],
-)
-def test_typed_steps(text, step):
-    assert typed_step(text) == step
-
-
 async def test_since_and_limit_bound_the_play():
     async with viewing(Puzzle.tower(5), Pace(rate=0), since=10, limit=5) as user:
-        await user.sees("Step 15 of 31", "last move asked for")
+        await user.sees("Step 15 of 31", "ends here, before the last move")
 
 
 async def test_a_recording_plays_at_its_timing_unless_it_has_none(tmp_path):
@@ -177,7 +161,7 @@ async def test_a_lost_server_is_resumed_and_a_new_session_followed(serve):
         await user.sees("Step 2 of 15", "LIVE")
         assert "lost" not in user.screen
         server.control("delete")
-        await user.sees("main")
+        await user.sees("NOT FOUND", "This session was deleted")
         server.control("create", disks=2, rate=100)
         await user.sees("was replaced", "Step 3 of 3", "FINISHED")
         server.kill()
@@ -195,4 +179,41 @@ async def test_a_move_list_shows_its_waste_and_why_it_fails(tmp_path):
         await user.press("right")
         await user.sees("Move 1: disk 1 from A to C (wasteful)")
         await user.press("right")
-        await user.sees("Move 2:", "Illegal: a disk from A to B, but peg A is empty")
+        await user.sees(
+            "Move 2:", "Move 3 is illegal: a disk from A to B, but peg A is"
+        )
+        await user.press("right")
+        await user.sees("ILLEGAL MOVE", "Tried: A ─X─▶ B", "Better: C ───▶ A", "66%")
+
+
+async def test_it_follows_the_presenter_back(serve):
+    server = serve("--disks", 4, "--paused")
+    async with viewing(server.url) as user:
+        server.control("seek", step=9)
+        server.control("back")
+        await user.sees("LIVE, PAUSED", "Move 8: disk 4", "gone back from step 9")
+
+
+@pytest.mark.posix
+async def test_a_frozen_server_is_noticed(serve):
+    server = serve("--disks", 4, "--paused")
+    async with viewing(server.url) as user:
+        await user.sees("LIVE")
+        server.process.send_signal(signal.SIGSTOP)
+        await user.sees("CONNECTING", "Connection lost")
+        server.process.send_signal(signal.SIGCONT)
+        await user.sees("LIVE")
+
+
+async def test_full_pauses_can_be_chosen_and_damage_is_never_solved(tmp_path):
+    await record(Puzzle.tower(14), path := tmp_path / "r.hanoi", rate=0.01)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3] ^= 1
+    path.write_bytes(data)
+    async with viewing(path, Pace()) as user:
+        await user.sees("pauses cut to 5 s", "w Waits", "q Quit")
+        await user.press("w", "right")
+        await user.sees("0.01 moves/s, 1x recorded")
+        await user.press("end")
+        await user.sees("FAILED", "damaged after step 4096")
+        assert "Solved" not in user.screen

@@ -54,7 +54,7 @@ def test_no_server_is_one_line(terminal):
 
 def test_keys_work_when_the_moves_were_piped_in(terminal):
     terminal.run("view", "-", "--disks", 2, "--rate", 50, before="echo 'A>>C A>>C' |")
-    terminal.shows("better was disk 1 from A to B", "Illegal:", "smaller disk")
+    terminal.shows("better was disk 1 from A to B", "Tried: A", "cannot go on")
     terminal("send-keys", "q")
     terminal.shows("restored, exit 0", "move 2 is illegal")
 

@@ -1,0 +1,118 @@
+"""A player's state in words. Its twin is web/wording.js."""
+
+from typing import Literal, NamedTuple
+
+from hanoi_stream.errors import HanoiError
+from hanoi_stream.puzzle.rules import Action, advice
+from hanoi_stream.viewer.player import Player
+from hanoi_stream.words import format_number, format_rate
+
+
+class Notice(NamedTuple):
+    tone: Literal["good", "warn", "bad"]
+    text: str
+
+
+_ENDINGS = {
+    "solved": Notice("good", "Solved."),
+    "limit": Notice("warn", "The stream ends here, before the last move."),
+    "stopped": Notice("warn", "The moves stop here, short of the goal."),
+    "unfinished": Notice("warn", "The recording was cut off here."),
+}
+_TROUBLE_LABELS = {"unavailable": "Connecting", "not-found": "Not found"}
+
+
+def state_label(player: Player) -> str:
+    if player.trouble:
+        return _TROUBLE_LABELS.get(player.trouble.code, "Failed")
+    if player.hello is None or player.pegs is None:
+        return "Connecting"
+    if player.shows_illegal:
+        return "Illegal move"
+    if player.finished and player.mode != "paused":
+        return "Finished"
+    if player.mode == "live":
+        return "Live, paused" if player.still else "Live"
+    label = player.mode.capitalize()
+    return f"{label}, not live" if player.hello.live else label
+
+
+def caption(player: Player) -> str:
+    move, step = player.move, player.step
+    if player.pegs is None:
+        return ""
+    if player.attempt:
+        return f"Move {step + 1:,} is illegal: {player.attempt}"
+    if player.shows_illegal:
+        return f"Move {step + 1:,} is illegal"
+    if move is None and step == 0:
+        return "The start"
+    if move is None:
+        return f"Step {step:,}, where this stream begins"
+    words = f"Move {step:,}: {Action(move.disk, move.source, move.target)}"
+    return f"{words} (wasteful)" if move.wasteful else words
+
+
+def step_label(player: Player) -> str:
+    if player.hello is None or player.pegs is None:
+        return ""
+    if player.hello.total is None:
+        return f"Step {player.step:,} of {player.reached:,} so far"
+    return f"Step {player.step:,} of {player.hello.total:,}"
+
+
+def pace_label(player: Player) -> str:
+    if player.pegs is None:
+        return ""
+    parts = []
+    if player.current_rate is not None:
+        parts.append(format_rate(player.current_rate))
+    if player.rate is None:
+        parts.append(f"{format_number(player.speed)}x recorded")
+        if player.max_wait:
+            parts.append(f"pauses cut to {format_number(player.max_wait)} s")
+    return ", ".join(parts)
+
+
+def notices(player: Player) -> list[Notice]:
+    hello, ending = player.hello, player.ending
+    lines = [Notice("warn", text) for text in _warnings(player)]
+    if hello and hello.first_illegal:
+        step, reason = hello.first_illegal
+        text = f"Move {step:,} is illegal: {reason}"
+        if ending and ending.attempt:
+            text += f"; {advice(ending.attempt.better)}"
+        lines.append(Notice("bad", f"{text}."))
+    if player.trouble:
+        lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
+    elif ending and player.finished and ending.reason in _ENDINGS:
+        lines.append(_ENDINGS[ending.reason])
+    return lines
+
+
+def _warnings(player: Player) -> list[str]:
+    hello, texts = player.hello, []
+    if player.was_replaced:
+        texts.append("The stream was replaced; this is the new one.")
+    if hello and hello.total is None:
+        texts.append("This recording is still being written.")
+    if player.mode == "live" and player.focus is not None:
+        texts.append(f"The presenter has gone back from step {player.reached:,}.")
+    if hello and hello.first_wasteful:
+        step, better = hello.first_wasteful
+        texts.append(f"Move {step:,} is the first wasteful one; {advice(better)}.")
+    return texts
+
+
+def _describe_trouble(player: Player, trouble: HanoiError) -> str:
+    if trouble.code == "unavailable":
+        if str(trouble).startswith("the server is full"):
+            return "The server is full; trying again."
+        return "Connection lost; trying again."
+    if trouble.code != "not-found":
+        return str(trouble)
+    if player.hello is None:
+        return "There is no such session or recording yet."
+    if player.hello.live:
+        return "This session was deleted. A new one will show here."
+    return "This recording is not there any more."

@@ -1,0 +1,156 @@
+"""A server without sockets, on a made-up clock. It drives real subscribers."""
+
+import math
+from dataclasses import dataclass, replace
+
+from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Unavailable
+from hanoi_stream.live.schedule import Schedule
+from hanoi_stream.live.session import Session
+from hanoi_stream.live.timeline import Timeline
+from hanoi_stream.notation.move_list import MoveList
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.subscriber import Subscriber, subscribe
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire import events
+
+NOTICED_AFTER = 7  # seconds, after which a reader gives a frozen server up
+
+
+class FakeRecording(SolveLog):
+    """A solve that has `written` moves so far, or is `damaged` after so many."""
+
+    def __init__(self, puzzle, delay, written=None, damaged=None):
+        super().__init__(puzzle, 1 / delay)
+        self.written, self.damaged = written, damaged
+        self.whole = self.hello
+        if written is not None or damaged is not None:
+            self.hello = replace(self.hello, total=damaged)
+
+    def read(self, step):
+        if step == self.damaged:
+            raise Damaged("it is damaged")
+        if self.written is None:
+            return super().read(step)
+        if step == self.written:
+            return None
+        return super().read(step).cut(step, self.written)
+
+
+@dataclass
+class Read:
+    query: dict
+    opened: float
+    subscriber: Subscriber | None = None
+
+
+class Simulator:
+    def __init__(self):
+        self.now = 1000.0
+        self.reads = {}
+        self.log = self.session = self.frozen_at = None
+        self.lag = 0
+
+    def put(self, kind, disks, **details):
+        if self.session:
+            self.session.close(NotFound("deleted"))
+        puzzle, self.session = Puzzle.tower(disks), None
+        self.log = SolveLog(puzzle)
+        if kind == "recording":
+            self.log = FakeRecording(puzzle, **details)
+        if kind == "list":
+            claims = [(None, *pair) for pair in details.pop("moves").split(",")]
+            self.log = ListLog(MoveList(puzzle, claims, [], []))
+        if kind == "session" or details.pop("live", False):
+            self._make_session(**details)
+
+    def _make_session(self, rate=2.0, since=None, limit=None, at=None):
+        part = Subscription(since, limit)
+        timeline = Timeline.new(self.log.hello, part, rate, True, self.now)
+        schedule = Schedule(timeline, lambda: math.inf)
+        self.session = Session("main", self.log, schedule, lambda: self.now)
+        if at:
+            self.lead("seek", at)
+
+    def lead(self, request, *args):
+        edit = {
+            "pause": Timeline.paused,
+            "resume": Timeline.resumed,
+            "step": Timeline.stepped,
+            "back": Timeline.stepped_back,
+            "seek": Timeline.sought,
+            "rate": Timeline.at_rate,
+        }[request]
+        self.session.update(edit(self.session.timeline, self.now, *args))
+
+    def act(self, action, number=None):
+        match action:
+            case "freeze":
+                self.frozen_at = self.now
+            case "thaw":
+                self.frozen_at = None
+            case "delete":
+                self.session.close(NotFound("deleted"))
+            case "write":
+                self.log.written = number
+            case "finish":
+                self.log.written, self.log.hello = None, self.log.whole
+            case "lag":
+                self.lag = number
+
+    def open(self, number, query):
+        self.reads[number] = Read(query, self.now)
+        assert len(self.reads) <= 2
+
+    def close(self, number):
+        self.reads.pop(number, None)
+
+    def next_event(self):
+        """The number of a read and its next event, or None if none is due."""
+        for number, read in self.reads.items():
+            try:
+                event = self._poll(read)
+            except HanoiError as error:
+                event = events.error_fields(error)
+            if event:
+                if event["type"] in ("end", "error"):
+                    self.close(number)
+                return number, event
+        return None
+
+    def _poll(self, read):
+        if self.frozen_at is not None:
+            if self.now > max(self.frozen_at, read.opened) + NOTICED_AFTER:
+                raise Unavailable("no answer")
+            return None
+        if self.now < read.opened + self.lag:
+            return None
+        if read.subscriber is None:
+            read.session, read.subscriber = self.session, self._subscribe(read.query)
+            return events.hello_fields(read.subscriber.hello)
+        if read.session:
+            read.session.check_open()
+        while True:
+            update = read.subscriber.poll(self.now)
+            read.subscriber.advance(update)
+            if update.event or update.ask_again > self.now:
+                return update.event and fields_of(update.event)
+
+    def _subscribe(self, query):
+        part = Subscription.parse(*map(query.get, ("since", "limit", "id", "fps")))
+        pace = Pace.parse(*map(query.get, ("rate", "speed", "max_wait")))
+        if not self.session:
+            return subscribe(self.log, pace, part, self.now)
+        self.session.check_open()
+        return self.session.subscribe(part)
+
+
+def fields_of(event):
+    if isinstance(event, MoveSpan):
+        assert event.count == 1, "a player asks for no more moves than it shows"
+        return events.move_fields(event.last_move())
+    if isinstance(event, events.Clock):
+        return events.clock_fields(event)
+    return events.end_fields(event)
