@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import tempfile
@@ -8,8 +9,9 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browsers import launch, new_context
 from tests.network import Nats
-from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server, tool
+from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server
 from tests.terminal import Terminal
 
 # Hundreds of processes are started, and none should compile the package again.
@@ -89,17 +91,15 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium from the PATH.
+    """Chromium from the PATH, or Firefox if HANOI_TEST_BROWSER is `firefox`.
 
     Playwright runs an event loop of its own, so it lives for one module.
     """
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=tool("chromium"), args=["--disable-background-networking"]
-        )
+    with sync_playwright() as playwright, closing(launch(playwright)) as running:
+        yield running
 
 
 @pytest.fixture
@@ -107,13 +107,14 @@ def visit(browser):
     """Opens pages, none of which may throw or break the content security policy."""
     faults = []
 
+    def note_violation(line):
+        if re.search("Security.Policy", line.text):
+            faults.append(line.text)
+
     def open_page(url, **options):
-        page = contexts.enter_context(browser.new_context(**options)).new_page()
-        page.on("pageerror", faults.append)
-        page.on(
-            "console",
-            lambda line: "Security Policy" in line.text and faults.append(line.text),
-        )
+        page = contexts.enter_context(new_context(browser, **options)).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", note_violation)
         page.goto(url)
         return page
 

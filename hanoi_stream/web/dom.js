@@ -1,23 +1,67 @@
-// Strings become text nodes here, never markup.
+// Small helpers for the document. Strings become text nodes here, never markup.
 
-export const byId = (id) => document.getElementById(id);
+const SVG = "http://www.w3.org/2000/svg";
 
+/**
+ * Throws if the page has no such element.
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} within
+ */
+export function find(selector, type, within = document) {
+  const found = within.querySelector(selector);
+  if (found instanceof type) return found;
+  throw new Error(`${selector} is no ${type.name}`);
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return find(`#${id}`, HTMLElement);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;
 }
 
-/** Leaves unchanged text alone, so that screen readers do not repeat it. */
-export function setText(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
+/**
+ * An SVG element.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(tag, attributes = {}, ...children) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    node.setAttribute(name, String(value));
+  }
+  node.append(...children);
+  return node;
 }
 
-export function showTrouble(id, text) {
-  setText(id, text);
-  byId(id).hidden = !text;
+/**
+ * Leaves unchanged text alone, so that screen readers do not repeat it.
+ * @param {Node} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
 }
 
-export const numeral = (number) => number.toLocaleString("en", { maximumFractionDigits: 2 });
-
-export const counted = (count, thing) => `${numeral(count)} ${thing}${Number(count) === 1 ? "" : "s"}`;
+/**
+ * Switches are buttons, since a checkbox is too small for a finger.
+ * @param {Element} button
+ * @param {boolean} isOn
+ */
+export function setSwitch(button, isOn) {
+  button.setAttribute("aria-checked", String(isOn));
+}

@@ -1,54 +1,135 @@
-// The list of streams, and the form for a private solve.
+// The lists of streams, and the form for a private solve.
 
-import { byId, counted, element, numeral, showTrouble } from "./dom.js";
-import { address, listStreams } from "./server.js";
+import { Board } from "./board.js";
+import { byId, element, find, setText } from "./dom.js";
+import { openPuzzleForm } from "./puzzle-form.js";
+import { address, getJson, Refusal } from "./server.js";
+import { counted, numeral } from "./wording.js";
 
-const REFRESH = 3000;
+/** @import { Ok } from "./leader.js" */
+/** @import { Pegs } from "./types.js" */
+/**
+ * @typedef {object} Entry A session or a recording, as the server lists it.
+ * @property {string} name
+ * @property {number} disks
+ * @property {bigint} first
+ * @property {bigint | null} total
+ * @property {Pegs | null} [pegs]
+ */
+/** @typedef {Entry & Ok} Session */
+/** @typedef {Entry & { status: string }} Recording */
 
-function describeSession({ disks, step, total, paused }) {
-  const state = step === total ? "finished" : paused ? "paused" : "running";
-  return `${counted(disks, "disk")}, ${state}, step ${numeral(BigInt(step))} of ${numeral(BigInt(total))}`;
-}
-
-function describeRecording({ disks, first, total, status }) {
-  if (status === "damaged") return status;
-  const length = total === null ? "being recorded" : counted(BigInt(total) - BigInt(first), "move");
-  return `${counted(disks, "disk")}, ${length}${status === "unfinished" && total !== null ? ", unfinished" : ""}`;
-}
-
-function fill(route, streams, describe) {
-  const items = streams.map((stream) =>
-    element(
-      "li", {},
-      element("a", { href: address("./", { stream: `${route}/${stream.name}` }) }, stream.name),
-      element("span", {}, describe(stream)),
-    ),
-  );
-  const list = byId(`${route}-list`);
-  // Rebuilding would take the focus from a keyboard user.
-  if (list.contains(document.activeElement)) return;
-  list.replaceChildren(...(items.length ? items : [element("li", {}, element("span", {}, "None yet."))]));
-}
-
-async function refresh() {
-  try {
-    const { live, recordings } = await listStreams();
-    fill("live", live, describeSession);
-    fill("recordings", recordings, describeRecording);
-    showTrouble("lobby-trouble", "");
-  } catch (error) {
-    showTrouble("lobby-trouble", `The streams cannot be listed: ${error.message}`);
-  }
-  setTimeout(refresh, REFRESH);
-}
+const REFRESH_MS = 2000;
 
 export function openLobby() {
   byId("lobby").hidden = false;
-  byId("solve").onsubmit = (event) => {
-    event.preventDefault();
-    const { disks, start, goal } = Object.fromEntries(new FormData(event.target));
-    const towers = start.trim().length === 1 && goal.trim().length === 1; // else the stacks give the count
-    location.href = address("./", { stream: "solve", disks: towers ? disks : null, start, goal });
-  };
+  openPuzzleForm(find("#solve", HTMLFormElement), (puzzle) => {
+    location.assign(address("./", { stream: "solve", ...puzzle }));
+  });
+
+  const sessions = new StreamList("live", describeSession);
+  const recordings = new StreamList("recordings", describeRecording);
+
+  async function refresh() {
+    try {
+      const listing = await getJson("api/streams");
+      sessions.show(listing.live);
+      recordings.show(listing.recordings);
+      setText(byId("lobby-trouble"), "");
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      setText(byId("lobby-trouble"), error.message);
+    }
+    setTimeout(refresh, REFRESH_MS);
+  }
   refresh();
+}
+
+/** @param {Session} session */
+function describeSession({ disks, step, focus, total, paused }) {
+  let state = paused ? "paused" : "running";
+  if (step === total) state = "finished";
+  if (focus !== null) state = `looking back at step ${numeral(focus)}`;
+  const place = `step ${numeral(step)} of ${numeral(total ?? step)}`;
+  return `${counted(disks, "disk")}, ${state},\n${place}`;
+}
+
+/** @param {Recording} recording */
+function describeRecording({ disks, first, total, status }) {
+  if (status === "damaged") return "damaged";
+  if (status === "newer") return "made by a newer version of hanoi-stream";
+  if (total === null) return `${counted(disks, "disk")}, being recorded`;
+  const size = `${counted(disks, "disk")}, ${counted(total - first, "move")}`;
+  return status === "unfinished" ? `${size}, unfinished` : size;
+}
+
+/**
+ * Rows are changed in place, so that a link keeps the focus and a click finds it.
+ * @template {Entry} T
+ */
+class StreamList {
+  #route;
+  #describe;
+  /** @type {Map<string, Row>} */
+  #rows = new Map();
+
+  /**
+   * @param {string} route
+   * @param {(entry: T) => string} describe
+   */
+  constructor(route, describe) {
+    this.#route = route;
+    this.#describe = describe;
+  }
+
+  /** @param {T[]} entries */
+  show(entries) {
+    const names = new Set(entries.map((entry) => entry.name));
+    for (const [name, row] of this.#rows) {
+      if (names.has(name)) continue;
+      row.item.remove();
+      this.#rows.delete(name);
+    }
+
+    const list = byId(`${this.#route}-list`);
+    let next = list.firstChild;
+    for (const entry of entries) {
+      const row = this.#rows.get(entry.name) ?? new Row(this.#route, entry.name);
+      this.#rows.set(entry.name, row);
+      if (row.item === next) next = next.nextSibling;
+      else list.insertBefore(row.item, next);
+      row.show(this.#describe(entry), entry.pegs ?? null);
+    }
+    byId(`${this.#route}-none`).hidden = entries.length > 0;
+  }
+}
+
+class Row {
+  item;
+  #facts = element("span");
+  #picture = element("figure", { hidden: true });
+  /** @type {Board | undefined} */
+  #board;
+
+  /**
+   * @param {string} route
+   * @param {string} name
+   */
+  constructor(route, name) {
+    const { href } = address("./", { stream: `${route}/${name}` });
+    const words = element("div", {}, element("a", { href }, name), this.#facts);
+    this.item = element("li", {}, words, this.#picture);
+  }
+
+  /**
+   * @param {string} facts
+   * @param {Pegs | null} pegs
+   */
+  show(facts, pegs) {
+    setText(this.#facts, facts);
+    this.#picture.hidden = pegs === null;
+    if (pegs === null) return;
+    this.#board ??= new Board(this.#picture, { hasLabels: false });
+    this.#board.show({ pegs });
+  }
 }

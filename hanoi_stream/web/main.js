@@ -1,27 +1,31 @@
-import { byId } from "./dom.js";
+// Opens the lobby, or the viewer if the address names a stream.
+
+import { find } from "./dom.js";
 import { openLobby } from "./lobby.js";
 import { address } from "./server.js";
+import { recall, remember } from "./storage.js";
+import { openTheme } from "./theme.js";
 import { openViewer } from "./viewer.js";
 
-// The presenter's token leaves the address bar at once, since that may be on a projector.
-function keepToken() {
+/** The presenter's token leaves the address at once, since that may be on a wall. */
+function takeControlToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return false;
-  sessionStorage.setItem("token", token);
-  history.replaceState(null, "", location.pathname + location.search);
-  return true;
+  if (token) {
+    remember("sessionStorage", "token", token);
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+  return token;
 }
 
-keepToken();
-onhashchange = () => keepToken() && location.reload();
+const controlToken = takeControlToken() ?? recall("sessionStorage", "token");
+addEventListener("hashchange", () => {
+  if (takeControlToken()) location.reload();
+});
 
-byId("home").href = address("./");
-byId("theme").onclick = () => {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-};
+openTheme();
+find("#home", HTMLAnchorElement).href = address("./").href;
 
 const query = new URLSearchParams(location.search);
-if (query.get("stream")) openViewer(query, sessionStorage.getItem("token"));
+const stream = query.get("stream");
+if (stream) openViewer(stream, query, controlToken);
 else openLobby();

@@ -1,33 +1,99 @@
-// The controls for everybody's clock.
+// What only the presenter has: the choice to look back alone, the rate field, a new
+// puzzle for the class, and the invitation.
 
-import { byId, setText, showTrouble } from "./dom.js";
-import { control } from "./server.js";
+import { byId, find, setSwitch } from "./dom.js";
+import { showInvitation } from "./invitation.js";
+import { FASTEST, Leader, SLOWEST } from "./leader.js";
+import { openPuzzleForm } from "./puzzle-form.js";
+import { toast } from "./toast.js";
+import { numeral } from "./wording.js";
 
-/** Returns a function that redraws them. */
-export function openPresenter(session, token, player) {
-  const form = byId("presenter");
-  let rate = null;
+/** @import { Player } from "./player.js" */
 
-  async function send(request) {
-    try {
-      const answer = await control({ ...request, session, token });
-      player.clock = answer;
-      if (player.mode !== "live") player.goLive();
-      showTrouble("presenter-trouble", "");
-    } catch (error) {
-      showTrouble("presenter-trouble", error.message || "The server cannot be reached.");
+export class Presenter {
+  leader;
+  /** While this holds, the controls move only the presenter's own view. */
+  isAlone = false;
+
+  #player;
+  #onChange;
+  #rateField = find("#rate-field", HTMLInputElement);
+
+  /**
+   * @param {string} session
+   * @param {string} token
+   * @param {Player} player
+   * @param {() => void} onChange
+   */
+  constructor(session, token, player, onChange) {
+    this.leader = new Leader(session, token, player, onChange);
+    this.#player = player;
+    this.#onChange = onChange;
+
+    for (const id of ["presenter", "alone", "rate-field"]) byId(id).hidden = false;
+    byId("alone").onclick = () => this.setAlone(!this.isAlone);
+    byId("invite").onclick = () => showInvitation(`live/${session}`);
+    this.#bindRateField();
+    this.#bindNewPuzzle();
+  }
+
+  /** @param {boolean} isAlone */
+  setAlone(isAlone) {
+    this.isAlone = isAlone;
+    if (!isAlone) this.#player.goLive();
+    this.#onChange();
+  }
+
+  draw() {
+    // Whoever leads must see what the class sees, also after a lost connection.
+    const { mode, trouble } = this.#player;
+    if (!this.isAlone && mode !== "live" && !trouble) this.#player.goLive();
+
+    setSwitch(byId("alone"), this.isAlone);
+    byId("controls").classList.toggle("leading", !this.isAlone);
+    this.#rateField.disabled = this.isAlone;
+    if (document.activeElement !== this.#rateField) {
+      this.#rateField.value = String(this.leader.rate ?? "");
     }
   }
 
-  form.hidden = false;
-  byId("all-play").onclick = () => send({ type: player.clock?.paused ? "resume" : "pause" });
-  byId("all-step").onclick = () => send({ type: "step" });
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    send({ type: "rate", rate: form.rate.valueAsNumber });
-  };
-  return () => {
-    setText("all-play", player.clock?.paused ? "Resume all" : "Pause all");
-    if (player.clock && player.clock.rate !== rate) form.rate.value = rate = player.clock.rate;
-  };
+  #bindRateField() {
+    const field = this.#rateField;
+    field.onfocus = () => field.select();
+    field.onkeydown = ({ key }) => {
+      if (key === "Escape") field.value = "";
+      if (key === "Escape" || key === "Enter") field.blur();
+    };
+    // Leaving the field sets the rate, since a phone's number pad may have no Enter.
+    field.onchange = () => {
+      if (!field.value) return;
+      const rate = parseRate(field.value);
+      if (rate >= SLOWEST && rate <= FASTEST) this.leader.setRate(rate);
+      else toast(`Type a rate from ${numeral(SLOWEST)} to ${numeral(FASTEST)}.`);
+    };
+    field.onblur = this.#onChange;
+  }
+
+  #bindNewPuzzle() {
+    const dialog = find("#puzzle-dialog", HTMLDialogElement);
+    byId("new-puzzle").onclick = () => dialog.showModal();
+    byId("puzzle-cancel").onclick = () => dialog.close();
+    openPuzzleForm(find("form", HTMLFormElement, dialog), (puzzle) => {
+      // The presenter may have cancelled while the puzzle was being checked.
+      if (!dialog.open) return;
+      dialog.close();
+      this.leader.startPuzzle(puzzle);
+      this.setAlone(false);
+    });
+  }
+}
+
+/**
+ * A comma groups thousands in 1,000. In 0,5 it is a decimal point, which is all that
+ * the number pads of many countries have.
+ * @param {string} text
+ */
+function parseRate(text) {
+  const hasGroups = /^[1-9]\d{0,2}(,\d{3})+$/.test(text);
+  return Number(text.replaceAll(",", hasGroups ? "" : "."));
 }

@@ -1,0 +1,181 @@
+// The buttons, keys, scrubber and Go box. They command the viewer's own player, or the
+// whole class if this is the presenter's page.
+
+import { byId, find, setSwitch, setText } from "./dom.js";
+import { MAX_WAIT } from "./player.js";
+import { Scrubber } from "./scrubber.js";
+import { parseStep } from "./steps.js";
+import { toast } from "./toast.js";
+import { numeral, paceLabel, stepLabel } from "./wording.js";
+
+/** @import { Player } from "./player.js" */
+/** @import { Presenter } from "./presenter.js" */
+
+/** @type {Record<string, string>} The button that each key stands for. */
+const KEYS = {
+  " ": "play",
+  arrowleft: "back",
+  arrowright: "forward",
+  pageup: "back", // a clicker sends these two
+  pagedown: "forward",
+  home: "start",
+  end: "end",
+  "-": "slower",
+  "+": "faster",
+  "=": "faster",
+  l: "go-live",
+  w: "full-pauses",
+};
+
+export class Controls {
+  #player;
+  #presenter;
+  #scrubber;
+  #goBox = find("#go input", HTMLInputElement);
+
+  /** @type {Record<string, () => void>} By the id of their button. */
+  #actions = {
+    play: () => this.#target.toggle(),
+    back: () => this.#target.stepBy(-1n),
+    forward: () => this.#target.stepBy(1n),
+    start: () => this.#target.goTo(this.#player.first),
+    end: () => this.#target.goToEnd(),
+    slower: () => this.#target.speedBy(0.5),
+    faster: () => this.#target.speedBy(2),
+    "go-live": () => this.#goLive(),
+    "full-pauses": () => this.#toggleFullPauses(),
+  };
+
+  /**
+   * @param {Player} player
+   * @param {Presenter | null} presenter
+   * @param {() => void} onChange
+   */
+  constructor(player, presenter, onChange) {
+    this.#player = player;
+    this.#presenter = presenter;
+    this.#scrubber = new Scrubber((step) => this.#target.goTo(step), onChange);
+
+    for (const [id, action] of Object.entries(this.#actions)) byId(id).onclick = action;
+    addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("click", releaseFocus, { capture: true });
+    byId("go").onsubmit = (event) => {
+      event.preventDefault();
+      this.#goToTypedStep();
+    };
+    this.#goBox.onkeydown = ({ key }) => {
+      if (key === "Escape") this.#leaveGoBox();
+    };
+  }
+
+  draw() {
+    const player = this.#player;
+    const leader = this.#leader;
+    setText(byId("step"), stepLabel(player));
+    setText(byId("rate"), paceLabel(player));
+    const isRunning =
+      leader?.isRunning ?? (player.mode !== "paused" && !player.finished);
+    setText(byId("play"), isRunning ? "Pause" : "Play");
+    // The thumb would jump back while the class is still on its way.
+    if (!leader?.isBusy) this.#scrubber.draw(player);
+
+    byId("go-live").hidden = !player.hello?.live || this.#presenter !== null;
+    byId("full-pauses").hidden = !this.#hasRecordedPauses;
+    setSwitch(byId("full-pauses"), player.maxWait === 0);
+
+    const isCutOff = ["unavailable", "not-found"].includes(player.trouble?.code ?? "");
+    const isReady = player.hello !== null && !isCutOff;
+    for (const id of [...Object.keys(this.#actions), "scrubber", "go-button"]) {
+      byId(id).toggleAttribute("disabled", !isReady || this.#isPointless(id));
+    }
+  }
+
+  /** Null unless the controls lead the class. */
+  get #leader() {
+    if (this.#presenter === null || this.#presenter.isAlone) return null;
+    return this.#presenter.leader;
+  }
+
+  get #target() {
+    return this.#leader ?? this.#player;
+  }
+
+  get #hasRecordedPauses() {
+    const { hello, rate } = this.#player;
+    return hello !== null && !hello.live && rate === null;
+  }
+
+  /** @param {string} id */
+  #isPointless(id) {
+    if (id === "go-live") return this.#player.mode === "live";
+    if (id === "faster") return this.#leader === null && !this.#player.canSpeedUp;
+    return false;
+  }
+
+  #goLive() {
+    if (this.#presenter) this.#presenter.setAlone(false);
+    else this.#player.goLive();
+  }
+
+  #toggleFullPauses() {
+    if (!this.#hasRecordedPauses) return;
+    this.#player.setMaxWait(this.#player.maxWait === 0 ? MAX_WAIT : 0);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (!isForControls(event)) return;
+    const key = event.key.toLowerCase();
+    if (key === "g") {
+      event.preventDefault();
+      this.#goBox.focus();
+    } else if (key in KEYS) {
+      event.preventDefault();
+      // A held key must not run on after it is let go.
+      if (event.repeat && this.#leader?.isBusy) return;
+      this.#actions[KEYS[key]]();
+    }
+  }
+
+  #goToTypedStep() {
+    const { first, reached, hello } = this.#player;
+    let farthest = reached;
+    if (hello?.first_illegal?.step === reached + 1n) farthest += 1n;
+    if (this.#leader) farthest = this.#leader.farthest;
+
+    const step = parseStep(this.#goBox.value);
+    if (step === null || step < first || step > farthest) {
+      toast(`Type a step from ${numeral(first)} to ${numeral(farthest)}.`);
+      return;
+    }
+    this.#target.goTo(step);
+    this.#leaveGoBox();
+  }
+
+  #leaveGoBox() {
+    toast("");
+    this.#goBox.value = "";
+    this.#goBox.blur();
+  }
+}
+
+/**
+ * Keys that type, press a button or are the browser's own keep their meaning.
+ * @param {KeyboardEvent} event
+ */
+function isForControls({ key, target, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) {
+    return false;
+  }
+  if (target instanceof HTMLInputElement) return target.type === "range";
+  return !(target instanceof HTMLButtonElement && key === " ");
+}
+
+/**
+ * A clicked button gives the focus back, so that Space still plays and pauses.
+ * @param {MouseEvent} event
+ */
+function releaseFocus({ detail, target }) {
+  const isByPointer = detail > 0;
+  if (isByPointer && target instanceof Element) target.closest("button")?.blur();
+}

@@ -1,0 +1,15 @@
+// Steps as people type them.
+
+const STEP = /^(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?$/;
+
+/**
+ * 1,000 or 1e15 or 10^15 or 2^64-1, exactly. Anything else gives null.
+ * @param {string} text
+ */
+export function parseStep(text) {
+  const found = STEP.exec(text.toLowerCase().replace(/[\s,_]/g, ""));
+  if (!found) return null;
+  const [, base, operator, power = "0", offset = "0"] = found;
+  if (operator === "^") return BigInt(base) ** BigInt(power) + BigInt(offset);
+  return BigInt(base) * 10n ** BigInt(power) + BigInt(offset);
+}

@@ -1,0 +1,28 @@
+// What the page remembers. A browser may forbid all storage, and the page still works.
+
+/** @typedef {"localStorage" | "sessionStorage"} Store */
+
+/**
+ * @param {Store} store
+ * @param {string} key
+ */
+export function recall(store, key) {
+  try {
+    return window[store].getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {Store} store
+ * @param {string} key
+ * @param {string} value
+ */
+export function remember(store, key, value) {
+  try {
+    window[store].setItem(key, value);
+  } catch {
+    // It is forgotten when the page is left.
+  }
+}

@@ -1,0 +1,49 @@
+"""Reading and working the page as a viewer would."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import ROOT, TOKEN
+
+LIVE = "/?stream=live/main"
+PRESENTER = f"{LIVE}#token={TOKEN}"
+
+
+def shows(page, **texts):
+    """Waits until the elements with these ids contain these texts."""
+    for name, text in texts.items():
+        expect(page.locator(f"#{name.replace('_', '-')}")).to_contain_text(text)
+
+
+def has_state(page, state):
+    expect(page.locator("#state")).to_have_text(state)
+
+
+def has_board(board, pegs):
+    stacks = (
+        f"{peg}: {' '.join(map(str, stack)) or 'empty'}" for peg, stack in pegs.items()
+    )
+    expect(board.locator("svg")).to_have_attribute("aria-label", "; ".join(stacks))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def go_to(page, step):
+    press(page, "g")
+    page.keyboard.type(str(step))
+    press(page, "Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def load_tool(page, script):
+    """Runs a script of .lint's packages in the page, past its security policy."""
+    path = ROOT / ".lint/node_modules" / script
+    if not path.exists():
+        pytest.skip(f"{script} is not installed; run `npm install --prefix .lint`")
+    page.evaluate(f"() => {{ {path.read_text(encoding='utf-8')} \n}}")

@@ -1,0 +1,73 @@
+"""The lists of streams, and the form for a solve."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.page.support import button, has_board, press, shows
+from tests.support import SAMPLES
+
+
+def test_the_lists_are_refreshed_in_place_with_a_picture_of_each_session(serve, visit):
+    server = serve("--disks", 2, "--paused")
+    page = visit(server.http)
+    shows(page, about="Tower of Hanoi", recordings_none="None yet.")
+    link = page.get_by_role("link", name="main")
+    row = page.get_by_role("listitem").filter(has=link)
+    has_board(row, {"A": [2, 1], "B": [], "C": []})
+
+    link.focus()  # as after a Ctrl-click
+    server.control("step")
+    server.control("create", "early", disks=1, paused=True)
+    expect(page.locator("#live-list a")).to_have_text(["early", "main"])
+    expect(row).to_contain_text("2 disks, paused, step 1 of 3")
+    has_board(row, {"A": [2], "B": [1], "C": []})
+    server.control("back")
+    server.control("delete", "early")
+    expect(row).to_contain_text("looking back at step 0")
+    expect(page.locator("#live-list a")).to_have_text(["main"])
+    expect(link).to_be_focused()
+
+    server.kill()
+    shows(page, lobby_trouble="The server cannot be reached.")
+    serve(port=server.port)
+    expect(page.locator("#lobby-trouble")).to_be_empty()
+
+
+def test_an_impossible_puzzle_is_explained_beside_its_field(server, visit):
+    page = visit(server.http)
+    for typed, blamed, text in [
+        ({"Disks": "65"}, "Disks", "Disks must be 1 to 64"),
+        ({"Disks": "3", "Goal": "1,2//3"}, "Goal", "Goal has a disk on a smaller one"),
+        ({"Disks": "5", "Goal": "3//2,1"}, "Goal", "3 disks, but the puzzle has 5"),
+    ]:
+        for label, value in typed.items():
+            page.locator("#solve").get_by_label(label).fill(value)
+        button(page, "Solve").click()
+        message = page.locator(f"label:has-text('{blamed}') + #puzzle-trouble")
+        expect(message).to_contain_text(text)
+        field = page.locator("#solve [aria-invalid=true]")
+        expect(field).to_have_value(typed[blamed])
+        expect(field).to_be_focused()
+
+
+def test_disks_follows_a_typed_stack_and_the_solve_opens(server, visit):
+    page = visit(server.http)
+    page.locator("#solve").get_by_label("Start").fill("3//2,1")
+    expect(page.get_by_label("Disks")).to_have_value("3")
+    button(page, "Solve").click()
+    shows(page, title="Your own solve, 3 disks", step="Step")
+    press(page, "Home")
+    has_board(page.locator("#after"), {"A": [3], "B": [], "C": [2, 1]})
+
+
+def test_names_stay_text_and_need_no_sideways_scrolling(serve, visit, tmp_path):
+    name = '<img src=x onerror=alert(1)> & "q"?#%41'
+    shutil.copy(SAMPLES / "sample-last-of-64.hanoi", tmp_path / f"{name}.hanoi")
+    page = visit(serve().http, viewport={"width": 360, "height": 700})
+    page.get_by_role("link", name=name).click()
+    shows(page, title=name, step="Step")
+    press(page, "End")
+    shows(page, notices="Solved.")
+    assert page.locator("img").count() == 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
