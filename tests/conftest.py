@@ -107,13 +107,18 @@ def visit(browser):
     """Opens pages, none of which may throw or break the content security policy."""
     faults = []
 
+    def note_error(error):
+        # Firefox reports a socket that fails as an error of the page.
+        if not re.match("Firefox can.t establish|The connection to ws", error.message):
+            faults.append(error)
+
     def note_violation(line):
         if re.search("Security.Policy", line.text):
             faults.append(line.text)
 
     def open_page(url, **options):
         page = contexts.enter_context(new_context(browser, **options)).new_page()
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", note_error)
         page.on("console", note_violation)
         page.goto(url)
         return page

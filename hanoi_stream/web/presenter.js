@@ -18,6 +18,7 @@ export class Presenter {
   #player;
   #onChange;
   #rateField = find("#rate-field", HTMLInputElement);
+  #isRateTyped = false;
 
   /**
    * @param {string} session
@@ -52,26 +53,37 @@ export class Presenter {
     setSwitch(byId("alone"), this.isAlone);
     byId("controls").classList.toggle("leading", !this.isAlone);
     this.#rateField.disabled = this.isAlone;
-    if (document.activeElement !== this.#rateField) {
-      this.#rateField.value = String(this.leader.rate ?? "");
+    const rate = String(this.leader.rate ?? "");
+    // Setting the same value again would drop the selection.
+    if (!this.#isRateTyped && this.#rateField.value !== rate) {
+      this.#rateField.value = rate;
     }
   }
 
   #bindRateField() {
     const field = this.#rateField;
     field.onfocus = () => field.select();
-    field.onkeydown = ({ key }) => {
-      if (key === "Escape") field.value = "";
-      if (key === "Escape" || key === "Enter") field.blur();
+    field.oninput = () => {
+      this.#isRateTyped = true;
     };
-    // Leaving the field sets the rate, since a phone's number pad may have no Enter.
-    field.onchange = () => {
-      if (!field.value) return;
-      const rate = parseRate(field.value);
+    field.onkeydown = ({ key }) => {
+      if (key === "Escape") this.#isRateTyped = false;
+      if (key !== "Escape" && key !== "Enter") return;
+      this.#finishRate();
+      field.blur();
+    };
+    // A phone's number pad may have no Enter.
+    field.onblur = () => this.#finishRate();
+  }
+
+  #finishRate() {
+    if (this.#isRateTyped) {
+      const rate = parseRate(this.#rateField.value);
       if (rate >= SLOWEST && rate <= FASTEST) this.leader.setRate(rate);
       else toast(`Type a rate from ${numeral(SLOWEST)} to ${numeral(FASTEST)}.`);
-    };
-    field.onblur = this.#onChange;
+    }
+    this.#isRateTyped = false;
+    this.#onChange();
   }
 
   #bindNewPuzzle() {

@@ -48,7 +48,12 @@ def test_one_set_of_controls_leads_the_class(serve, watch):
     all_show(pages, step="Step 4 of", notices="gone back from step 6")
     scrubber = teacher.locator("#scrubber")
     expect(scrubber).to_have_attribute("max", "6")
-    scrubber.fill("2")
+    track = scrubber.bounding_box()
+    middle = track["y"] + track["height"] / 2
+    teacher.mouse.move(track["x"] + track["width"] * 5 / 6, middle)
+    teacher.mouse.down()
+    teacher.mouse.move(track["x"] + track["width"] * 2 / 6, middle, steps=6)
+    teacher.mouse.up()
     all_show(pages, step="Step 2 of")
     press(teacher, "Home")
     all_show(pages, step="Step 0 of")
