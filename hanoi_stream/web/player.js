@@ -26,8 +26,10 @@ const RETRY_SECONDS = 1;
 const NOTICE_SECONDS = 8;
 
 /** @type {(a: bigint, b: bigint) => bigint} */
+// biome-ignore lint/complexity/useMathMinMax: Math.min throws on a BigInt
 const min = (a, b) => (a < b ? a : b);
 /** @type {(a: bigint, b: bigint) => bigint} */
+// biome-ignore lint/complexity/useMathMinMax: Math.max throws on a BigInt
 const max = (a, b) => (a > b ? a : b);
 
 /** One read at a time. */

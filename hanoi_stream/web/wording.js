@@ -69,7 +69,9 @@ export function caption(player) {
 /** @param {Player} player */
 export function stepLabel({ hello, pegs, step, reached }) {
   if (hello === null || pegs === null) return "";
-  if (hello.total === null) return `Step ${numeral(step)} of ${numeral(reached)} so far`;
+  if (hello.total === null) {
+    return `Step ${numeral(step)} of ${numeral(reached)} so far`;
+  }
   return `Step ${numeral(step)} of ${numeral(hello.total)}`;
 }
 
