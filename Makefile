@@ -7,6 +7,7 @@ demo: .venv/.product
 	@$(BIN)/hanoi-stream demo
 
 test: .venv/.test
+	-npm install --prefix .lint --silent --no-package-lock
 	$(BIN)/pytest -n 4 --dist loadfile
 
 lint: .venv/.test .venv/.lint
