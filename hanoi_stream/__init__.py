@@ -3,6 +3,7 @@
 `__all__` is the public API; the rest is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hanoi_stream.errors import (
@@ -22,7 +23,8 @@ from hanoi_stream.puzzle.solver import solve
 from hanoi_stream.wire.events import End, Hello
 
 if TYPE_CHECKING:
-    from hanoi_stream.sources.api import Stream, open_stream, record
+    from hanoi_stream.sources.api import Stream, open_stream, read, record
+    from hanoi_stream.sources.report import Report, check
 
 __all__ = [
     "BadRequest",
@@ -35,11 +37,14 @@ __all__ = [
     "NotFound",
     "Puzzle",
     "Replaced",
+    "Report",
     "Stream",
     "Unauthorized",
     "Unavailable",
     "Unreadable",
+    "check",
     "open_stream",
+    "read",
     "record",
     "solve",
 ]
@@ -47,9 +52,8 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # The asynchronous half loads on first use, so that `solve` starts quickly.
+        # The rest loads on first use, so that `solve` starts quickly.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from hanoi_stream.sources import api
-
-        return getattr(api, name)
+        module = "report" if name in ("Report", "check") else "api"
+        return getattr(import_module(f"hanoi_stream.sources.{module}"), name)

@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.server.control import handle_control
     from hanoi_stream.server.query import Query, parse_puzzle
     from hanoi_stream.sources.files import open_log
-    from hanoi_stream.sources.report import report_on
+    from hanoi_stream.sources.report import examine, report_fields
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.wire import events
@@ -72,7 +72,7 @@ def recording(data):
                 len(data), *part[:3], 0.0, zstandard.compress(part[3:])
             )
     Path("input.hanoi").write_bytes(data)
-    report_on("input.hanoi", PuzzleOptions()).fields()
+    report_fields(examine("input.hanoi", PuzzleOptions()).report)
     with closing(Recording(Path("input.hanoi"))) as file:
         survey(file), verify(file)
         middle = (file.hello.first + file.hello.total) // 2
@@ -126,7 +126,7 @@ def control(data):
 
 def moves(data):
     Path("input").write_bytes(data)
-    to_json(report_on("input", PuzzleOptions(3)).fields())
+    to_json(report_fields(examine("input", PuzzleOptions(3)).report))
     with closing(open_log("input", PuzzleOptions())) as log:
         list(islice(read_log(log, log.hello.first), 10))
 

@@ -107,7 +107,19 @@ def test_the_json_examples_fit_the_schema():
         Draft202012Validator(SCHEMA).validate(json.loads(example))
 
 
-def test_the_python_examples_run(server, tmp_path):
+@pytest.fixture
+def grades(tmp_path):
+    """The tables that the page on move lists goes on from."""
+    row = {"model": "m1", "n": 1, "answer": "A->C"}
+    (tmp_path / "answer.txt").write_text(row["answer"])
+    (tmp_path / "answers.jsonl").write_text(json.dumps(row))
+    dataset = "--dataset answers.jsonl --text-field answer --disks-field n"
+    for name, args in {"grades.csv": "answer.txt", "models.csv": dataset}.items():
+        table = output("check", *args.split(), "--csv", cwd=tmp_path)
+        (tmp_path / name).write_text(table)
+
+
+def test_the_python_examples_run(server, tmp_path, grades):
     for code in examples("python"):
         command = [
             sys.executable,

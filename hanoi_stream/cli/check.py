@@ -1,81 +1,113 @@
-import shutil
-from collections import Counter
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import click
 
-from hanoi_stream.cli.options import first_peg_option, json_option, puzzle_options
-from hanoi_stream.errors import printable
+from hanoi_stream.cli.options import json_option, list_options, puzzle_options
+from hanoi_stream.cli.output import progress_bar
+from hanoi_stream.cli.reports import as_csv, in_words, summary
+from hanoi_stream.errors import Unreadable
 from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.puzzle.position import count_disks
-from hanoi_stream.puzzle.rules import Pegs
-from hanoi_stream.sources.report import Report, report_on
+from hanoi_stream.sources.dataset import Columns, examine_rows
+from hanoi_stream.sources.report import Findings, examine, report_fields
+from hanoi_stream.sources.text import check_encoding
 from hanoi_stream.system import expand_wildcards
-from hanoi_stream.wire.codec import to_json
-from hanoi_stream.words import counted
+from hanoi_stream.wire.codec import Fields, to_json
 
 _EXIT_CODES = {"optimal": 0, "solved": 0, "unsolved": 1, "illegal": 1, "unreadable": 2}
 
 
+class _Result(NamedTuple):
+    title: str
+    findings: Findings
+    fields: Fields
+
+
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1)
 @puzzle_options
-@first_peg_option
+@list_options
 @json_option
-def check(files: tuple[str, ...], puzzle: PuzzleOptions, as_json: bool) -> int:
+@click.option("--csv", "to_csv", is_flag=True, help="Print CSV, a row for each report.")
+@click.option(
+    "--dataset", metavar="FILE", help="Judge each row of a .jsonl or .csv file."
+)
+@click.option("--text-field", metavar="F", help="The dataset's field with the answer.")
+@click.option("--disks-field", metavar="F", help="Its field with the number of disks.")
+@click.option("--start-field", metavar="F", help="Its field with the start.")
+@click.option("--goal-field", metavar="F", help="Its field with the goal.")
+def check(
+    files: tuple[str, ...],
+    puzzle: PuzzleOptions,
+    as_json: bool,
+    to_csv: bool,
+    dataset: str | None,
+    **fields: str | None,
+) -> int:
     """Judge move lists and recordings. A FILE of - is standard input.
 
     Exits 0 if all reach the goal by legal moves, 2 if any cannot be read, and else 1.
     """
-    puzzle.puzzle(default_disks=1)  # a mistake in the options is no file's fault
+    _check_usage(bool(files), as_json and to_csv, dataset, fields)
+    # A mistake in the options is no file's fault.
+    puzzle.check()
+    check_encoding(puzzle.encoding or "utf-8")
     names = expand_wildcards(files)
-    verdicts = Counter[str]()
+    noun = "row" if dataset else "file"
+    results = _rows(dataset, fields, puzzle) if dataset else _files(names, puzzle)
+    results = _with_progress(results, len(names) or None, noun)
+    if to_csv or sys.stdout.isatty():
+        results = list(results)  # so that the bar is gone before they are printed
+
+    reports, rows = [], []
+    for title, findings, report in results:
+        reports.append(findings.report)
+        if to_csv:
+            rows.append(report)
+        elif as_json:
+            click.echo(to_json(report))
+        else:
+            click.echo("\n".join(in_words(title, findings)) + "\n" * (len(names) != 1))
+    if not reports:
+        raise Unreadable(f"{dataset} has no rows")
+    if to_csv:
+        click.echo(as_csv(rows), nl=False)
+    if len(names) != 1:
+        click.echo("\n".join(summary(reports, noun)), err=as_json or to_csv)
+    return max(_EXIT_CODES[report.verdict] for report in reports)
+
+
+def _check_usage(
+    has_files: bool, has_two_formats: bool, dataset: str | None, fields: Fields
+) -> None:
+    if has_files == bool(dataset):
+        raise click.UsageError("Name files or a --dataset, but not both")
+    if has_two_formats:
+        raise click.UsageError("Give --json or --csv, not both")
+    if dataset and not fields["text_field"]:
+        raise click.UsageError("--dataset needs --text-field")
+    if not dataset and any(fields.values()):
+        raise click.UsageError("The options for fields go with --dataset")
+
+
+def _files(names: list[str], puzzle: PuzzleOptions) -> Iterable[_Result]:
     for name in names:
-        report = report_on(name, puzzle)
-        verdicts[report.verdict] += 1
-        if as_json:
-            click.echo(to_json(report.fields()))
-            continue
-        click.echo("\n".join(_lines(report)))
-        if len(names) > 1:
-            click.echo()
-    if len(names) > 1:
-        counts = [f"{verdicts[name]} {name}" for name in _EXIT_CODES if verdicts[name]]
-        click.echo(f"{len(names)} files: {', '.join(counts)}", err=as_json)
-    return max(_EXIT_CODES[verdict] for verdict in verdicts)
+        findings = examine(name, puzzle)
+        yield _Result(name, findings, report_fields(findings.report))
 
 
-def _lines(report: Report) -> Iterator[str]:
-    judge = report.judge
-    yield f"{printable(report.file)}: {click.style(report.verdict, bold=True)}"
-    if judge is None:
-        yield f"  {report.error}"
-        return
-    moves = counted(report.legal_moves, "legal move")
-    if judge.remaining:
-        moves += f"; {judge.remaining:,} more would reach the goal"
-    yield f"  {moves}. The fewest is {report.optimal_moves:,}."
-
-    waste, illegal = judge.first_wasteful, report.illegal
-    if waste:
-        place = _place(waste.step, report.waste_line)
-        yield f"  First wasteful: {place}: {judge.wasteful_action}; {waste.advice}."
-    if illegal:
-        place = _place(illegal.step, illegal.line)
-        yield f"  First illegal:  {place}: {illegal.reason}."
-        yield f"\n{_draw(judge.pegs)}\n"
-    for guess in report.assumed:
-        yield f"  Assumed: {printable(guess)}."
+def _rows(dataset: str, fields: Fields, puzzle: PuzzleOptions) -> Iterable[_Result]:
+    columns = Columns(*(fields[f"{part}_field"] for part in Columns._fields))
+    for row, (findings, others) in enumerate(examine_rows(dataset, columns, puzzle), 1):
+        report = report_fields(findings.report) | {"row": row, "fields": others}
+        yield _Result(f"{dataset}, row {row}", findings, report)
 
 
-def _place(step: int, line: int | None) -> str:
-    if line is None:
-        return f"move {step:,}"
-    return f"move {step:,}, line {line}"
-
-
-def _draw(pegs: Pegs) -> str:
-    from hanoi_stream.viewer.picture import board, printed
-
-    width = min(shutil.get_terminal_size().columns, 12 * count_disks(pegs) + 37, 100)
-    return printed(board(pegs, None, width, 16))
+def _with_progress(
+    results: Iterable[_Result], total: int | None, noun: str
+) -> Iterator[_Result]:
+    with progress_bar("Checking", wanted=total != 1, unit=f"{noun}s") as progress:
+        for done, result in enumerate(results, 1):
+            progress(done, total)
+            yield result

@@ -23,6 +23,8 @@ def open_argument(
     pace: Pace | None,
     view_token: str | None,
     retry_for: float = RETRY_FOR,
+    *,
+    follow: bool = False,
 ) -> Iterator[tuple[AnySource, Subscription]]:
     if argument is None and not puzzle.names_puzzle:
         raise click.UsageError(
@@ -32,9 +34,17 @@ def open_argument(
         raise BadRequest(
             "that source has a puzzle of its own; leave out --disks, --start and --goal"
         )
+    if follow and (argument is None or is_url(argument)):
+        raise BadRequest("--follow is for a move list; name its file, or - for a pipe")
     name = puzzle.puzzle() if argument is None else argument
     with open_source(
-        name, subscription, pace, puzzle, view_token=view_token, retry_for=retry_for
+        name,
+        subscription,
+        pace,
+        puzzle,
+        view_token=view_token,
+        retry_for=retry_for,
+        follow=follow,
     ) as (source, subscription):
         if isinstance(source, LogSource):
             note_assumed(source.log.assumed)

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.notation.move_list import PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int, parse_step
@@ -70,7 +70,7 @@ def with_options(*options: Decorator) -> Decorator:
 
 
 def puzzle_options(command: Command) -> Command:
-    """Passes the command `puzzle`, a PuzzleOptions, with --first-peg if it has that."""
+    """Passes the command `puzzle`, a PuzzleOptions, with any `list_options` in it."""
 
     @click.option(
         "--disks", type=integer(1, MAX_DISKS), help="How many disks, 1 to 64."
@@ -87,9 +87,12 @@ def puzzle_options(command: Command) -> Command:
         start: str | None,
         goal: str | None,
         first_peg: int | None = None,
+        pegs: tuple[str, ...] | None = None,
+        encoding: str | None = None,
         **others: object,
     ) -> object:
-        return command(puzzle=PuzzleOptions(disks, start, goal, first_peg), **others)
+        puzzle = PuzzleOptions(disks, start, goal, first_peg, pegs, encoding)
+        return command(puzzle=puzzle, **others)
 
     return gather
 
@@ -106,10 +109,21 @@ def subscription_options(command: Command) -> Command:
     return gather
 
 
-first_peg_option = click.option(
-    "--first-peg",
-    type=click.Choice([0, 1]),
-    help="The number that a move list gives to peg A.",
+list_options = with_options(
+    click.option(
+        "--pegs",
+        type=Checked("x,y,z", lambda flag, value: parse_peg_names(str(value))),
+        help="What a move list calls A, B and C.",
+    ),
+    click.option(
+        "--first-peg",
+        type=click.Choice([0, 1]),
+        help="The number that a move list gives to peg A.",
+    ),
+    click.option("--encoding", metavar="NAME", help="A move list's, such as gbk."),
+)
+follow_option = click.option(
+    "--follow", is_flag=True, help="Read a move list while it is being written."
 )
 view_token_option = click.option(
     "--view-token",

@@ -37,7 +37,9 @@ def note_end(end: End) -> None:
 
 
 @contextmanager
-def progress_bar(doing: str, wanted: bool = True) -> Iterator[Progress]:
+def progress_bar(
+    doing: str, wanted: bool = True, unit: str = "moves"
+) -> Iterator[Progress]:
     """A bar on a terminal, once the work has proved long."""
     if not (wanted and sys.stderr.isatty()):
         yield no_progress
@@ -48,7 +50,7 @@ def progress_bar(doing: str, wanted: bool = True) -> Iterator[Progress]:
     def report(done: int, total: int | None) -> None:
         nonlocal bar
         if bar is None and time.monotonic() > due:
-            bar = _show_bar(doing, stack)
+            bar = _show_bar(doing, unit, stack)
         if bar:
             bar(done, total)
 
@@ -56,14 +58,14 @@ def progress_bar(doing: str, wanted: bool = True) -> Iterator[Progress]:
         yield report
 
 
-def _show_bar(doing: str, stack: ExitStack) -> Progress:
+def _show_bar(doing: str, unit: str, stack: ExitStack) -> Progress:
     from rich import progress
     from rich.console import Console
 
     columns = (
         doing,
         progress.BarColumn(),
-        "{task.completed:,} moves",
+        "{task.completed:,} " + unit,
         progress.TaskProgressColumn(),
     )
     bar = progress.Progress(

@@ -8,7 +8,8 @@ from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
     Checked,
-    first_peg_option,
+    follow_option,
+    list_options,
     number,
     puzzle_options,
     subscription_options,
@@ -41,7 +42,8 @@ _OUTPUT = Checked("file", _parse_output)
 @click.argument("source", required=False)
 @click.option("-o", "--output", required=True, type=_OUTPUT, help="The file to write.")
 @puzzle_options
-@first_peg_option
+@list_options
+@follow_option
 @subscription_options
 @click.option("--rate", type=RATE, help="Moves a second. A live session has its own.")
 @click.option("--resume", is_flag=True, help="Go on with an unfinished file.")
@@ -58,6 +60,7 @@ def record(
     source: str | None,
     output: Path,
     puzzle: PuzzleOptions,
+    follow: bool,
     subscription: Subscription,
     rate: float | None,
     resume: bool,
@@ -67,7 +70,9 @@ def record(
 ) -> None:
     """Record SOURCE from its earliest step: a URL, a recording, a list, or a puzzle."""
     pace = None if rate is None else Pace(rate)
-    opening = open_argument(source, puzzle, subscription, pace, view_token, retry_for)
+    opening = open_argument(
+        source, puzzle, subscription, pace, view_token, retry_for, follow=follow
+    )
     try:
         with opening as (opened, subscription), progress_bar("Recording") as progress:
             recorder = Recorder(for_recording(opened), output, progress)

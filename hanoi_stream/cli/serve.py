@@ -14,7 +14,7 @@ import click
 
 from hanoi_stream.cli.options import (
     SESSION_DISKS,
-    first_peg_option,
+    list_options,
     number,
     puzzle_options,
     subscription_options,
@@ -41,7 +41,7 @@ from hanoi_stream.system import catching_stop_signals
 )
 @click.argument("file", required=False)
 @puzzle_options
-@first_peg_option
+@list_options
 @subscription_options
 @click.option("--name", default="main", show_default=True, help="The session's name.")
 @click.option(
@@ -104,7 +104,8 @@ def _open_log(
         return SolveLog(puzzle.puzzle(SESSION_DISKS)), None
     log = open_log(file, puzzle)
     note_assumed(log.assumed)
-    return log, Broadcast(str(Path(file).absolute()), log.hello.id, puzzle.first_peg)
+    how_written = puzzle.first_peg, puzzle.pegs, puzzle.encoding
+    return log, Broadcast(str(Path(file).absolute()), log.hello.id, *how_written)
 
 
 class _OneLine(logging.Formatter):

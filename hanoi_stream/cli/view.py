@@ -4,8 +4,9 @@ import click
 from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
-    first_peg_option,
+    follow_option,
     format_option,
+    list_options,
     puzzle_options,
     subscription_options,
     view_token_option,
@@ -21,7 +22,8 @@ from hanoi_stream.stream.subscription import Subscription
 @click.command()
 @click.argument("source", required=False)
 @puzzle_options
-@first_peg_option
+@list_options
+@follow_option
 @subscription_options
 @click.option(
     "--rate",
@@ -33,6 +35,7 @@ from hanoi_stream.stream.subscription import Subscription
 def view(
     source: str | None,
     puzzle: PuzzleOptions,
+    follow: bool,
     subscription: Subscription,
     rate: float | None,
     format_name: str | None,
@@ -47,5 +50,7 @@ def view(
     pace: Pace | None = Pace(rate)
     if rate is None and source and is_url(source):
         pace = None  # the URL has its own
-    with open_argument(source, puzzle, subscription, pace, view_token) as opened:
+    with open_argument(
+        source, puzzle, subscription, pace, view_token, follow=follow
+    ) as opened:
         anyio.run(watch, *opened, format_name)

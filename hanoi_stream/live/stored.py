@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
 from hanoi_stream.live.timeline import Broadcast, Segment, Timeline
+from hanoi_stream.notation.move_list import parse_peg_names
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.wire.codec import Fields, decode
@@ -54,6 +55,8 @@ def _read_timeline(fields: Fields) -> Timeline:
     broadcast = None
     if fields["broadcast"]:
         broadcast = Broadcast(**fields["broadcast"])
+        if broadcast.pegs:
+            broadcast = broadcast._replace(pegs=parse_peg_names(broadcast.pegs))
     elif last > solution_of(puzzle).total:
         raise BadRequest("it is longer than its solve")
     if not (isinstance(fields["id"], str) and fields["id"].isalnum()):

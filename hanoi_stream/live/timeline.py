@@ -74,6 +74,8 @@ class Broadcast(NamedTuple):
     path: str
     id: str
     first_peg: int | None = None
+    pegs: tuple[str, ...] | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,10 @@
-"""Moves as text, written and read. Pure: no I/O and no clock."""
+"""Moves as text, written and read. Pure: no I/O and no clock.
+
+Reading goes through these modules in turn:
+
+- `reader` picks the answer among a text's lists, which `lines` and `brackets` find.
+- `tokens` splits each line, and `patterns` works out which tokens make up a move.
+- `records` reads tables and objects, and `positions` the pegs that a list shows.
+- `listing` collects one list's moves, with all that was odd about it.
+- `meaning` settles the puzzle, and what the numbers and names stand for.
+"""

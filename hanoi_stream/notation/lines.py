@@ -1,169 +1,163 @@
 """Moves that stand in lines, or in the rows of a table.
 
-Each code fence and table is a list of its own. The lines around them are one list,
-up to an `Answer:`.
+Each code fence and table is a list of its own. The lines around them are one list, up
+to an `Answer:`.
 """
 
-import csv
 import re
-from contextlib import suppress
-from functools import lru_cache
-from typing import NamedTuple
 
-from hanoi_stream.notation import tokens
+from hanoi_stream.errors import Unreadable
+from hanoi_stream.notation.brackets import DOTS, ELLIPSIS
 from hanoi_stream.notation.listing import Listing, Rank
-from hanoi_stream.notation.spellings import Spelled, columns_in, move_at, move_in_cells
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.notation.positions import is_position, lone_stack
+from hanoi_stream.notation.records import Table, move_in_cells, table_under
 
-_LONGEST_HEADER = 1000
+MAX_OTHER_LINES = 1_000_000
+_LONGEST_PIECE = 2**17
+_SHORTEST_PIECE = 2**9
 
-
-class _Table(NamedTuple):
-    delimiter: str
-    columns: dict[str, int]
+_FENCE = re.compile(r"[`~]{3,}[\w\s]{0,20}")
+_ANSWER = re.compile(r"(?i)(?!</a)[\W_]*+(final[\s*_]*)?answer[\W_]*+$|</think>")
+_COMMENT = re.compile(r"#(?![#0-9])|//")
+_FOOTER = re.compile(r"(?i)\W*+(total|sum|count)")
+_TRAILING_DOTS = re.compile(rf"(?<=[\w\])])[\s,;]*{DOTS}\W*$")
 
 
 class Lines:
-    def __init__(self) -> None:
-        self._listings: list[Listing] = []
+    """Is fed a text in pieces that end with a line, and makes `listings` of it.
+
+    With `as_one`, all its moves go into one listing, whatever stands between them.
+    """
+
+    def __init__(self, options: PuzzleOptions, *, as_one: bool = False) -> None:
+        self._as_one = as_one
+        self.listings: list[Listing] = []
+        self.last_filled = 0
+        self._options = options
+        self._count = 0
         self._outside: Listing | None = None
-        self._moves_in = lru_cache(maxsize=1024)(_moves_in)
+        self._stacks: list[tuple[list[int], bool, str, int]] = []
         self._begin(Rank.PLAIN)
 
-    def read(self, text: str) -> list[Listing]:
-        for number, line in enumerate(re.finditer(r"^.*$", text, re.MULTILINE), 1):
-            if (words := line[0].strip(" \ufeff")) and not self._take_moves(
-                words, number
-            ):
-                self._take_other(words, number)
-        return self._listings
+    def feed(self, text: str) -> None:
+        """Raises Unreadable."""
+        if len(text) < _LONGEST_PIECE and self._take_familiar(text):
+            return
+        # Halving leaves few familiar lines to be read in full beside an odd one.
+        middle = text.find("\n", len(text) // 2, -1) + 1
+        if middle and len(text) > _SHORTEST_PIECE:
+            self.feed(text[:middle])
+            self.feed(text[middle:])
+            return
+        for line in text.removesuffix("\n").split("\n"):
+            self._count += 1
+            if line.strip(" \t\ufeff"):
+                self.last_filled = self._count
+                self._take(line.strip(" \ufeff"))
+        last_move = max(self._listing.lines.last, self._listing.states.lines.last)
+        if self._listing.has_learned and self._count > last_move + MAX_OTHER_LINES:
+            raise Unreadable(f"it has no move in {MAX_OTHER_LINES:,} lines on end")
 
-    def _begin(self, rank: Rank, table: _Table | None = None) -> None:
-        self._listing, self._table, self._heading = Listing(rank), table, False
-        self._listings.append(self._listing)
+    def finish(self) -> None:
+        self._release_stacks(0)
+        for listing in self.listings:
+            listing.learn()
 
-    def _take_moves(self, line: str, number: int) -> bool:
+    def _begin(self, rank: Rank, table: Table | None = None) -> None:
+        self._table = table
+        if not (self._as_one and self.listings):
+            self._listing = Listing(rank, self._options)
+            self.listings.append(self._listing)
+
+    def _take_familiar(self, text: str) -> bool:
+        """A long list has few distinct moves, so most pieces are only looked up."""
         listing = self._listing
-        if listing.ended:
+        if listing.ended or self._stacks:
             return False
-        if line[0] == "{":
-            return listing.add_json(line, number)
-        if self._table and self._table.delimiter in line and line[0] not in "[(":
-            return self._take_row(line, number, self._table)
-        moves, elided = self._moves_in(line)
-        if not moves:
+        if not listing.add_familiar(text, self._count + 1):
             return False
-        if not listing.moves:
-            listing.start = tokens.pegs_drawn_in(line)
-        announced, self._heading = (
-            self._heading,
-            line[0] in "#*" and bool(tokens.HEADING.match(line)),
-        )
-        if announced and not self._heading and moves[0] == listing.moves[-1]:
-            listing.note(
-                f"line {number} repeats the move in the heading above it, "
-                f"which counts once"
-            )
-            moves = moves[1:]
-        for move in moves:
-            listing.add(move, number)
-        if elided:
-            listing.elide(number)
+        self.last_filled = listing.lines.last
+        self._count = self.last_filled + text[len(text.rstrip()) :].count("\n") - 1
         return True
 
-    def _take_row(self, line: str, number: int, table: _Table) -> bool:
-        listing, cells, columns = (
-            self._listing,
-            _cells(line, table.delimiter),
-            table.columns,
-        )
-        if move := move_in_cells(cells, columns):
-            if not listing.moves and all(
-                columns.get(peg, len(cells)) < len(cells) for peg in "ABC"
-            ):
-                listing.start = "/".join(cells[columns[peg]] for peg in "ABC")
-            listing.add(move, number)
-        return bool(move)
+    def _take(self, line: str) -> None:
+        stack = lone_stack(line) if line.endswith(("]", "],")) else None
+        if stack:
+            self._take_stack(*stack, line)
+            return
+        self._release_stacks(0)
+        if line.startswith("{") and self._listing.add_json(line, self._count):
+            return
+        if self._table and self._take_row(line, self._table):
+            return
+        if not self._take_structure(line):
+            self._take_text(line, self._count)
 
-    def _take_other(self, line: str, number: int) -> None:
-        listing = self._listing
-        if tokens.FENCE.match(line):
+    def _take_structure(self, line: str) -> bool:
+        """Lines that begin or end a list."""
+        table = table_under(line)
+        if _FENCE.fullmatch(line.strip()):
             if self._outside:
-                self._listing, self._outside, self._table, self._heading = (
-                    self._outside,
-                    None,
-                    None,
-                    False,
-                )
+                self._listing, self._outside, self._table = self._outside, None, None
             else:
-                self._outside = listing
+                self._outside = self._listing
                 self._begin(Rank.SET_OFF)
-        elif tokens.ANSWER.match(line):
+        elif _ANSWER.match(line):
             self._begin(Rank.SET_OFF)
         elif line.startswith("</answer>"):
             self._begin(Rank.PLAIN)
-        elif table := _header(line):
+        elif table:
             self._begin(Rank.TABLE, table)
-        elif listing.ended:
-            return
-        elif tokens.ELLIPSIS.match(line):
-            if listing.moves:
-                listing.elide(number)
-        elif count := tokens.COUNT.match(line):
-            listing.doubt(number, count[1], count=int(count[1].replace(",", "")))
-        elif (is_row := self._is_row(line)) or tokens.may_be_move(line):
-            listing.doubt(number, line, likely=is_row or tokens.is_likely_move(line))
+        elif ELLIPSIS.match(line):
+            self._listing.end(f"the ellipsis on line {self._count} ends the list")
+        else:
+            return False
+        return True
 
-    def _is_row(self, line: str) -> bool:
-        if not self._table or tokens.FOOTER.match(line):
-            return line[0] == "{"
-        cells, columns = (
-            _cells(line, self._table.delimiter),
-            self._table.columns.values(),
-        )
-        return len(cells) > 1 and any(
-            tokens.PEG.search(cells[at]) for at in columns if at < len(cells)
-        )
+    def _take_text(self, line: str, number: int) -> None:
+        listing = self._listing
+        if line.startswith("{"):
+            listing.add_doubt(line, number, is_torn=not line.endswith("}"))
+        elif not _COMMENT.match(line):
+            dots = _TRAILING_DOTS.search(line[-40:])
+            if dots and "," in dots[0]:
+                listing.add_text(line.removesuffix(dots[0]), number)
+                listing.end(f"the ellipsis on line {number} ends the list")
+            else:
+                listing.add_text(line, number)
 
+    def _take_row(self, line: str, table: Table) -> bool:
+        if table.delimiter not in line or line[0] in "[(" or _FOOTER.match(line):
+            return bool(_FOOTER.match(line))
+        cells = table.cells(line)
+        move = move_in_cells(cells, table.columns)
+        is_header = move and len(move.target) > 1 and table_under(line)
+        if move and not (is_header or table.holds_two_rows(cells)):
+            shown = table.position(cells, "before"), table.position(cells, "after")
+            self._listing.add_record(move, self._count, line, shown)
+            return True
+        if table.has_a_value(cells) and not ELLIPSIS.match(line):
+            filled = [at for at, cell in enumerate(cells) if cell.strip()]
+            is_torn = filled[-1] < max(table.columns.values())
+            self._listing.add_doubt(line, self._count, is_torn=is_torn)
+            return True
+        return False
 
-def _moves_in(line: str) -> tuple[list[Spelled], bool]:
-    """The moves that make up a line, if any, and whether an ellipsis follows."""
-    for lead in () if line[0] == "[" and tokens.is_position(line) else tokens.LEADS:
-        if not (found := lead.match(line)):
-            continue
-        moves: list[Spelled] = []
-        at = end = found.end()
-        while (
-            at < len(line)
-            and (move := move_at(line, at))
-            and (not moves or move[0].style == moves[0].style)
-        ):
-            moves.append(move[0])
-            at = tokens.past(tokens.BETWEEN, line, end := move[1])
-        if moves and (at == len(line) or tokens.ELLIPSIS.match(line, at)):
-            return moves, at < len(line)
-        if moves and tokens.REMARK.match(line, end):
-            remark = tokens.ASIDE.sub("", line[at:])
-            if not (remark and tokens.may_be_move(remark)):
-                return moves, False
-    return [], False
+    def _take_stack(self, stack: list[int], is_certain: bool, line: str) -> None:
+        """Three lines of one stack each may be a position, so such lines are held."""
+        self._stacks.append((stack, is_certain, line, self._count))
+        disks = [disk for held, *_ in self._stacks for disk in held]
+        if is_position([held for held, *_ in self._stacks]):
+            self._listing.add_position([held for held, *_ in self._stacks], self._count)
+            self._stacks.clear()
+        elif stack not in (sorted(stack), sorted(stack, reverse=True)):
+            self._release_stacks(0)
+        elif len(self._stacks) == 3 or len(set(disks)) < len(disks):
+            self._release_stacks(len(self._stacks) - 1)
 
-
-def _header(line: str) -> _Table | None:
-    if len(line) > _LONGEST_HEADER or tokens.CODE.search(line):
-        return None
-    for delimiter in filter(line.__contains__, "\t;,| "):
-        cells = _cells(line, delimiter)
-        columns = columns_in(tuple(cells))
-        # Any prose splits at spaces, so there a header's every word must be known.
-        known = len(columns) + sum(
-            bool(tokens.COUNTER.fullmatch(cell)) for cell in cells
-        )
-        if len(columns) > 1 and (delimiter != " " or known == len(cells)):
-            return _Table(delimiter, columns)
-    return None
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    with suppress(csv.Error):
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return []
+    def _release_stacks(self, keep: int) -> None:
+        while len(self._stacks) > keep:
+            _, is_certain, line, number = self._stacks.pop(0)
+            if not is_certain:
+                self._take_text(line, number)

@@ -1,19 +1,47 @@
-"""One list of moves as it was found in a text, with all that was odd about it."""
+"""One list of moves as it was found in a text, with all that was odd about it.
 
+A listing is given texts, each a line or an item in brackets. It holds the first ones
+back until it has enough to learn their layout from, and reads the rest as they come. Of
+a move it keeps only a code and a line number, so that memory hardly grows.
+"""
+
+import re
 from array import array
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
+from itertools import compress, count
 from typing import NamedTuple
 
 from hanoi_stream.errors import Damaged, Unreadable
-from hanoi_stream.notation.spellings import Spelled, columns_in, move_in_cells
+from hanoi_stream.notation import positions
+from hanoi_stream.notation.layout import Layout, Likeness
+from hanoi_stream.notation.move_list import LineNumbers, PuzzleOptions
+from hanoi_stream.notation.patterns import Pattern, Spelled, learn_names, split_moves
+from hanoi_stream.notation.positions import Stacks
+from hanoi_stream.notation.records import columns_in, move_in_cells, positions_in
+from hanoi_stream.notation.skimmer import Skimmer
+from hanoi_stream.notation.tokens import Tokenizer, Tokens
 from hanoi_stream.puzzle.position import Position
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import read_hello
 
-_NEAR = 2  # lines
+SAMPLE = 1000
+MAX_MOVES = 100_000_000
+MOST_COMPARED = 2**11
+"""For how many moves the pegs on a move's own line are compared."""
+_MOST_KINDS = 2**16
 _MOST_NOTES = 10
+_MOST_CACHED = 10_000
+_NEAR = 2  # lines
+
+_COMMENT = re.compile(r"\s(#(?![0-9])|//|/\*).*")
+_COUNT = re.compile(r"[\s*`]*([0-9]{1,20}(,[0-9]{3}){0,6})[\s*`]*")
+_HEADING = re.compile(r"#{2,6}\s|\*\*[^*]+\*\*:?$|.*:\**$")
+
+Shown = tuple[Stacks | None, Stacks | None]
+"""The pegs before and after a move, where its line has them."""
 
 
 class Rank(IntEnum):
@@ -26,89 +54,374 @@ class Rank(IntEnum):
 
 
 class Doubt(NamedTuple):
-    """Words that are no readable move, after the first `after` moves.
-
-    A lone number is a `total`.
-    """
+    """A text that is no readable move, after the first `after` moves."""
 
     line: int
-    words: str
+    text: str
     after: int
-    likely: bool
-    total: int | None
+    likeness: Likeness
+    is_torn: bool
 
 
-@dataclass
 class Listing:
-    rank: Rank = Rank.PLAIN
-    moves: list[Spelled] = field(default_factory=list)
-    lines: "array[int]" = field(default_factory=lambda: array("I"))
-    doubts: list[Doubt] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    ended: bool = False
-    start: Position | None = None
-    goal: Position | None = None
+    """`kinds` are its distinct moves, and `codes` says which of them each move is.
 
-    def add(self, move: Spelled, line: int) -> None:
-        self.moves.append(move)
-        self.lines.append(line)
+    `known` has the code of each text that has proved to be one move and nothing else.
+    """
 
-    def add_object(self, fields: Fields, line: int) -> bool:
+    def __init__(self, rank: Rank, options: PuzzleOptions) -> None:
+        self.rank = rank
+        self.kinds: dict[Spelled, int] = {}
+        self.examples: list[tuple[int, str]] = []
+        self.codes = array("B")
+        self.lines = LineNumbers()
+        self.known: dict[str, int] = {}
+        self.first_text: tuple[int, str] | None = None
+        self.doubts: list[Doubt] = []
+        self.notes: list[str] = []
+        self.ended = False
+        self.cut_off = False
+        self.has_unknown_words = False
+        self.start: Position | None = None
+        self.goal: Position | None = None
+        self.shown = array("H")
+        self.states = positions.States()
+        self._options = options
+        self._tokenizer = Tokenizer(options.pegs or ())
+        self._skimmer = Skimmer()
+        self._layout: Layout | None = None
+        self._held: list[Callable[[], None]] = []
+        self._sample: list[str] = []
+        self._noted: set[object] = set()
+        self._last: tuple[Spelled, object, bool] | None = None
+        self._top_first: bool | None = None
+
+    @property
+    def has_learned(self) -> bool:
+        return self._layout is not None
+
+    # What a listing is given
+
+    def add_text(self, text: str, line: int, *, must_be_move: bool = False) -> None:
+        if text in self.known and not (self.ended or self._is_under_heading()):
+            self._add_code(self.known[text], line)
+            return
+        rest, before, after = positions.take_positions(text)
+        rest = _COMMENT.sub("", rest)
+        if not self.has_learned:
+            self._sample.append(rest)
+        self._in_order(
+            partial(self._read_text, text, line, rest, (before, after), must_be_move)
+        )
+
+    def add_record(
+        self,
+        move: Spelled,
+        line: int,
+        text: str,
+        shown: Shown = (None, None),
+    ) -> None:
+        """A move whose parts had names, so that there is nothing to learn."""
+        self._in_order(partial(self._read_record, move, line, text, shown))
+
+    def add_object(self, fields: Fields, line: int, text: str) -> bool:
         """False if it is neither a move nor one of our other events. Raises Damaged."""
         if fields.get("type") == "hello":
             hello = read_hello(fields)
             self.start, self.goal = hello.pegs, hello.goal
-        elif move := move_in_cells(list(fields.values()), columns_in(tuple(fields))):
-            self.add(move, line)
-        else:
-            return fields.get("type") in ("clock", "end")
-        return True
+            return True
+        move = move_in_cells(list(fields.values()), columns_in(tuple(fields)))
+        if move:
+            self.add_record(move, line, text, positions_in(fields))
+        return bool(move) or fields.get("type") in ("clock", "end")
 
     def add_json(self, text: str, line: int) -> bool:
         with suppress(Damaged):
-            return self.add_object(decode(text), line)
+            return self.add_object(decode(text), line, text)
         return False
 
-    def doubt(
-        self, line: int, words: str, *, likely: bool = False, count: int | None = None
-    ) -> None:
-        self.doubts.append(
-            Doubt(line, words.strip()[:60], len(self.moves), likely, count)
-        )
+    def add_position(self, stacks: Stacks, line: int) -> None:
+        self._in_order(partial(self._add_position, stacks, line))
 
-    def note(self, guess: str) -> None:
-        if len(self.notes) < _MOST_NOTES:
-            self.notes.append(guess)
+    def add_doubt(self, text: str, line: int, *, is_torn: bool = False) -> None:
+        self._in_order(partial(self._doubt, text, line, Likeness.MUCH, is_torn))
+
+    def add_familiar(self, text: str, first_line: int) -> bool:
+        """Take all these lines at once, if each is blank or a move like one before."""
+        if self._is_under_heading() or not text.endswith("\n"):
+            return False
+        codes = self._codes_of(text)
+        numbers: Sequence[int] = range(first_line, first_line + len(codes))
+        if not codes:
+            lines = list(map(str.strip, text.split("\n")))
+            numbers = list(compress(count(first_line), lines))
+            codes = self._codes_of("\n".join(filter(None, lines)) + "\n")
+        if not codes:
+            return False
+        self.codes.fromlist(codes)
+        self.lines.add_all(numbers)
+        self._check_size()
+        return True
 
     def end(self, why: str) -> None:
-        self.ended = True
-        self.notes.append(why)
+        """Whatever follows is no part of the list, if it has begun."""
+        self._in_order(partial(self._end, why))
 
-    def elide(self, line: int) -> None:
-        self.end(f"the ellipsis on line {line} ends the list")
+    def note(self, guess: str) -> None:
+        if len(self.notes) < _MOST_NOTES and guess not in self.notes:
+            self.notes.append(guess)
 
-    def line_of(self, move: Spelled) -> int:
-        return self.lines[self.moves.index(move)]
+    def learn(self) -> None:
+        """Work out the layout, and read all that was held back for it."""
+        if self.has_learned:
+            return
+        options = self._options
+        if not options.pegs:
+            self._tokenizer = learn_names(self._sample) or self._tokenizer
+        rows = [row for text in self._sample for row in self._rows(text)]
+        disks = options.disks
+        self._layout = Layout(rows[: 4 * SAMPLE], disks, trusting=bool(options.pegs))
+        held, self._held, self._sample = self._held, [], []
+        for read in held:
+            self._in_order(read)
 
-    def settle_doubts(self) -> None:
-        """Among the moves a doubt is an error; around them it is a title or a count.
+    def settle_doubts(self, last_line: int) -> None:
+        """Among the moves a doubt is an error. Around them it may be a title.
 
         Raises Unreadable.
         """
-        for line, words, after, likely, total in self.doubts:
-            near = (
-                not self.moves
-                or self.lines[0] - _NEAR <= line <= self.lines[-1] + _NEAR
-            )
-            if 0 < after < len(self.moves) or (likely and near):
+        moves = len(self.codes)
+        for doubt in self.doubts:
+            total = _COUNT.fullmatch(doubt.text)
+            if doubt.after == moves > 0 and doubt.is_torn and doubt.line >= last_line:
+                self.cut_off = True
+                self.note(f"the list is cut off in line {doubt.line}: {doubt.text!r}")
+            elif self._is_among_moves(doubt):
                 raise Unreadable(
-                    f"line {line} looks like a move but cannot be read: {words!r}; "
-                    "mend it, or make it a comment with '# '"
+                    f"line {doubt.line} looks like a move but cannot be read: "
+                    f"{doubt.text!r}; mend it, or make it a comment with '# '"
                 )
-            if total is None:
-                self.note(f"line {line} is no move: {words!r}")
-            elif total != len(self.moves):
+            elif not total:
+                self.note(f"line {doubt.line} is no move: {doubt.text!r}")
+            elif int(total[1].replace(",", "")) != moves:
                 self.note(
-                    f"line {line} says {total:,}, but there are {len(self.moves):,} "
-                    f"moves"
+                    f"line {doubt.line} says {total[1]}, but there are {moves:,} moves"
                 )
+
+    # Reading
+
+    def _in_order(self, read: Callable[[], None]) -> None:
+        if not self.has_learned:
+            self._held.append(read)
+            if len(self._held) >= SAMPLE:
+                self.learn()
+        elif not self.ended:
+            read()
+
+    def _rows(self, text: str) -> list[Tokens]:
+        return split_moves(self._tokenizer.split(text))
+
+    def _read_text(
+        self,
+        text: str,
+        line: int,
+        rest: str,
+        shown: Shown,
+        must_be_move: bool,
+    ) -> None:
+        layout = self._layout
+        assert layout
+        self.first_text = self.first_text or (line, text)
+        tokens = self._tokenizer.split(rest)
+        rows = split_moves(tokens)
+        for row in rows:
+            pattern = layout.pattern_of(row)
+            if pattern is None and not self.codes:
+                prompted = layout.after_prompt(row)
+                if prompted:
+                    self.note(
+                        f"line {line} has a prompt before its move: {quote(text)}"
+                    )
+                    self._read_move(prompted, line, text, shown)
+                    continue
+            if pattern is None:
+                self._read_other(row, line, text, must_be_move or len(rows) > 1)
+                if shown[1]:
+                    self._add_position(shown[1], line)
+                continue
+            self._read_move(row, line, text, shown)
+            if len(rows) == 1 and len(row.slots) < len(tokens.slots):
+                self._note_once(
+                    "remark",
+                    f"remarks as on line {line} are not checked: {quote(text)}",
+                )
+            if len(rows) > 1 or layout.echoes or _HEADING.match(text):
+                continue
+            self._skimmer.learn(text, self.codes[-1])
+            if shown == (None, None) and len(self.known) < _MOST_CACHED:
+                self.known[text] = self.codes[-1]
+
+    def _read_record(self, move: Spelled, line: int, text: str, shown: Shown) -> None:
+        self._add_move(move, line, text, shown)
+        self._skimmer.learn(text, self.codes[-1])
+
+    def _codes_of(self, lines: str) -> list[int]:
+        """There are none unless every line is familiar."""
+        if lines[: lines.index("\n")] in self.known:
+            with suppress(KeyError):
+                return list(map(self.known.__getitem__, lines[:-1].split("\n")))
+        return self._skimmer.skim(lines) if len(self.codes) > MOST_COMPARED else []
+
+    def _is_under_heading(self) -> bool:
+        """The next move may only repeat the heading's, so it needs a close look."""
+        return self._last is not None and self._last[2]
+
+    def _read_move(
+        self,
+        row: Tokens,
+        line: int,
+        text: str,
+        shown: Shown,
+    ) -> None:
+        assert self._layout
+        pattern = self._layout.pattern_of(row)
+        assert pattern
+        move = pattern.read(row)
+        is_heading = text[0] in "#*" and bool(_HEADING.match(text))
+        last, self._last = self._last, (move, row.shape, is_heading)
+        if last and last[0][1:3] == move[1:3]:
+            if last[2] and not is_heading:
+                self.note(
+                    f"line {line} repeats the move in the heading above it, "
+                    "which counts once"
+                )
+                return
+            if row.shape in self._layout.echoes and row.shape != last[1]:
+                self._note_once(
+                    "echo",
+                    f"lines like {line} only repeat the move before: {quote(text)}",
+                )
+                return
+        if row.shape not in self._noted:
+            self._noted.add(row.shape)
+            self._describe(pattern, row, line)
+        self._add_move(move, line, text, shown)
+
+    def _describe(self, pattern: Pattern, row: Tokens, line: int) -> None:
+        """Say how a pattern is read, where its words do not."""
+        if pattern.step is not None and not re.match("[^A-Z]*(S|N[.)]|VN:)", row.kinds):
+            self._note_once(
+                "step",
+                f"the numbers like {row.texts[pattern.step]} on line {line} "
+                "count the moves, and are no disks",
+            )
+        for at in pattern.unchecked:
+            self.note(
+                f"the {row.texts[at]!r} on line {line}, and its like, are not checked"
+            )
+        if row.words and not pattern.cued and pattern.source is not None:
+            self.has_unknown_words = True
+            move = pattern.read(row)
+            self.note(f"line {line} is a move from {move.source} to {move.target}")
+
+    def _note_once(self, topic: str, guess: str) -> None:
+        if topic not in self._noted:
+            self._noted.add(topic)
+            self.note(guess)
+
+    def _read_other(
+        self, row: Tokens, line: int, text: str, must_be_move: bool
+    ) -> None:
+        assert self._layout
+        likeness = self._layout.likeness(row)
+        is_torn = self._layout.is_torn(row)
+        if must_be_move:
+            likeness = Likeness.MUCH
+        elif _COUNT.fullmatch(text):
+            is_torn = is_torn and text.strip() != str(len(self.codes))
+        elif likeness is Likeness.SOME and _HEADING.match(text):
+            likeness = Likeness.NONE
+        if likeness is not Likeness.NONE or (is_torn and self.codes):
+            self._doubt(text, line, likeness, is_torn)
+
+    def _add_move(
+        self,
+        move: Spelled,
+        line: int,
+        text: str,
+        shown: Shown,
+    ) -> None:
+        before, after = shown
+        if (before or after) and len(self.codes) >= MOST_COMPARED:
+            before = after = None
+            self._note_once(
+                "pegs", f"the pegs shown are not compared after move {MOST_COMPARED:,}"
+            )
+        if before:
+            if not self.codes and self.start is None:
+                self.start = before
+            self._add_position(before, line)
+        if move not in self.kinds:
+            self._add_kind(move, line, text)
+        self._add_code(self.kinds[move], line)
+        if after:
+            self._add_position(after, line)
+
+    def _add_code(self, code: int, line: int) -> None:
+        self.codes.append(code)
+        self.lines.add(line)
+        self._check_size()
+
+    def _add_kind(self, move: Spelled, line: int, text: str) -> None:
+        if len(self.kinds) == _MOST_KINDS:
+            raise Unreadable(
+                f"line {line} is one of too many different moves: {quote(text)}"
+            )
+        if len(self.kinds) == 2**8:
+            self.codes = array("H", self.codes)
+        self.kinds[move] = len(self.kinds)
+        self.examples.append((line, quote(text)))
+
+    def _add_position(self, stacks: Stacks, line: int) -> None:
+        if not positions.is_position(stacks):
+            return
+        if self._top_first is None:
+            self._top_first = positions.is_top_first(stacks)
+        pegs = positions.as_pegs(stacks, self._top_first)
+        step, mark = len(self.codes), positions.fingerprint(pegs)
+        if not step:
+            self.states.add(pegs, line)
+            self.shown = array("H")  # of several before the first move, the last counts
+        self.shown.extend([positions.UNKNOWN] * (step + 1 - len(self.shown)))
+        is_new = self.shown[step] in (positions.UNKNOWN, mark)
+        self.shown[step] = mark if is_new else positions.CONTRADICTORY
+
+    def _doubt(self, text: str, line: int, likeness: Likeness, is_torn: bool) -> None:
+        if self.doubts and self.doubts[-1].likeness is Likeness.NONE:
+            self.doubts.pop()  # it was kept only in case it was the torn last line
+        if len(self.doubts) < _MOST_CACHED:
+            doubt = Doubt(line, text.strip()[:60], len(self.codes), likeness, is_torn)
+            self.doubts.append(doubt)
+
+    def _is_among_moves(self, doubt: Doubt) -> bool:
+        if doubt.likeness is Likeness.NONE:
+            return False
+        if 0 < doubt.after < len(self.codes):
+            return True
+        is_near = not self.codes or (
+            self.lines[0] - _NEAR <= doubt.line <= self.lines.last + _NEAR
+        )
+        return doubt.likeness is Likeness.MUCH and is_near
+
+    def _end(self, why: str) -> None:
+        if self.codes:
+            self.ended = True
+            self.notes.append(why)
+
+    def _check_size(self) -> None:
+        if len(self.codes) > MAX_MOVES:
+            raise Unreadable(f"it has more than the limit of {MAX_MOVES:,} moves")
+
+
+def quote(text: str) -> str:
+    return repr(text.strip()[:60])

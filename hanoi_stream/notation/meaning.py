@@ -1,185 +1,187 @@
 """From moves as they were written to moves of a puzzle.
 
-Each guess rests on which numbers occur, never on whether the moves then come out right.
+Each guess rests on which names and numbers occur, and how often. None asks whether the
+moves are legal.
 """
 
+from array import array
+from collections import Counter
 from itertools import accumulate
 
 from hanoi_stream.errors import BadRequest, Unreadable
-from hanoi_stream.notation.listing import Listing
+from hanoi_stream.notation.listing import Listing, quote
 from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
-from hanoi_stream.notation.spellings import Spelled
-from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
-
-_PLACES = {"LEFT": "A", "MIDDLE": "B", "CENTER": "B", "CENTRE": "B", "RIGHT": "C"}
-
-
-def interpret(listing: Listing, given: PuzzleOptions) -> MoveList:
-    """Raises Unreadable, or BadRequest if what was given is impossible."""
-    if not (
-        listing.moves
-        or listing.goal
-        or (given.knows_disks and _needs_no_moves(given.puzzle()))
-    ):
-        hint = f" ({listing.notes[0]})" if listing.notes else ""
-        raise Unreadable(f"it holds no moves{hint}; write one a line, such as A->C")
-    if _counts_steps(listing, given):
-        listing.moves = [
-            Spelled("words", None, move.source, move.target) for move in listing.moves
-        ]
-        listing.note(
-            "the numbers count the moves and are no disks, since they run 1, 2, "
-            "3 and on"
-        )
-    assumed = list(listing.notes)
-    kinds = list(dict.fromkeys(listing.moves))
-    _check_one_style(listing, kinds)
-    pegs = _pegs(listing, kinds, given.first_peg, assumed)
-    named = {move.disk for move in kinds if move.disk is not None}
-    indexed = bool(kinds) and kinds[0].style == "indexed"
-    from_zero = indexed or 0 in named
-
-    if listing.start and not given.names_puzzle:
-        puzzle = _stated_puzzle(listing, assumed)
-    elif given.knows_disks:
-        puzzle = given.puzzle()
-    else:
-        if named:
-            disks, why = max(named) + from_zero, "going by the largest that is named"
-        else:
-            start = next(peg for peg, stack in given.puzzle(1).start.items() if stack)
-            disks, why = (
-                _disks_lifted(listing, pegs, start),
-                "going by how many are lifted",
-            )
-        if not 1 <= disks <= MAX_DISKS:
-            raise Unreadable(
-                f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; "
-                f"give --disks"
-            )
-        puzzle = given.puzzle(disks)
-        assumed.append(f"{puzzle}, {why} (--disks, --start and --goal say otherwise)")
-
-    numbers = {disk: disk for disk in named}
-    if indexed:
-        numbers = {disk: puzzle.disks - disk for disk in named}
-        assumed.append("disk [0] is the largest")
-    elif from_zero and puzzle.disks not in named:
-        numbers = {disk: disk + 1 for disk in named}
-        assumed.append(
-            "disks are counted from 0, since disk 0 is named; "
-            "here the smallest is called 1"
-        )
-    elif named:
-        assumed.append("disk 1 is the smallest")
-    attempts = {
-        move: (
-            None if move.disk is None else numbers[move.disk],
-            pegs[move.source],
-            pegs[move.target],
-        )
-        for move in kinds
-    }
-    return MoveList(
-        puzzle, list(map(attempts.__getitem__, listing.moves)), listing.lines, assumed
-    )
+from hanoi_stream.notation.patterns import Spelled
+from hanoi_stream.notation.pegs import name_pegs
+from hanoi_stream.notation.positions import move_between
+from hanoi_stream.puzzle.judge import Claim
+from hanoi_stream.puzzle.position import Puzzle, count_disks, tower_peg
+from hanoi_stream.puzzle.rules import MAX_DISKS, Pegs
 
 
-def _needs_no_moves(puzzle: Puzzle) -> bool:
-    return puzzle.start == puzzle.goal
+class NoMoves(Unreadable):
+    """Nothing in the text is a move, or not yet."""
 
 
-def _counts_steps(listing: Listing, given: PuzzleOptions) -> bool:
-    """Whether numbers that nothing calls disks count up from 1, past the number of
-    disks.
+def interpret(
+    listing: Listing, options: PuzzleOptions, *, whole: bool = True
+) -> MoveList:
+    """If the list is not `whole` yet, nothing is guessed from its end.
+
+    Raises Unreadable, or BadRequest if the options are impossible.
     """
-    return len(listing.moves) > (
-        given.puzzle().disks if given.knows_disks else 3
-    ) > 1 and all(
-        move.disk == step and move.style in ("numbered", "row", "indexed")
-        for step, move in enumerate(listing.moves, 1)
+    if not listing.codes and listing.states.first and not listing.goal:
+        return _from_positions(listing, options, *listing.states.first)
+    assumed = list(listing.notes)
+    pegs = name_pegs(listing, options, assumed, guess=whole)
+    options = options.with_letters(pegs or options.named_pegs())
+    if not listing.codes and not _may_be_empty(listing, options):
+        hint = f" ({listing.notes[0]})" if listing.notes else ""
+        if listing.first_text and not hint:
+            line, text = listing.first_text
+            hint = f" (line {line} is {quote(text)})"
+        raise NoMoves(f"it holds no moves{hint}; write one a line, such as A->C")
+    kinds = [
+        move._replace(source=pegs.get(move.source, ""), target=pegs[move.target])
+        for move in listing.kinds
+    ]
+    puzzle = _puzzle_of(listing, kinds, options, assumed)
+    _check_direction(listing, kinds, puzzle)
+    claims = _with_disks(kinds, puzzle, assumed)
+    return MoveList(
+        puzzle,
+        claims,
+        listing.codes,
+        listing.lines,
+        assumed,
+        listing.cut_off,
+        listing.shown,
     )
 
 
-def _check_one_style(listing: Listing, kinds: list[Spelled]) -> None:
-    """Bare numbers mean something only while every move has as many."""
-    for move in kinds:
-        if move.style != kinds[0].style and {move.style, kinds[0].style} & {
-            "triple",
-            "row",
-            "indexed",
-        }:
-            raise Unreadable(
-                f"line {listing.line_of(move)} has a move that is written unlike the "
-                f"first, "
-                f"on line {listing.lines[0]}; write all moves alike"
-            )
+def _may_be_empty(listing: Listing, options: PuzzleOptions) -> bool:
+    if listing.goal:
+        return True
+    return options.knows_disks and options.puzzle().start == options.puzzle().goal
 
 
-def _pegs(
-    listing: Listing, kinds: list[Spelled], first: int | None, assumed: list[str]
-) -> dict[str, str]:
-    """The peg that each name stands for."""
-    names: dict[str, Spelled] = {}
-    for move in kinds:
-        names.setdefault(move.source, move)
-        names.setdefault(move.target, move)
-    numbers = [int(name) for name in names if name.isdecimal()]
-    if numbers and first is None:
-        telling = next((number for number in numbers if number not in (1, 2)), None)
-        if telling is None:
-            raise Unreadable(
-                "its pegs may be counted from 0 or from 1, "
-                "since neither peg 0 nor peg 3 is named; "
-                "give --first-peg 0 or --first-peg 1"
-            )
-        first = min(telling, 1)
-        assumed.append(
-            f"pegs {first}, {first + 1} and {first + 2} are A, B and C, "
-            f"since peg {telling} is named"
+def _puzzle_of(
+    listing: Listing, kinds: list[Spelled], options: PuzzleOptions, assumed: list[str]
+) -> Puzzle:
+    if listing.start and not options.names_puzzle:
+        return _stated_puzzle(listing, assumed)
+    if options.knows_disks:
+        return options.puzzle()
+    named = {move.disk for move in kinds if move.disk is not None}
+    if named:
+        disks = max(named) + (0 in named or kinds[0].from_largest)
+        why = "going by the largest that is named"
+    else:
+        disks, why = _count_unnamed_disks(listing, kinds, options.tower_pegs()[0])
+    if not 1 <= disks <= MAX_DISKS:
+        raise Unreadable(
+            f"it moves {disks} disks, and a puzzle has 1 to {MAX_DISKS}; give --disks"
         )
-    known = {peg: peg for peg in PEGS} | _PLACES
-    pegs = {}
-    for name, move in names.items():
-        index = int(name) - (first or 0) if name.isdecimal() else -1
-        if not (peg := PEGS[index] if 0 <= index < len(PEGS) else known.get(name)):
-            three = (
-                "A, B and C"
-                if first is None or not name.isdecimal()
-                else f"{first} to {first + 2}"
-            )
-            raise Unreadable(
-                f"line {listing.line_of(move)} names a fourth peg, {name}; "
-                f"there are three pegs, {three}"
-            )
-        pegs[name] = peg
-    return pegs
+    puzzle = options.puzzle(disks)
+    assumed.append(f"{puzzle}, {why} (--disks, --start and --goal say otherwise)")
+    return puzzle
 
 
 def _stated_puzzle(listing: Listing, assumed: list[str]) -> Puzzle:
     try:
         puzzle = PuzzleOptions(None, listing.start, listing.goal).puzzle()
     except BadRequest as error:
+        line, text = listing.examples[0]
         raise Unreadable(
-            f"the pegs on line {listing.lines[0]} are impossible: {error}"
+            f"the pegs on line {line} are impossible ({error}): {text}"
         ) from None
     if not listing.goal:
-        assumed.append(
-            f"{puzzle}, going by the pegs before the first move (--goal says otherwise)"
-        )
+        why = "going by the pegs before the first move (--goal says otherwise)"
+        assumed.append(f"{puzzle}, {why}")
     return puzzle
 
 
-def _disks_lifted(listing: Listing, pegs: dict[str, str], start: str) -> int:
-    """How far down the tower is ever taken.
+def _count_unnamed_disks(
+    listing: Listing, kinds: list[Spelled], start: str
+) -> tuple[int, str]:
+    """How far down the tower is ever taken, unless the list's length says more."""
+    moves = len(listing.codes)
+    lifts = [(move.source == start) - (move.target == start) for move in kinds]
+    lifted = max(accumulate(map(lifts.__getitem__, listing.codes), initial=0))
+    # Disk N cannot move before move 2^(N-1), which bounds the harm of a typo.
+    disks = min(max(lifted, 1), moves.bit_length())
+    is_a_solves_length = moves == 2 ** moves.bit_length() - 1
+    if is_a_solves_length and disks < moves.bit_length():
+        gains = Counter[str]()
+        for code, count in Counter(listing.codes).items():
+            gains[kinds[code].source] -= count
+            gains[kinds[code].target] += count
+        if max(gains.values()) < disks:  # what was lifted is not all on one peg
+            return moves.bit_length(), f"going by its {moves:,} moves"
+    return disks, "going by how many are lifted"
 
-    Disk N cannot move before move 2^(N-1), which bounds a typo.
-    """
-    changes = (
-        (pegs[move.source] == start) - (pegs[move.target] == start)
-        for move in listing.moves
-    )
-    return min(
-        max(accumulate(changes, initial=0)) or 1, len(listing.moves).bit_length()
-    )
+
+def _check_direction(listing: Listing, kinds: list[Spelled], puzzle: Puzzle) -> None:
+    """Refuse what may as well be read the other way round."""
+    if not kinds:
+        return
+    line, text = listing.examples[0]
+    names = {move.target for move in listing.kinds}
+    if not kinds[0].source and names <= {"LEFT", "RIGHT"}:
+        raise Unreadable(
+            f"line {line} may name a direction or a peg: {text}; "
+            "write the pegs that each move goes from and to"
+        )
+    if listing.has_unknown_words and kinds[0].target == tower_peg(puzzle.start):
+        raise Unreadable(
+            f"line {line} may name the target before the source: {text}; "
+            "write its moves with an arrow, such as A->C"
+        )
+
+
+def _with_disks(
+    kinds: list[Spelled], puzzle: Puzzle, assumed: list[str]
+) -> list[Claim]:
+    named = {move.disk for move in kinds if move.disk is not None}
+    numbers: dict[int | None, int | None] = {None: None}
+    if kinds and kinds[0].from_largest:
+        numbers |= {disk: puzzle.disks - disk for disk in named}
+        assumed.append("disk [0] is the largest")
+    elif 0 in named and puzzle.disks not in named:
+        numbers |= {disk: disk + 1 for disk in named}
+        assumed.append(
+            "disks are counted from 0, since disk 0 is named; "
+            "here the smallest is called 1"
+        )
+    elif named:
+        numbers |= {disk: disk for disk in named}
+        assumed.append("disk 1 is the smallest")
+    return [(numbers[move.disk], move.source, move.target) for move in kinds]
+
+
+def _from_positions(
+    listing: Listing, options: PuzzleOptions, first_line: int, first: Pegs
+) -> MoveList:
+    """The first position is the start, or else the one after the first move."""
+    if not options.names_puzzle and tower_peg(first):
+        options = options._replace(start=first)
+    puzzle, states = options.puzzle(count_disks(first)), listing.states
+    moves = MoveList(puzzle, list(states.kinds), states.codes, states.lines)
+    jump = states.jump
+    if first != puzzle.start:
+        opening = move_between(puzzle.start, first)
+        if opening is None:
+            jump = first_line
+        else:
+            moves.codes = array("H", [len(moves.kinds)]) + states.codes
+            moves.kinds.append(opening)
+            moves.lines = states.lines.after(first_line)
+    if jump:
+        raise Unreadable(
+            f"it holds no moves, and the pegs on line {jump} are not one move "
+            "from those before; write one move a line, such as A->C"
+        )
+    if not moves.codes:
+        raise NoMoves("it holds no moves; write one a line, such as A->C")
+    moves.assumed = [*listing.notes, f"{puzzle}, with the moves read from the pegs"]
+    return moves

@@ -1,116 +1,124 @@
-"""Finds the answer in a text.
-
-Moves stand in brackets or in lines, and are spelled the same in both.
-"""
+"""Finds the answer in a text: of its lists, the last of the highest rank."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from hanoi_stream.errors import Unreadable
-from hanoi_stream.notation import tokens
+from hanoi_stream.notation.brackets import BARE_LIST, COMPUTED, NAMED_LIST, lists_in
 from hanoi_stream.notation.lines import Lines
 from hanoi_stream.notation.listing import Listing, Rank
-from hanoi_stream.notation.spellings import move_at
-from hanoi_stream.wire.codec import unpack_all
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.wire.codec import Fields
+
+MAX_WHOLE_TEXT = 256 * 10**6
+_HEAD = 2**20
+
+_DECORATION = re.compile(r"\x1b\[[0-9;]*+m|\\[()]|\\(?=[\[\]])")
+"""A terminal's colour codes, and the backslashes of LaTeX and Markdown."""
 
 
-def read_text(text: str) -> Listing:
-    """The answer, which may hold no moves. Raises Unreadable."""
-    text = tokens.DECORATION.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    named = (
-        "moves" in text.lower() and text.strip() != "moves = []"
-    )  # far quicker than the patterns
-    found = list(_in_brackets(text, tokens.NAMED_LIST)) if named else []
-    found = found or _unnamed(text, tokens.COMPUTED.search(text) if named else None)
-    answer = max(reversed(found), key=lambda listing: listing.rank)
-    answer.settle_doubts()
-    # The items of a list in brackets are often found as lines as well.
-    if (
-        rivals := sum(
-            other.rank == answer.rank or answer.rank != Rank.BRACKETS for other in found
-        )
-        - 1
-    ):
-        answer.notes.insert(
-            0, f"of {rivals + 1} lists, the answer is the one at line {answer.lines[0]}"
-        )
-    return answer
+def read_text(pieces: Iterator[str], options: PuzzleOptions) -> Listing:
+    """The answer, which may hold no moves. Each piece must end with a whole line.
 
+    A text is read whole, unless it is long and begins as plain lines of moves. Raises
+    Unreadable.
+    """
+    pieces = map(undecorated, pieces)
+    head = _join(pieces, _HEAD)
+    if len(head) >= _HEAD and not _has_brackets(head, options):
+        return _choose(_in_lines(chain([head], pieces), options))
 
-def read_msgpack(data: bytes) -> Listing:
-    """Each event counts as a line. Raises Damaged."""
-    listing = Listing()
-    for line, event in enumerate(unpack_all(data), 1):
-        if not listing.add_object(event, line):
-            raise Unreadable(f"event {line} is no move")
-    return listing
-
-
-def _unnamed(text: str, code: re.Match[str] | None) -> list[Listing]:
-    listings = [*_in_brackets(text, tokens.BARE_LIST), *Lines().read(text)]
-    found = [listing for listing in listings if listing.moves]
+    text = head + _join(pieces, MAX_WHOLE_TEXT)
+    if len(text) > MAX_WHOLE_TEXT:
+        raise too_long()
+    last_line = text.rstrip().count("\n") + 1
+    named = list(lists_in(text, NAMED_LIST, options))
+    if named:
+        return _choose((named, last_line))
+    listings = list(lists_in(text, BARE_LIST, options))
+    if len(text) < _HEAD or not listings:
+        listings += _in_lines(iter([text]), options)[0]
+    code = text.strip() != "moves = []" and COMPUTED.search(text)
     if code:
         # What such a text shows elsewhere is mostly the first and last few moves.
-        found = [listing for listing in found if listing.rank == Rank.TABLE]
-        if not found:
+        listings = [each for each in listings if each.rank == Rank.TABLE and each.codes]
+        if not listings:
             line = text.count("\n", 0, code.start()) + 1
             raise Unreadable(
                 f"`moves` on line {line} is given no moves, and code is never run; "
                 "to judge moves elsewhere in the text, save them alone"
             )
-    return found or [
-        next(
-            (listing for listing in listings if listing.doubts or listing.goal),
-            Listing(),
-        )
-    ]
+    return _choose((listings, last_line))
 
 
-def _in_brackets(text: str, opening: re.Pattern[str]) -> Iterator[Listing]:
-    """The lists that hold moves."""
-    bare, begins = opening is tokens.BARE_LIST, tokens.past(tokens.SPACE, text, 0)
-    at = counted = 0
-    line = 1
+def read_events(events: Iterator[Fields], options: PuzzleOptions) -> Listing:
+    """Each event counts as a line. Raises Damaged."""
+    listing = Listing(Rank.PLAIN, options)
+    for line, event in enumerate(events, 1):
+        if not listing.add_object(event, line, "an event"):
+            raise Unreadable(f"event {line} is no move")
+    listing.learn()
+    return listing
 
-    def line_at(place: int) -> int:
-        nonlocal line, counted
-        line, counted = line + text.count("\n", counted, place), place
-        return line
 
-    while found := opening.search(text, at):
-        listing, at = Listing(Rank.BRACKETS), found.end()
-        while not listing.ended and not tokens.CLOSER.match(
-            text, at := tokens.past(tokens.SPACE, text, at)
-        ):
-            if move := move_at(text, at):
-                listing.add(move[0], line_at(at))
-                at = move[1]
-            elif tokens.ELLIPSIS.match(text, at):
-                listing.elide(line_at(at))
-            elif tokens.BREAK.match(text, at):
-                listing.end(
-                    f"the list breaks off at line {line_at(at)}, "
-                    f"with no closing bracket"
-                )
-            elif (item := tokens.OBJECT.match(text, at)) and listing.add_json(
-                item[0], line_at(at)
-            ):
-                at = item.end()
-            elif bare and not listing.moves:
-                break
-            elif junk := tokens.JUNK.match(text, at):
-                if (
-                    junk["item"]
-                    or tokens.may_be_move(junk[0])
-                    or not re.search(r"[^\W\d]{3}", junk[0])
-                ):
-                    listing.doubt(line_at(at), junk[0], likely=bool(junk["item"]))
-                at = junk.end()
-        if listing.moves and not (
-            bare and tokens.is_position(text[found.start() : at])
-        ):
-            if found.start() > begins or text[at + 1 : at + 100].strip():
-                listing.note(
-                    f"the text around the list at line {listing.lines[0]} is not read"
-                )
-            yield listing
+def undecorated(text: str) -> str:
+    if "\x1b" in text or "\\" in text:
+        return _DECORATION.sub("", text)
+    return text
+
+
+def too_long() -> Unreadable:
+    return Unreadable(
+        f"it is over the limit of {MAX_WHOLE_TEXT // 10**6} MB "
+        "for a text that is not one move a line"
+    )
+
+
+def _join(pieces: Iterator[str], size: int) -> str:
+    """The next pieces, until they are more than `size` characters."""
+    taken = []
+    for piece in pieces:
+        taken.append(piece)
+        size -= len(piece)
+        if size < 0:
+            break
+    return "".join(taken)
+
+
+def _has_brackets(head: str, options: PuzzleOptions) -> bool:
+    if "[" not in head:
+        return False
+    head = head[:_HEAD]
+    return any(
+        chain(lists_in(head, NAMED_LIST, options), lists_in(head, BARE_LIST, options))
+    )
+
+
+def _in_lines(
+    pieces: Iterator[str], options: PuzzleOptions
+) -> tuple[list[Listing], int]:
+    lines = Lines(options)
+    for piece in pieces:
+        lines.feed(piece)
+    lines.finish()
+    return lines.listings, lines.last_filled
+
+
+def _choose(found: tuple[list[Listing], int]) -> Listing:
+    listings, last_line = found
+    lists = [listing for listing in listings if listing.codes]
+    if not lists:
+        telling = [e for e in listings if e.states.codes]
+        telling += [e for e in listings if e.doubts or e.goal or e.states.first]
+        answer = (telling or listings)[0]
+    else:
+        answer = max(reversed(lists), key=lambda listing: listing.rank)
+    answer.settle_doubts(last_line)
+    # The items of a list in brackets are often found as lines as well.
+    if answer.rank == Rank.BRACKETS:
+        lists = [listing for listing in lists if listing.rank == Rank.BRACKETS]
+    if len(lists) > 1:
+        note = f"of {len(lists)} lists, the answer is the one at line {answer.lines[0]}"
+        answer.notes.insert(0, note)
+    return answer

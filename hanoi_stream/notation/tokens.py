@@ -1,125 +1,134 @@
-"""What stands around the moves of a list, and how to tell a broken move from prose."""
+"""A line as tokens: numbers, words and single other characters.
+
+Each token has a kind, which is one character, so that a line's kinds make a short
+string that a regular expression can search. "Move disk 1 from A to C" is `VDNFPTP`.
+
+    N  a number             D  a word for a disk     V  a verb such as "move"
+    P  a peg's name         G  a word for a peg      W  any other word
+    F  "from"               S  a word for a step     X  a word that varies, but no peg
+    T  "to", or an arrow    R  an arrow to the left  M  a word for many disks or moves
+
+Any other character is its own kind. Only English words have kinds of their own. A list
+in another language is all W, and `patterns` reads it by what varies from line to line.
+"""
 
 import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from hanoi_stream.notation.spellings import move_at, pattern
+_WORDS = {
+    "P": "a b c d left middle mid center centre right",
+    "F": "from",
+    "T": "to onto into",
+    "D": "disk disc ring plate",
+    "G": "peg rod tower pole post stack pillar needle pin",
+    "S": "step phase part no turn",
+    "V": "move moved moving take transfer put place shift",
+    "M": "disks discs rings moves hanoi goal all",
+}
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_KINDS |= dict.fromkeys([*"→⟶⇒➔➜➡↦", "\\rightarrow", "\\to"], "T")
+_KINDS |= dict.fromkeys("←⟵⇐", "R")
 
-DECORATION = re.compile(r"\x1b\[[0-9;]*+m|\\[()]|\\(?=[\[\]])")
-"""A terminal's colour codes, and the backslashes of LaTeX and Markdown."""
-
-ELLIPSIS = pattern(r"~ (?:(?:COMMENT | [-(\[|]) ~)? DOTS")
-PEG = pattern(r"(?<![^\W_]) PEG")
-
-# In lines
-
-LEADS = [
-    pattern(r"(?:#{2,6}+\s)? ~ (?:(?:[-+•](?=\s) | [>|]) ~)*+" + lead)
-    for lead in (
-        "",
-        r"(?:(?:step|move|phase|part|no\.) ~)? [#(]? [0-9][0-9,]*+"
-        r"~ [-.:)|\u2013\u2014] ~ (?:[0-9]++ ~ \| ~)?",
-        r"(?:step ~ | #)? [0-9]++ \s ~ (?=[a-z]{3} | PEG ~ ARROW)",
-        r"(?:first|second|third|[a-z]{3,6}th | then|next|now|finally|lastly | [\[(] | "
-        r"<answer>) ~ [,:]? ~",
-        r"(?:(?:the|final) ~)? (?:answer|solution|moves|enter [^:]{0,40}+) ~ "
-        r"(?:is|are)? ~ : ~",
-        r"(?:[abc][^\s:]{1,3} : \S*+ \s++){3}",  # the pegs, as `pillars` writes them
-    )
-]
-"""What may stand before a line's first move. The first that leads to moves holds."""
-
-BETWEEN = pattern(r"~ (?:(?!DOTS) (?:[,;.|\])] | (?:and|then)\b) ~)*+")
-REMARK = pattern(r"~ (?:$ | [^\w\s] | (?:before|using|via|POST)\b)")
-ASIDE = pattern(r"\([^()]*+\) | (?:COMMENT | before\sA\[) .*")
-COUNT = pattern(r"~ ([0-9]{1,20}+ (?:,[0-9]{3}){0,6}+) ~ $")
-HEADING = pattern(r"#{2,6}+\s | \*\*[^*]++\*\*:?$ | .*:\**+$")
-FENCE = pattern(r"\s*+ [`\x7e]{3,}+ [\w\s]{0,20}+ $")
-ANSWER = pattern(r"(?!</a) [\W_]*+ (?:final ~)? answer [\W_]*+ $ | </think>")
-CODE = pattern(r"[\[(] [^\[\](),]*+ ,")
-COUNTER = pattern(r"step|move|n|no\.?|#")
-FOOTER = pattern(r"\W*+ (?:total|sum|count)")
-
-# In brackets
-
-NAMED_LIST = pattern(
-    r"""(?<![a-z]) moves (?:~ \}? ~ = | ["'] \s*+ :) ~ (?:(?:python|json) \s++)? \["""
+_FILLER = re.compile(
+    r"the|then|and|it|next|now|finally|lastly|first|second|third|[a-z]{3,6}th"
+    r"|(top|small|medium|large|big)(e?r|e?st|gest|most)?"
 )
-BARE_LIST = pattern(r"\[ (?=\s*+ [\[({])")
-COMPUTED = pattern(r"(?<![a-z]) moves \s*+ = \s*+ (?:\[ | \w++\()")
-SPACE = pattern(
-    r"""(?:[\s,;'"\u200b] | \\n? | (?:#|//) (?!~ DOTS) [^\n]*+ | """
-    r"""/\* (?!~ DOTS) (?s:.*?) (?:\*/|\Z))*+"""
-)
-CLOSER = pattern(r"\] (?!\s*+ , \s*+ [\[(] \s*+ [0-9])")
-BREAK = pattern(r"``` | \Z | moves \s*+ =")
-OBJECT = pattern(r"\{ (?:[^{}]++ | \{[^{}]*+\})*+ \}")
-JUNK = pattern(
-    r"(?P<item>\[[^\[\]]{0,80}+\]) | \([^()\n]{0,200}+\) | (?s:.) (?:(?!DOTS | "
-    r"moves \s*+ =) [^\[\]\n#`])*+"
-)
+_ROLES = ("source", "destination", "target")
 
-# Broken moves
-
-_FEW_VALUES = (
-    r"^(?![abc] ~ :) \W*+ PEG (?:(?:(?!\[\])\W){1,9}+ PEG){%s} (?:(?!\[\])\W)*+ $"
-)
-_ONE_DISK = pattern(
-    r"\b DISK (?:[0-9]++ ~ :? ~)? \b (?:from|to|on|onto|goes)\b | \b VERB DISK (?!s)"
-)
-_TWO_PEGS = pattern(
-    r"\b PEG ~ ARROW | ARROW ~ PEG (?!~ [:=\[(]) | "
-    r"\b PEG ~ \b(?:to|onto)\b .{1,9} \b PEG | " + _FEW_VALUES % "1,3"
-)
-_HINT = pattern(
-    r"\bfrom\b .{1,20} \bto\b | ^\W*+ (?:[0-9]++ \W++)? mov(?:e[sd]?|ing)\b (?!\W*+ "
-    r"[0-9]++ \W*+ $) | " + _FEW_VALUES % "0"
-)
-_MANY_DISKS = pattern(r"\b (?:dis[ck]s|moves|hanoi|goal|all|tower\sfrom) \b")
-_NEVER = pattern(r"\s*+ (?:#(?![#0-9]) | // | [0-9]++ [.:)] $)")
-_TEXT_PEGS = pattern(r"before \sA\[([0-9,]*+)\] \sB\[([0-9,]*+)\] \sC\[([0-9,]*+)\]")
-_PILLARS = pattern(r"A[^\s:]{1,3}:(\S*+) \sB[^\s:]{1,3}:(\S*+) \sC[^\s:]{1,3}:(\S*+)")
+# These scripts put no spaces between words, so each of their letters is a token.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = "\u0300-\u036f\u0900-\u0dff"
+_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])"
+_TOKEN = rf"""
+    [0-9]+ (?:\.[0-9]+)?
+  | {_LETTER}+
+  | [-=\u2013\u2014]{{0,9}}>{{1,9}} | <[-=]+ | \\(?:rightarrow|to)\b
+  | [^\s*_`'"$\u2018-\u201d\u200b-\u200f\ufe0f\ufeff]
+"""
+all_tokens = re.compile(_TOKEN, re.VERBOSE).findall
+"""A line's tokens as they stand, with no word left out."""
+_TAG = re.compile(r"</?answer>")
+_TWO_LETTERS = re.compile(r"(?i)(?:\W*[a-d][a-d]\b)+\W*")
 
 
-def past(token: re.Pattern[str], text: str, at: int) -> int:
-    found = token.match(text, at)
-    return found.end() if found else at
+class Tokens(NamedTuple):
+    kinds: str
+    texts: tuple[str, ...]
+
+    def cut(self, start: int, stop: int | None = None) -> "Tokens":
+        return Tokens(self.kinds[start:stop], self.texts[start:stop])
+
+    def without(self, start: int, stop: int) -> "Tokens":
+        kinds, texts = self
+        return Tokens(kinds[:start] + kinds[stop:], texts[:start] + texts[stop:])
+
+    @property
+    def slots(self) -> list[int]:
+        """Where its values stand: the numbers and the pegs' names."""
+        return [at for at, kind in enumerate(self.kinds) if kind in "NP"]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        pairs = zip(self.kinds, self.texts, strict=True)
+        return tuple(text.lower() for kind, text in pairs if kind == "W")
+
+    @property
+    def shape(self) -> tuple[str, tuple[str, ...]]:
+        """Equal for lines that one statement of a program could have printed."""
+        return self.kinds, self.words
 
 
-def is_position(line: str) -> bool:
-    """Three stacks in brackets that hold each disk once."""
-    if line.count("[") not in (3, 4) or len(line) > 500:
-        return False
-    disks = sorted(map(int, re.findall("[0-9]+", line[line.index("[") :])))
-    return disks == list(range(1, len(disks) + 1))
+class Tokenizer:
+    """`names` are the pegs', in place of the familiar ones. `others` are kind X."""
+
+    def __init__(self, names: Collection[str] = (), others: Iterable[str] = ()) -> None:
+        words = sorted((name for name in names if not name.isdecimal()), key=len)
+        self._kinds = dict(_KINDS)
+        if words:
+            self._kinds = {word: kind for word, kind in _KINDS.items() if kind != "P"}
+        self._kinds = {word.lower(): "X" for word in others} | self._kinds
+        self._kinds |= {word.lower(): "P" for word in words}
+        # A name may be of several tokens, like "Tower 1".
+        long_names = [re.escape(w) for w in reversed(words) if len(all_tokens(w)) > 1]
+        pattern = "".join(rf"(?<![a-z]){name}(?![a-z0-9])|" for name in long_names)
+        self._find = re.compile(pattern + _TOKEN, re.VERBOSE | re.IGNORECASE).findall
+
+    def split(self, line: str) -> Tokens:
+        line = _TAG.sub("", line)
+        if _TWO_LETTERS.fullmatch(line):
+            line = re.sub(r"(\w)(\w)", r"\1>\2", line)
+        texts = self._find(line)
+        kinds = list(map(self._kind_of, texts))
+        for at, text in enumerate(texts[:-1]):
+            kinds[at] = _kind_before(kinds[at + 1], kinds[at], text.lower())
+        kept = [text for text, kind in zip(texts, kinds, strict=True) if kind]
+        return Tokens("".join(kinds), tuple(kept))
+
+    def _kind_of(self, text: str) -> str:
+        """It is "" for a word that says nothing about a move."""
+        known = self._kinds.get(text.lower())
+        if known:
+            return known
+        if text[0] in "0123456789":
+            return "N" if len(text) < 24 and float(text).is_integer() else "?"
+        if text.endswith(">"):
+            return "T"
+        if len(text) > 1 and text[0] == "<":
+            return "R"
+        if _FILLER.fullmatch(text.lower()):
+            return ""
+        return "W" if text[0].isalpha() or len(text) > 1 else text
 
 
-def is_likely_move(line: str) -> bool:
-    """Of words that cannot be read: whether they speak of one move, and so can be no
-    title.
-    """
-    if _NEVER.match(line) or is_position(line):
-        return False
-    if _ONE_DISK.search(line) or (line.startswith(("[", "(")) and move_at(line, 0)):
-        return True
-    return bool(_TWO_PEGS.search(line) and not _MANY_DISKS.search(line))
+def is_known_word(word: str) -> bool:
+    return word in _KINDS
 
 
-def may_be_move(line: str) -> bool:
-    """Of words that cannot be read: whether dropping them might drop a move."""
-    if _NEVER.match(line) or is_position(line):
-        return False
-    return is_likely_move(line) or bool(
-        not HEADING.match(line) and (_TWO_PEGS.search(line) or _HINT.search(line))
-    )
-
-
-def pegs_drawn_in(line: str) -> str | None:
-    """The position before the move, where `text` or `pillars` wrote the line."""
-    if found := _TEXT_PEGS.search(line[:1000]):
-        return "/".join(found.groups())
-    if found := _PILLARS.match(line):
-        return "/".join(
-            ",".join(stack.removeprefix("null").split(",")[::-1])
-            for stack in found.groups()
-        )
-    return None
+def _kind_before(following: str, kind: str, word: str) -> str:
+    """Some words are known only by what follows them."""
+    if word in _ROLES and following in ("N", "P", "G") and kind != "P":
+        return "G"  # from source A
+    if word in ("a", "middle") and following == "D":
+        return ""  # a disk
+    return kind

@@ -1,11 +1,15 @@
 """The one judge of anybody's moves: is each legal, and which is the first to waste?"""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
+from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.puzzle.spans import SolvedSpan
+
+_MANY = 64
 
 Claim = tuple[int | None, str, str]
 """Disk, source and target, as claimed. A disk of None is whichever lies on top."""
@@ -23,8 +27,10 @@ class Judge:
         self.step = step
         self.first_wasteful: Waste | None = None
         self.wasteful_action: Action | None = None
+        self.foul: tuple[Attempt, str] | None = None
         self._goal = goal
         self._plan: Iterator[tuple[int, str, str]] | None = None
+        self._way: Solution | None = None
         self._arrival = step
         if goal is not None:
             self._follow(self._shortest_way())
@@ -56,17 +62,54 @@ class Judge:
                 self._leave_plan(Action(disk, source, target), planned)
         return disk
 
+    def play_all(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
+        """Make the moves up to an illegal one, which is kept as `foul` with its fault.
+
+        Returns those that were made.
+        """
+        made = self._skip_planned(claims)
+        if made:
+            return made
+        try:
+            for disk, source, target in claims:
+                made.append((self.play(disk, source, target), source, target))
+        except IllegalMove as rule:
+            attempt = Attempt(*claims[len(made)], better=self.hint())
+            self.foul = attempt, f"{attempt}, but {rule}"
+        return made
+
+    def _skip_planned(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
+        """Many moves that are just how the plan goes on need not be made one by one."""
+        way, left = self._way, self._arrival - self.step
+        if way is None or not _MANY <= len(claims) <= left:
+            return []
+        span = SolvedSpan(way.total - left, len(claims), 0.0, way)
+        planned: list[tuple[int, str, str]] = []
+        unnamed: list[Claim] = []
+        for block in span.blocks():
+            disks, sources, targets = block.columns()
+            planned += zip(disks, sources, targets, strict=True)
+            if claims[0][0] is None:
+                unnamed += zip(repeat(None), sources, targets)
+        if claims != (unnamed or planned):
+            return []
+        self.pegs = way.pegs_at(span.last_step)
+        self.step += span.count
+        self._plan = way.actions(span.last_step, way.total)
+        return planned
+
     def _leave_plan(self, made: Action, planned: tuple[int, str, str] | None) -> None:
         # Some positions have two shortest ways to the goal, and either is fine.
         way = self._shortest_way()
         if self.step + way.total == self._arrival:
             self._follow(way)
             return
-        self._plan = None
+        self._plan = self._way = None
         self.wasteful_action = made
         self.first_wasteful = Waste(self.step, planned and Action(*planned))
 
     def _follow(self, way: Solution) -> None:
+        self._way = way
         self._plan = way.actions(0, way.total)
         self._arrival = self.step + way.total
 

@@ -7,6 +7,13 @@ PEGS = ("A", "B", "C")
 MAX_DISKS = 64
 MAX_STEP = 2**MAX_DISKS - 1
 
+_FAULTS = {
+    "the same peg": "same-peg",
+    "is empty": "empty-peg",
+    "is not on": "wrong-disk",
+    "cannot go on": "larger-on-smaller",
+}
+
 Pegs = dict[str, list[int]]
 """All three pegs, each bottom to top. Disk 1 is the smallest."""
 
@@ -92,6 +99,14 @@ def copy(pegs: Pegs) -> Pegs:
 def spare(one: str, other: str) -> str:
     """The third peg."""
     return PEGS[3 - PEGS.index(one) - PEGS.index(other)]
+
+
+def kind_of_fault(reason: str) -> str | None:
+    """Which rule of `broken_rule` a message names. Recordings keep only the message."""
+    for words, kind in _FAULTS.items():
+        if words in reason:
+            return kind
+    return None
 
 
 def broken_rule(pegs: Pegs, disk: int | None, source: str, target: str) -> str | None:

@@ -96,7 +96,13 @@ def open_session_log(timeline: Timeline, launch: Launch, files: ExitStack) -> Mo
 
 def _reopen(timeline: Timeline, broadcast: Broadcast, files: ExitStack) -> MoveLog:
     path, puzzle = Path(broadcast.path), timeline.puzzle
-    options = PuzzleOptions(None, puzzle.start, puzzle.goal, broadcast.first_peg)
+    options = PuzzleOptions(
+        start=puzzle.start,
+        goal=puzzle.goal,
+        first_peg=broadcast.first_peg,
+        pegs=broadcast.pegs,
+        encoding=broadcast.encoding,
+    )
     trouble = "cannot be read any more"
     with suppress(OSError, Damaged, BadRequest):
         if path.is_file():

@@ -1,9 +1,12 @@
-"""The asynchronous half of the public API."""
+"""Streams in the public API: with an event loop, and without one."""
 
 import os
-from collections.abc import AsyncIterator
+import weakref
+from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager
 from pathlib import Path
+
+from anyio.from_thread import start_blocking_portal
 
 from hanoi_stream.client.remote import RETRY_FOR
 from hanoi_stream.errors import BadRequest
@@ -18,6 +21,7 @@ from hanoi_stream.sources.opening import (
 )
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.source import Feed
+from hanoi_stream.stream.subscriber import Event
 from hanoi_stream.stream.subscription import Since, Subscription
 from hanoi_stream.wire.events import End, Hello
 
@@ -94,6 +98,66 @@ async def record(
     with _open(source, since, limit, rate, retry_for) as (opened, subscription):
         recorder = Recorder(for_recording(opened), Path(path))
         return await recorder.record(subscription, resume=resume, force=force)
+
+
+class Moves:
+    """An iterator over a source's moves. `end` is None until the last has come."""
+
+    def __init__(self, events: Generator[Hello | Event, None, None]) -> None:
+        hello = next(events)
+        assert isinstance(hello, Hello)
+        self.hello: Hello = hello
+        self.end: End | None = None
+        self._events = events
+        self._block: Iterator[Move] = iter(())
+        # A reader who stops early leaves a file or a socket open.
+        weakref.finalize(self, events.close)
+
+    def __iter__(self) -> "Moves":
+        return self
+
+    def __next__(self) -> Move:
+        move = next(self._block, None)
+        while move is None:
+            event = next(self._events)
+            if isinstance(event, End):
+                self.end = event
+            elif isinstance(event, MoveSpan):
+                self._block = event.moves()
+            move = next(self._block, None)
+        return move
+
+
+def read(
+    source: SourceName,
+    *,
+    since: Since = None,
+    limit: int | None = None,
+    rate: float | None = None,
+    retry_for: float = RETRY_FOR,
+) -> Moves:
+    """What `open_stream` gives, as a plain iterator with `hello` and `end`.
+
+    It needs no event loop, and also works while one is running.
+    """
+    return Moves(_events_in_thread(_open(source, since, limit, rate, retry_for)))
+
+
+def _events_in_thread(
+    opening: AbstractContextManager[tuple[AnySource, Subscription]],
+) -> Generator[Hello | Event, None, None]:
+    """The source runs on an event loop of its own, in another thread."""
+    with (
+        opening as (source, subscription),
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(source.open(subscription)) as feed,
+    ):
+
+        async def next_event() -> Event | None:
+            return await anext(feed.events, None)
+
+        yield feed.hello
+        yield from iter(lambda: portal.call(next_event), None)
 
 
 def _open(

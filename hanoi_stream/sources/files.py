@@ -1,12 +1,14 @@
 """A file, or standard input, as a recording or as a move list."""
 
+import io
 import os
 import shutil
-import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from io import FileIO
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,31 +17,40 @@ from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
 from hanoi_stream.recording.frames import SIGNATURE
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.sources.text import as_text, pieces_of
 from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.wire.codec import unpack_stream
 
 STDIN = "-"
-MAX_TEXT_BYTES = 256 * 10**6
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _MSGPACK_HELLO = b"\xa4type\xa5hello"
 
 
 def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
     """The caller closes a Recording. Raises Damaged, or BadRequest for the options."""
-    content = open_recording(name) if name.endswith(".hanoi") else _read(name)
-    if isinstance(content, Recording):
-        _check_puzzle(content, options)
-        return content
-    try:
-        return _read_move_list(content, options)
-    except Damaged as error:
-        raise Unreadable(f"{title_of(name)}: {error}") from None
+    if name.endswith(".hanoi"):
+        return _checked(open_recording(name), options)
+    with opened(name) as file:
+        start = file.read(len(SIGNATURE))
+        if start != SIGNATURE:
+            try:
+                return _read_move_list(start, file, options)
+            except Damaged as error:
+                raise Unreadable(f"{title_of(name)}: {error}") from None
+        if name != STDIN and file.seekable():
+            return _checked(Recording(Path(name)), options)
+        return _checked(_copy_recording(start, file, title_of(name)), options)
+
+
+def read_list(text: str, options: PuzzleOptions) -> MoveList:
+    """Raises Unreadable, or BadRequest for the options."""
+    return _read_pieces(pieces_of(io.StringIO(text, newline=None)), options)
 
 
 def open_recording(name: str) -> Recording:
     """Raises Damaged if the file is anything else."""
     if name != STDIN:
         return Recording(Path(name))
-    with _opened(name) as file:
+    with opened(name) as file:
         return _copy_recording(file.read(len(SIGNATURE)), file, title_of(name))
 
 
@@ -52,11 +63,11 @@ def open_log(name: str, options: PuzzleOptions, rate: float = 0) -> MoveLog:
     content = read_file(name, options)
     if isinstance(content, Recording):
         return content
-    return ListLog(content, rate)
+    return ListLog.of(content, rate)
 
 
 @contextmanager
-def _opened(name: str) -> Iterator[BinaryIO]:
+def opened(name: str) -> Iterator[BinaryIO]:
     try:
         with open(0 if name == STDIN else name, "rb", closefd=name != STDIN) as file:
             yield file
@@ -64,25 +75,6 @@ def _opened(name: str) -> Iterator[BinaryIO]:
         raise Unreadable(
             f"cannot read {title_of(name)}: {error.strerror}; check the path"
         ) from None
-
-
-def _read(name: str) -> Recording | bytes:
-    """A recording, or else all the file's bytes."""
-    with _opened(name) as file:
-        data = file.read(len(SIGNATURE))
-        status = os.fstat(file.fileno())
-        if data == SIGNATURE:
-            if name != STDIN and stat.S_ISREG(status.st_mode):
-                return Recording(Path(name))
-            return _copy_recording(data, file, title_of(name))
-        if status.st_size <= MAX_TEXT_BYTES:  # a pipe does not tell its size
-            data += file.read(MAX_TEXT_BYTES)
-    if max(status.st_size, len(data)) > MAX_TEXT_BYTES:
-        limit = f"{MAX_TEXT_BYTES // 10**6} MB"
-        raise Unreadable(
-            f"{title_of(name)} is over the limit of {limit} for a move list"
-        )
-    return data
 
 
 def _copy_recording(start: bytes, rest: BinaryIO, title: str) -> Recording:
@@ -95,29 +87,36 @@ def _copy_recording(start: bytes, rest: BinaryIO, title: str) -> Recording:
         return Recording(FileIO(os.dup(copy.fileno())), name=title)
 
 
-def _read_move_list(data: bytes, options: PuzzleOptions) -> MoveList:
-    # These take a tenth of a second to load, which no other source should pay.
-    from charset_normalizer import from_bytes
-
+def _read_move_list(start: bytes, rest: BinaryIO, options: PuzzleOptions) -> MoveList:
     from hanoi_stream.notation.meaning import interpret
-    from hanoi_stream.notation.reader import read_msgpack, read_text
+    from hanoi_stream.notation.reader import read_events
 
-    if data.startswith(_MSGPACK_HELLO, 1):
-        return interpret(read_msgpack(data), options)
-    # Arrows look like garbled prose to its statistics, so it gets next to no sample.
-    match = from_bytes(
-        data, steps=1, chunk_size=1, threshold=10, cp_isolation=_ENCODINGS
-    ).best()
-    if match is None:
-        raise Unreadable("it is neither text nor a recording; save it as plain text")
-    return interpret(read_text(str(match)), options)
+    if start.startswith(_MSGPACK_HELLO, 1):
+        events = unpack_stream(chain([start], iter(partial(rest.read, 2**16), b"")))
+        return interpret(read_events(events, options), options)
+    with as_text(start, rest, options.encoding) as text:
+        moves = _read_pieces(pieces_of(text), options)
+        if options.encoding is None and text.encoding == "cp1252":
+            moves.assumed.append("the text is in cp1252 (--encoding says otherwise)")
+        return moves
 
 
-def _check_puzzle(recording: Recording, options: PuzzleOptions) -> None:
+def _read_pieces(pieces: Iterator[str], options: PuzzleOptions) -> MoveList:
+    # These take a while to load, which no other source should pay.
+    from hanoi_stream.notation.meaning import interpret
+    from hanoi_stream.notation.reader import read_text
+
+    return interpret(read_text(pieces, options), options)
+
+
+def _checked(recording: Recording, options: PuzzleOptions) -> Recording:
     puzzle = recording.hello.puzzle
-    if options.names_puzzle and options.puzzle(puzzle.disks) != puzzle:
-        recording.close()
-        raise Unreadable(
-            f"{recording.name} has a puzzle of its own, {puzzle}; "
-            "leave out the puzzle options"
-        )
+    with ExitStack() as on_failure:
+        on_failure.callback(recording.close)
+        if options.names_puzzle and options.puzzle(puzzle.disks) != puzzle:
+            raise Unreadable(
+                f"{recording.name} has a puzzle of its own, {puzzle}; "
+                "leave out the puzzle options"
+            )
+        on_failure.pop_all()
+    return recording

@@ -12,6 +12,7 @@ from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.sources.files import open_log
+from hanoi_stream.sources.follow import FollowedList
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.playhead import UNPACED, Pace
 from hanoi_stream.stream.source import LogSource
@@ -37,6 +38,7 @@ def open_source(
     *,
     view_token: str | None = None,
     retry_for: float = RETRY_FOR,
+    follow: bool = False,
 ) -> Iterator[tuple[AnySource, Subscription]]:
     """Yields the source, and `subscription` with its gaps filled from a URL's query.
 
@@ -51,7 +53,8 @@ def open_source(
     if isinstance(name, Puzzle):
         yield LogSource(str(name), SolveLog(name, rate), pace), subscription
         return
-    with closing(open_log(os.fspath(name), options, rate)) as log:
+    open_file = FollowedList if follow else open_log
+    with closing(open_file(os.fspath(name), options, rate)) as log:
         yield LogSource(os.fspath(name), log, pace), subscription
 
 

@@ -1,101 +1,152 @@
-"""What `check` finds out about one file, be it a move list or a recording."""
+"""What `check` finds out about one move list or recording."""
 
+import os
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
+from hanoi_stream.notation.move_list import MoveList, PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.judge import Judge
-from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.position import Puzzle, tower_peg
+from hanoi_stream.puzzle.rules import Action, Pegs, Waste, kind_of_fault
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.sources.files import read_file
-from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.sources.files import read_file, read_list
+from hanoi_stream.sources.remarks import first_difference, second_run, wrong_tower
+from hanoi_stream.sources.text import check_encoding
 from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import waste_fields
+from hanoi_stream.wire.events import action_fields, illegal_in, waste_fields
+from hanoi_stream.wire.numbers import parse_int
+
+Verdict = Literal["optimal", "solved", "unsolved", "illegal", "unreadable"]
 
 
-class IllegalLine(NamedTuple):
+class FirstIllegal(NamedTuple):
     step: int
     line: int | None
     reason: str
+    better: Action | None
+    kind: str | None
 
 
 @dataclass
 class Report:
-    """`judge` stands after the legal moves. Without one, `error` says why."""
+    """The verdict on a move list or recording, with the fields of `check --json`."""
 
-    file: str
-    judge: Judge | None = None
+    file: str | None
+    verdict: Verdict = "unreadable"
+    disks: int | None = None
+    moves: int = 0
     legal_moves: int = 0
     optimal_moves: int | None = None
+    remaining: int | None = None
+    first_illegal: FirstIllegal | None = None
+    first_wasteful: Waste | None = None
+    cut_off: bool = False
+    tower_on: str | None = None
     assumed: list[str] = field(default_factory=list)
-    illegal: IllegalLine | None = None
-    waste_line: int | None = None
     error: str | None = None
 
-    @property
-    def verdict(self) -> str:
-        if self.judge is None:
-            return "unreadable"
-        if self.illegal:
-            return "illegal"
-        if self.judge.remaining:
-            return "unsolved"
-        if self.judge.first_wasteful:
-            return "solved"
-        return "optimal"
 
-    def fields(self) -> Fields:
-        waste = self.judge and self.judge.first_wasteful
-        return {
-            "file": self.file,
-            "verdict": self.verdict,
-            "legal_moves": self.legal_moves,
-            "optimal_moves": self.optimal_moves,
-            "remaining": self.judge and self.judge.remaining,
-            "first_illegal": self.illegal and self.illegal._asdict(),
-            "first_wasteful": waste and waste_fields(waste),
-            "assumed": self.assumed,
-            "error": self.error,
-        }
+@dataclass
+class Findings:
+    """A report, and what else its text shows: `pegs` are where the legal moves lead."""
+
+    report: Report
+    pegs: Pegs | None = None
+    wasteful_action: Action | None = None
+    wasteful_line: int | None = None
 
 
-def report_on(name: str, options: PuzzleOptions) -> Report:
-    try:
-        content = read_file(name, options)
-        if not isinstance(content, Recording):
-            return _report_on_list(name, content)
-        with closing(content):
-            return _report_on_recording(name, content)
-    except (Damaged, BadRequest) as error:
-        return Report(name, error=str(error))
+def check(
+    source: str | os.PathLike[str] | None = None,
+    puzzle: Puzzle | None = None,
+    *,
+    text: str | None = None,
+    pegs: str | Sequence[object] | None = None,
+    first_peg: int | None = None,
+    encoding: str | None = None,
+) -> Report:
+    """Judge the move list or recording at the path `source`, or the list in `text`.
 
-
-def _report_on_list(name: str, moves: MoveList) -> Report:
-    log = ListLog(moves)
-    judge = log.judge
-    report = Report(
-        name, judge, judge.step, Solution(moves.puzzle).total, moves.assumed
+    What cannot be read has the verdict `unreadable`. Raises BadRequest for wrong
+    arguments.
+    """
+    if (source is None) == (text is None):
+        raise BadRequest("give a path or text, but not both")
+    options = PuzzleOptions(
+        first_peg=None
+        if first_peg is None
+        else parse_int("first_peg", first_peg, 0, 1),
+        pegs=None if pegs is None else parse_peg_names(pegs),
+        encoding=encoding and check_encoding(encoding),
     )
-    if log.end.message:
-        report.illegal = IllegalLine(
-            judge.step + 1, moves.lines[judge.step], log.end.message
+    if puzzle is not None:
+        options = options._replace(
+            disks=puzzle.disks, start=puzzle.start, goal=puzzle.goal
         )
+    name = None if source is None else os.fspath(source)
+    return examine(name, options, text).report
+
+
+def examine(
+    name: str | None, options: PuzzleOptions, text: str | None = None
+) -> Findings:
+    """Of the file `name`, or of `text` if that is given."""
+    try:
+        content = (
+            read_file(name or "", options) if text is None else read_list(text, options)
+        )
+        if not isinstance(content, Recording):
+            return _examine_list(name, content)
+        with closing(content):
+            return _examine_recording(name, content)
+    except (Damaged, BadRequest) as error:
+        return Findings(Report(name, disks=options.disks, error=str(error)))
+
+
+def report_fields(report: Report) -> Fields:
+    fields = dict(vars(report))
+    if report.first_illegal:
+        better = action_fields(report.first_illegal.better)
+        fields["first_illegal"] = report.first_illegal._asdict() | {"better": better}
+    if report.first_wasteful:
+        fields["first_wasteful"] = waste_fields(report.first_wasteful)
+    return fields
+
+
+def _examine_list(name: str | None, moves: MoveList) -> Findings:
+    puzzle = moves.puzzle
+    judge = Judge(puzzle.start, goal=puzzle.goal)
+    for block in moves.blocks():
+        judge.play_all(block)
+        if judge.foul:
+            break
+    report = Report(name, moves=len(moves.codes), cut_off=moves.cut_off)
+    if judge.foul:
+        report.first_illegal = _first_illegal(
+            judge, moves.lines[judge.step], judge.foul[1]
+        )
+    findings = _conclude(report, puzzle, judge, first_step=0)
     if judge.first_wasteful:
-        report.waste_line = moves.lines[judge.first_wasteful.step - 1]
-    return report
+        findings.wasteful_line = moves.lines[judge.first_wasteful.step - 1]
+    remarks = (
+        first_difference(moves),
+        second_run(moves, judge),
+        wrong_tower(puzzle, judge),
+    )
+    report.assumed = [*moves.assumed, *filter(None, remarks)]
+    return findings
 
 
-def _report_on_recording(name: str, recording: Recording) -> Report:
+def _examine_recording(name: str | None, recording: Recording) -> Findings:
     """It is judged from its first position, and its steps keep their numbers."""
-    hello = recording.hello
+    hello, report = recording.hello, Report(name)
     judge = Judge(hello.pegs, hello.first, hello.goal)
-    fewest = Solution(Puzzle(hello.pegs, hello.goal)).total
-    report = Report(name, judge, optimal_moves=fewest)
     if hello.first:
         report.assumed.append(
             f"the start is where the recording begins, at step {hello.first}"
@@ -103,14 +154,41 @@ def _report_on_recording(name: str, recording: Recording) -> Report:
     for found in read_log(recording, hello.first):
         if isinstance(found, MoveSpan):
             for block in found.blocks():
-                for action in zip(*block.columns(), strict=True):
-                    judge.play(*action)
-        elif found.reason == "illegal":
-            reason = found.message or "it broke a rule"
-            report.illegal = IllegalLine(found.step + 1, None, reason)
-        elif found.reason == "unfinished":
+                judge.play_all(list(zip(*block.columns(), strict=True)))
+            continue
+        illegal = illegal_in(found)
+        if illegal:
+            report.first_illegal = _first_illegal(judge, None, illegal.reason)
+        if found.reason == "unfinished":
+            report.cut_off = True
             report.assumed.append(
                 f"the moves end at step {found.step}, where the recording was cut off"
             )
-    report.legal_moves = judge.step - hello.first
-    return report
+    report.moves = judge.step - hello.first + bool(report.first_illegal)
+    return _conclude(report, Puzzle(hello.pegs, hello.goal), judge, hello.first)
+
+
+def _first_illegal(judge: Judge, line: int | None, reason: str) -> FirstIllegal:
+    return FirstIllegal(
+        judge.step + 1, line, reason, judge.hint(), kind_of_fault(reason)
+    )
+
+
+def _conclude(
+    report: Report, puzzle: Puzzle, judge: Judge, first_step: int
+) -> Findings:
+    report.disks = puzzle.disks
+    report.legal_moves = judge.step - first_step
+    report.optimal_moves = Solution(puzzle).total
+    report.remaining = judge.remaining
+    report.first_wasteful = judge.first_wasteful
+    report.tower_on = tower_peg(judge.pegs)
+    if report.first_illegal:
+        report.verdict = "illegal"
+    elif report.remaining:
+        report.verdict = "unsolved"
+    elif report.first_wasteful:
+        report.verdict = "solved"
+    else:
+        report.verdict = "optimal"
+    return Findings(report, judge.pegs, judge.wasteful_action)

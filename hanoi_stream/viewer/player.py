@@ -361,7 +361,7 @@ class Player:
             if isinstance(event, Move):
                 self._is_timed = event.delay > 0
                 if not self._is_timed:
-                    self.rate = DEFAULT_RATE
+                    self.rate = DEFAULT_RATE * self.speed
 
         self._read(self._view, Subscription(self.first, 1), UNPACED, take)
 

@@ -95,7 +95,7 @@ def _warnings(player: Player) -> list[str]:
     if player.was_replaced:
         texts.append("The stream was replaced; this is the new one.")
     if hello and hello.total is None:
-        texts.append("This recording is still being written.")
+        texts.append("This stream is still being written.")
     if player.mode == "live" and player.focus is not None:
         texts.append(f"The presenter has gone back from step {player.reached:,}.")
     if hello and hello.first_wasteful:

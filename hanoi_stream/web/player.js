@@ -378,7 +378,7 @@ export class Player {
     this.#read(this.#view, { since: this.first, limit: 1n, rate: 0 }, (event) => {
       if (event.type !== "move") return;
       this.#isTimed = event.delay > 0;
-      if (!this.#isTimed) this.rate = DEFAULT_RATE;
+      if (!this.#isTimed) this.rate = DEFAULT_RATE * this.speed;
     });
   }
 

@@ -99,7 +99,7 @@ export function notices(player) {
   const warn = (text) => lines.push({ tone: "warn", text });
 
   if (player.wasReplaced) warn("The stream was replaced; this is the new one.");
-  if (hello?.total === null) warn("This recording is still being written.");
+  if (hello?.total === null) warn("This stream is still being written.");
   if (player.mode === "live" && player.focus !== null) {
     warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
   }

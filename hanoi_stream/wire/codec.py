@@ -1,7 +1,7 @@
 """Maps to and from msgpack and JSON."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgpack
@@ -24,14 +24,24 @@ def to_json(fields: Mapping[str, object]) -> str:
 
 def unpack_all(data: bytes) -> Iterator[Fields]:
     """The msgpack maps that lie back to back in `data`. Raises Damaged."""
-    unpacker = msgpack.Unpacker(max_buffer_size=max(len(data), 1), strict_map_key=False)
-    unpacker.feed(data)
-    while unpacker.tell() < len(data):
-        try:
-            value = unpacker.unpack()
-        except (ValueError, TypeError, msgpack.UnpackException):
-            raise Damaged("the bytes are not whole msgpack") from None
-        yield _as_map(value)
+    return unpack_stream([data], max(len(data), 1))
+
+
+def unpack_stream(chunks: Iterable[bytes], longest: int = 2**22) -> Iterator[Fields]:
+    """The same, for bytes that come in chunks."""
+    unpacker = msgpack.Unpacker(max_buffer_size=longest, strict_map_key=False)
+    size = whole = 0
+    try:
+        for chunk in chunks:
+            unpacker.feed(chunk)
+            size += len(chunk)
+            for value in unpacker:
+                whole = unpacker.tell()
+                yield _as_map(value)
+    except (ValueError, TypeError, msgpack.UnpackException):
+        whole = -1
+    if whole != size:
+        raise Damaged("the bytes are not whole msgpack")
 
 
 def decode(message: str | bytes) -> Fields:

@@ -40,12 +40,18 @@ def test_the_fields():
     ) == {
         "file": "-",
         "verdict": "illegal",
+        "disks": 2,
+        "moves": 2,
+        "cut_off": False,
+        "tower_on": None,
         "legal_moves": 1,
         "optimal_moves": 3,
         "remaining": 3,
         "first_illegal": {
             "step": 2,
             "line": 3,
+            "kind": "larger-on-smaller",
+            "better": {"disk": 1, "from": "C", "to": "B"},
             "reason": "a disk from A to C, "
             "but disk 2 cannot go on the smaller disk 1 on peg C",
         },

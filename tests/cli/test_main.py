@@ -76,7 +76,7 @@ def test_quick_commands_import_nothing_heavy(args):
             "websockets",
             "anyio",
             "hanoi_stream.server",
-            "hanoi_stream.notation.spellings",
+            "hanoi_stream.notation.patterns",
         )
         if f"import '{m}'" in imports
     ]
@@ -85,8 +85,8 @@ def test_quick_commands_import_nothing_heavy(args):
 def test_the_public_names():
     assert " ".join(hanoi_stream.__all__) == (
         "BadRequest Damaged End Exists HanoiError Hello Move NotFound Puzzle "
-        "Replaced Stream "
-        "Unauthorized Unavailable Unreadable open_stream record solve"
+        "Replaced Report Stream "
+        "Unauthorized Unavailable Unreadable check open_stream read record solve"
     )
     assert all(getattr(hanoi_stream, name).__doc__ for name in hanoi_stream.__all__)
 

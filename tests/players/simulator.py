@@ -23,7 +23,7 @@ class FakeRecording(SolveLog):
     """A solve that has `written` moves so far, or is `damaged` after so many."""
 
     def __init__(self, puzzle, delay, written=None, damaged=None):
-        super().__init__(puzzle, 1 / delay)
+        super().__init__(puzzle, delay and 1 / delay)
         self.written, self.damaged = written, damaged
         self.whole = self.hello
         if written is not None or damaged is not None:
@@ -62,7 +62,7 @@ class Simulator:
             self.log = FakeRecording(puzzle, **details)
         if kind == "list":
             claims = [(None, *pair) for pair in details.pop("moves").split(",")]
-            self.log = ListLog(MoveList(puzzle, claims, [], []))
+            self.log = ListLog.of(MoveList(puzzle, claims, range(len(claims))))
         if kind == "session" or details.pop("live", False):
             self._make_session(**details)
 

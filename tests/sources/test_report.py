@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import chain
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,7 @@ from hanoi_stream import End, Puzzle, record
 from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.sources.files import read_file
-from hanoi_stream.sources.report import report_on
+from hanoi_stream.sources.report import examine, report_fields
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscriber import locate
 from hanoi_stream.stream.subscription import Subscription
@@ -19,7 +20,7 @@ from tests.support import LAST, SAMPLES, puzzles, reference
 
 
 def check(path, *given):
-    return report_on(str(path), PuzzleOptions(*given)).fields()
+    return report_fields(examine(str(path), PuzzleOptions(*given)).report)
 
 
 def write(path, name, puzzle, part):
@@ -49,7 +50,7 @@ def test_each_format_round_trips(tmp_path, name, puzzle, limit):
     assert [
         (disk or move.disk, source, target)
         for move, (disk, source, target) in zip(
-            moves, read_file(str(tmp_path / "list"), told).attempts, strict=True
+            moves, chain(*read_file(str(tmp_path / "list"), told).blocks()), strict=True
         )
     ] == [(move.disk, move.source, move.target) for move in moves]
 
@@ -82,10 +83,10 @@ def test_a_spreadsheets_western_encoding(tmp_path):
     assert check(tmp_path / "list")["verdict"] == "optimal"
 
 
-def test_text_over_the_limit_is_refused_unread(tmp_path):
+def test_a_huge_file_of_zeros_is_refused_unread(tmp_path):
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(256 * 10**6 + 1)
-    assert "limit of 256 MB" in check(tmp_path / "huge")["error"]
+    assert "neither text nor a recording" in check(tmp_path / "huge")["error"]
 
 
 def test_published_solutions_are_optimal():

@@ -1,0 +1,127 @@
+"""Reports as `check` prints them: in words, as CSV, and summed up."""
+
+import csv
+import io
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+import click
+
+from hanoi_stream.errors import printable
+from hanoi_stream.puzzle.position import count_disks
+from hanoi_stream.puzzle.rules import Pegs
+from hanoi_stream.sources.report import Findings, Report, Verdict, report_fields
+from hanoi_stream.wire.codec import Fields
+from hanoi_stream.words import counted
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+_BAR = 30
+_BETTER = dict.fromkeys(("disk", "from", "to"))
+_NESTED = {
+    "first_illegal": dict.fromkeys(("step", "line", "reason", "kind"))
+    | {"better": _BETTER},
+    "first_wasteful": {"step": None, "better": _BETTER},
+}
+
+
+def in_words(title: str, findings: Findings) -> Iterator[str]:
+    report = findings.report
+    yield f"{printable(title)}: {click.style(report.verdict, bold=True)}"
+    if findings.pegs is None:
+        yield f"  {report.error}"
+        return
+    moves = counted(report.legal_moves, "legal move")
+    if report.remaining:
+        moves += f"; {report.remaining:,} more would reach the goal"
+    yield f"  {moves}. The fewest is {report.optimal_moves:,}."
+
+    waste, illegal = report.first_wasteful, report.first_illegal
+    if waste:
+        place = _place(waste.step, findings.wasteful_line)
+        yield f"  First wasteful: {place}: {findings.wasteful_action}; {waste.advice}."
+    if illegal:
+        place = _place(illegal.step, illegal.line)
+        yield f"  First illegal:  {place}: {illegal.reason}."
+        yield f"\n{_draw(findings.pegs)}\n"
+    for guess in report.assumed:
+        yield f"  Assumed: {printable(guess)}."
+
+
+def as_csv(reports: list[Fields]) -> str:
+    """Every report has the same columns, and after them those of a dataset's rows."""
+    blank = report_fields(Report(None)) | _NESTED
+    rows = [dict(_flatten(fields)) for fields in reports]
+    names = dict(_flatten(blank))
+    for row in rows:
+        names |= row
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    columns = [
+        name for name in names if name not in _NESTED and not name.endswith("_better")
+    ]
+    writer.writerow(map(_cell, columns))
+    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
+    return output.getvalue()
+
+
+def summary(reports: list[Report], noun: str) -> Iterator[str]:
+    """A bar for each number of disks and verdict, and then the totals."""
+    counts = Counter((report.disks or 0, report.verdict) for report in reports)
+    for disks in sorted({disks for disks, _ in counts}):
+        title = counted(disks, "disk") if disks else "? disks"
+        total = sum(counts[disks, verdict] for verdict in VERDICTS)
+        for verdict in VERDICTS:
+            count = counts[disks, verdict]
+            if not count:
+                continue
+            bar = "█" * max(1, round(_BAR * count / total))
+            yield f"{title:>8}  {verdict:<10} {bar} {count:,}"
+            title = ""
+    totals = Counter(report.verdict for report in reports)
+    parts = [
+        f"{totals[verdict]:,} {verdict}" for verdict in VERDICTS if totals[verdict]
+    ]
+    yield f"{counted(len(reports), noun)}: {', '.join(parts)}"
+
+
+def _flatten(fields: Fields, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}_")
+        elif key == "assumed" and not prefix:
+            yield key, "; ".join(value)
+        else:
+            yield prefix + key, value
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return json.dumps(value)
+    text = "\n".join(map(printable, value.split("\n")))
+    # A spreadsheet would run it as a formula.
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not _is_harmless(text):
+        return f"'{text}"
+    return text
+
+
+def _is_harmless(text: str) -> bool:
+    """A negative number, or the name of standard input."""
+    return text[0] == "-" and not text[1:].strip("0123456789.")
+
+
+def _place(step: int, line: int | None) -> str:
+    if line is None:
+        return f"move {step:,}"
+    return f"move {step:,}, line {line}"
+
+
+def _draw(pegs: Pegs) -> str:
+    from hanoi_stream.viewer.picture import board, printed
+
+    width = min(shutil.get_terminal_size().columns, 12 * count_disks(pegs) + 37, 100)
+    return printed(board(pegs, None, width, 16))

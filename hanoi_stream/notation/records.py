@@ -1,0 +1,136 @@
+"""Moves whose parts have names: a table's rows, and objects."""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from hanoi_stream.notation.patterns import Spelled, peg_name
+from hanoi_stream.notation.positions import Stacks, numbers_in
+from hanoi_stream.notation.tokens import Tokenizer
+from hanoi_stream.puzzle.rules import PEGS
+from hanoi_stream.wire.codec import Fields
+
+_NAMES = {
+    "disk": ("disk", "disc", "ring"),
+    "source": ("from", "source", "src", "origin", "start"),
+    "target": ("to", "target", "destination", "dest", "dst", "end"),
+    **{
+        f"{when} {peg}": (when + peg.lower(),)
+        for when in ("before", "after")
+        for peg in PEGS
+    },
+}
+_PADDING = re.compile(r"(?i)[\W_]|peg|rod|tower|pole|moved|number|(id|no)\b")
+_COUNTER = re.compile(r"(?i)step|move|n|no\.?|#")
+_CODE = re.compile(r"[\[(][^\[\](),]*,")
+_LONGEST_HEADER = 1000
+_AFTER_KEYS = ("after", "towers", "pegs", "state")
+
+_split = Tokenizer().split
+
+
+class Table(NamedTuple):
+    delimiter: str
+    columns: dict[str, int]
+    width: int
+
+    def cells(self, line: str) -> list[str]:
+        return _cells(line, self.delimiter)
+
+    def holds_two_rows(self, cells: list[str]) -> bool:
+        """Whether the cells past the header's have as many values as a move."""
+        values = [cell for cell in cells[self.width :] if _split(cell).slots]
+        return len(values) >= 2
+
+    def position(self, cells: list[str], when: str) -> Stacks | None:
+        places = [self.columns.get(f"{when} {peg}", len(cells)) for peg in PEGS]
+        if max(places) >= len(cells):
+            return None
+        return [numbers_in(cells[at]) for at in places]
+
+    def has_a_value(self, cells: list[str]) -> bool:
+        """Whether a row that is no move has something in a move's columns."""
+        filled = (cells[at] for at in self.columns.values() if at < len(cells))
+        return len(cells) > 1 and any(_split(cell).slots for cell in filled)
+
+
+def table_under(header: str) -> Table | None:
+    if len(header) > _LONGEST_HEADER or _CODE.search(header):
+        return None
+    for delimiter in "\t;,| ":
+        if delimiter not in header:
+            continue
+        cells = _cells(header, delimiter)
+        columns = columns_in(tuple(cells))
+        # Any prose splits at spaces, so there a header's every word must be known.
+        known = len(columns) + sum(bool(_COUNTER.fullmatch(cell)) for cell in cells)
+        if len(columns) > 1 and (delimiter != " " or known == len(cells)):
+            return Table(delimiter, columns, len(cells))
+    return None
+
+
+@lru_cache(maxsize=64)
+def columns_in(names: tuple[object, ...]) -> dict[str, int]:
+    """Where a move's parts stand, given the names of columns or an object's keys."""
+    bare = [_PADDING.sub("", str(name)[:40]).lower() for name in names]
+    columns = {}
+    for part, known in _NAMES.items():
+        found = [bare.index(name) for name in known if name in bare]
+        if found:
+            columns[part] = found[0]
+    return columns
+
+
+def move_in_cells(cells: Sequence[object], columns: dict[str, int]) -> Spelled | None:
+    texts = []
+    for part in ("disk", "source", "target"):
+        at = columns.get(part, len(cells))
+        value = cells[at] if at < len(cells) else None
+        if not isinstance(value, str | int | float | None):
+            return None
+        texts.append("" if value is None else str(value))
+    disk, source, target = texts
+    if not (source or (disk and "source" not in columns)):
+        return None
+    return _move_of(disk, source, target)
+
+
+def positions_in(fields: Fields) -> tuple[Stacks | None, Stacks | None]:
+    """The pegs before and after an object's move."""
+    after = next((fields[key] for key in _AFTER_KEYS if key in fields), None)
+    return _stacks(fields.get("before")), _stacks(after)
+
+
+@lru_cache(maxsize=1024)
+def _move_of(disk: str, source: str, target: str) -> Spelled | None:
+    number = _value(disk, "[DP]?#?(N)")
+    pegs = [_value(cell, "G*#?([NPW])G?") for cell in (source, target)]
+    if (disk.strip() and not number) or (source and not pegs[0]) or not pegs[1]:
+        return None
+    return Spelled(int(number) if number else None, pegs[0], pegs[1])
+
+
+def _value(cell: str, kinds: str) -> str:
+    """The cell's one value, or "" if its tokens are not of those kinds."""
+    tokens = _split(cell[:100])
+    found = re.fullmatch(kinds, tokens.kinds)
+    return peg_name(tokens.texts[found.start(1)]) if found else ""
+
+
+def _stacks(value: object) -> Stacks | None:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list) or set(map(type, value)) != {list}:
+        return None
+    if any(set(map(type, stack)) - {int} for stack in value):
+        return None
+    return value
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return []

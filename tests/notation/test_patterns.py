@@ -1,0 +1,272 @@
+"""Lists in wordings that no table holds: real programs', and made-up ones."""
+
+import csv
+import random
+
+import pytest
+
+from hanoi_stream import Puzzle, check
+from tests.support import output, reference
+
+SYLLABLES = ["ka", "lo", "mi", "zu", "ré", "шо", "ва", "νε", "tha", "orn"]
+NAMES = ["ABC", "abc", "123", "012", "XYZ", "LMR", ("src", "aux", "dst"), "甲乙丙"]
+PROMPTS = [
+    "Enter the number of disks: ",
+    "How many disks? ",
+    "n = ",
+    "Disks: ",
+    "Enter n (1-10): ",
+    "Anzahl der Scheiben: ",
+    "请输入盘子数\uff1a",
+    "> ",
+]
+
+
+def solution(disks, source=0, target=2):
+    if not disks:
+        return []
+    spare = 3 - source - target
+    return [
+        *solution(disks - 1, source, spare),
+        (disks, source, target),
+        *solution(disks - 1, spare, target),
+    ]
+
+
+def judged(moves, disks, names_disks):
+    """The verdict and the number of legal moves, by a judge of this test's own."""
+    pegs = [list(range(disks, 0, -1)), [], []]
+    for step, (disk, source, target) in enumerate(moves):
+        if not pegs[source] or (names_disks and pegs[source][-1] != disk):
+            return "illegal", step
+        if pegs[target] and pegs[target][-1] < pegs[source][-1]:
+            return "illegal", step
+        pegs[target].append(pegs[source].pop())
+    if len(pegs[2]) < disks:
+        return "unsolved", len(moves)
+    return "optimal" if len(moves) < 2**disks else "solved", len(moves)
+
+
+def made_up_wording(chance):
+    def word():
+        return "".join(chance.choices(SYLLABLES, k=chance.randint(2, 3)))
+
+    step = chance.choice(["", "", "", "{n}. ", "{n}) ", word() + " {n}: ", "#{n} "])
+    disk = chance.choice(["", f"{word()} {{d}} ", f"{word()} {word()} {{d}}: "])
+    peg = chance.choice(["", word() + " "])
+    route = chance.choice(
+        [
+            f"{word()} {peg}{{s}} {word()} {peg}{{t}}",
+            f"{peg}{{s}} {chance.choice(['->', '=>', '-->', '→'])} {peg}{{t}}",
+            f"{word()}({{s}}, {{t}})",
+        ]
+    )
+    return step + disk + route + chance.choice(["", ".", "!", " " + word()])
+
+
+def printed(wording, moves, names="ABC"):
+    return "".join(
+        wording.format(n=n, d=disk, s=names[source], t=names[target]) + "\n"
+        for n, (disk, source, target) in enumerate(moves, 1)
+    )
+
+
+def spoiled(moves, chance):
+    """With one move dropped, one doubled, and two swapped."""
+    at = chance.randrange(len(moves) - 1)
+    before, one, other, after = moves[:at], moves[at], moves[at + 1], moves[at + 2 :]
+    return [
+        [*before, other, *after],
+        [*before, one, one, other, *after],
+        [*before, other, one, *after],
+    ]
+
+
+def outcome(text, disks=3, **options):
+    report = check(text=text, puzzle=disks and Puzzle.tower(disks), **options)
+    return report.verdict, report.legal_moves
+
+
+def test_made_up_wordings_are_read_and_never_misjudged():
+    refused, tried = [], 0
+    for seed in range(300):
+        chance = random.Random(seed)
+        wording, names = made_up_wording(chance), chance.choice(NAMES)
+        disks = chance.randint(3, 5)
+        right = solution(disks)
+        for moves in (right, *spoiled(right, chance)):
+            text = printed(wording, moves, names)
+            # Only a right list shows by itself which of three strange names is which.
+            is_plain = moves is right or names in NAMES[:4]
+            found = outcome(text, disks, pegs=None if is_plain else list(names))
+            tried += 1
+            if found[0] == "unreadable":
+                refused.append(text)
+            else:
+                assert found == judged(moves, disks, "{d}" in wording), text
+    assert len(refused) <= 0.05 * tried, refused[0]
+
+
+def test_what_public_programs_print():
+    folder = reference("program-output")
+    with (folder / "expected.tsv").open() as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    assert rows
+    for row in rows:
+        words = row["options"].split()
+        options = dict(zip(words[::2], words[1::2], strict=True))
+        disks = int(options.pop("--disks"))
+        start, goal = options.pop("--start", "A"), options.pop("--goal", "C")
+        assert not options
+        report = check(folder / row["file"], Puzzle(start, goal, disks=disks))
+        assert report.verdict in row["verdict"].split(), row
+        if report.verdict != "unreadable":
+            assert report.legal_moves == int(row["legal_moves"]), row
+
+
+@pytest.mark.parametrize("prompt", PROMPTS)
+@pytest.mark.parametrize(
+    "wording",
+    ["Move disk {d} from {s} to {t}", "{s}->{t}", "Scheibe {d}: {s} nach {t}"],
+)
+def test_a_prompt_does_not_swallow_the_first_move(prompt, wording):
+    assert outcome(prompt + printed(wording, solution(3))) == ("optimal", 7)
+    foul_first = [(1, 1, 2), *solution(3)]
+    assert outcome(prompt + printed(wording, foul_first)) == ("illegal", 0)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Move a disk from {s} to {t}",
+        "move({s}, {t})",
+        "{d}:{s}->{t}",
+        "Move disk {d} to {t}",
+        "把{d}号盘从{s}移到{t}",
+        "Move disk {d} to {t} from {s}",
+    ],
+)
+def test_wordings(wording):
+    assert outcome(printed(wording, solution(3))) == ("optimal", 7)
+    assert outcome(printed(wording, solution(3)[:5])) == ("unsolved", 5)
+
+
+def test_a_number_in_a_remark_is_said_to_be_unchecked():
+    report = check(text=printed("{s} ==> {t} ({d})", solution(3)))
+    assert "remarks as on line 1 are not checked: 'A ==> C (1)'" in report.assumed
+
+
+def test_a_text_without_moves_is_quoted():
+    assert "line 2 is 'No idea.'" in check(text="\nNo idea.").error
+
+
+@pytest.mark.parametrize("wording", ["{d}:{s}->{t}", "{d}. diski {s} den {t} ye"])
+def test_a_disk_that_looks_like_a_step_is_checked(wording):
+    moves = solution(3)
+    moves[1] = (3, 0, 1)
+    report = check(text=printed(wording, moves), puzzle=Puzzle.tower(3))
+    assert (report.first_illegal.step, report.first_illegal.kind) == (2, "wrong-disk")
+
+
+def test_a_target_without_a_source_may_be_a_word():
+    text = printed("{d} {t}", solution(3), ("left", "middle", "right"))
+    assert outcome(text) == ("optimal", 7)
+
+
+def test_positions_alone():
+    text = "[2, 1] [] []\n[2] [1] []\n[] [1] [2]\n[] [] [2, 1]\n"
+    assert outcome(text, None) == ("optimal", 3)
+
+
+def test_the_first_shown_pegs_that_differ_are_reported():
+    text = "A->B\n[2] [1] []\nA->C\n[] [2] [1]\nB->C\n[] [] [2, 1]\n"
+    report = check(text=text, puzzle=Puzzle.tower(2))
+    assert report.verdict == "optimal"
+    assert any("after move 2" in guess for guess in report.assumed), report.assumed
+
+
+def test_a_first_move_with_null_is_not_skipped():
+    text = """[
+      {
+        "disk": null,
+        "from": "A",
+        "to": "B"
+      },
+      {"disk": 2, "from": "A", "to": "C"},
+      {"disk": 1, "from": "B", "to": "C"}
+    ]"""
+    assert outcome(text, 2) == ("optimal", 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "moves = [[1, 0, 2], [2, 0, 1], [1, 2",
+        "Move disk 1 from A to C\nMove disk 2 from A to B\nMove disk 1 fr",
+        "A->C\nA->B\nC->",
+    ],
+)
+def test_a_torn_last_move_is_judged_up_to_there(text):
+    report = check(text=text, puzzle=Puzzle.tower(3))
+    assert (report.verdict, report.legal_moves, report.cut_off) == ("unsolved", 2, True)
+
+
+def test_a_wrong_move_does_not_shrink_the_guessed_tower():
+    report = check(text="A>>C A>>B C>>A A>>C B>>C B>>A C>>B")
+    assert (report.disks, report.first_wasteful.step) == (3, 3)
+
+
+def test_a_tower_on_the_wrong_peg_is_called_that():
+    report = check(text=printed("{s}->{t}", solution(3, 0, 1)), puzzle=Puzzle.tower(3))
+    assert (report.verdict, report.tower_on) == ("unsolved", "B")
+    assert "--goal B" in report.assumed[-1]
+
+
+def test_a_second_run_is_called_that():
+    report = check(text=printed("{s}->{t}", solution(3) * 2), puzzle=Puzzle.tower(3))
+    assert report.verdict == "illegal"
+    assert "second run" in report.assumed[-1]
+
+
+def test_pegs_settle_which_name_is_which():
+    text = printed("{s} -> {t}", solution(2), "XYZ")
+    assert outcome(text, 2, pegs="X,Y,Z") == ("optimal", 3)
+    assert outcome(text, 2, pegs="X,Z,Y") == ("unsolved", 3)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        *("text", "csv", "jsonl", "pillars"),
+        "Step {n}: disk {d} from {s} to {t}",
+        "  {n}. disk {d} from {s} to {t} ",
+        "Disk {d} from {s} to {t} (step {n})",
+        "\nDisk {d} from {s} to {t}",
+    ],
+)
+def long_list(request):
+    """Enough lines to be skimmed."""
+    if "{" in request.param:
+        return [
+            printed(request.param.replace("{n}", str(n)), [move])
+            for n, move in enumerate(solution(13), 1)
+        ]
+    text = output("solve", "--disks", 13, "--format", request.param)
+    return text.splitlines(keepends=True)
+
+
+def test_a_long_list_is_judged_to_the_line(long_list):
+    assert outcome("".join(long_list), 13) == ("optimal", 2**13 - 1)
+    doubled = [*long_list[:7000], *long_list[6999:]]
+    report = check(text="".join(doubled), puzzle=Puzzle.tower(13))
+    assert report.first_illegal.line == "".join(doubled[:7001]).count("\n")
+
+
+def test_lines_that_ran_together_do_not_lose_a_move(long_list):
+    joined = [*long_list[:7000], long_list[7000].rstrip() + ", ", *long_list[7001:]]
+    assert outcome("".join(joined), 13)[0] in ("optimal", "unreadable")
+
+
+def test_a_long_list_says_where_its_pegs_are_no_longer_compared():
+    report = check(text=output("solve", "--disks", 12))
+    assert any("not compared after move 2," in guess for guess in report.assumed)
