@@ -19,8 +19,8 @@ class _Cut(NamedTuple):
 
 
 def _cut(keep: str, mark: str = "") -> _Cut:
-    """A line that does not fit still matches, but only in the last group."""
-    return _Cut(re.compile(rf"{keep}.*+\n|(.*+\n)"), mark)
+    """A line that does not fit still matches, with an empty key."""
+    return _Cut(re.compile(rf"{keep}.*+\n|.*+\n"), mark)
 
 
 # The first that suits a list is used, so those that keep the most come first.
@@ -50,7 +50,7 @@ class Skimmer:
         self._example = line + "\n"
         for cut, codes in list(self._codes.items()):
             keys = cut.keep.findall(self._example)
-            suits = not keys[0][-1] and codes.setdefault(keys[0], code) == code
+            suits = any(keys[0]) and codes.setdefault(keys[0], code) == code
             if not suits or len(codes) > _MOST_KEYS:
                 del self._codes[cut]
 

@@ -1,13 +1,14 @@
 """The one judge of anybody's moves: is each legal, and which is the first to waste?"""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import repeat
 
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.puzzle.spans import SolvedSpan
+from hanoi_stream.puzzle.spans import Columns, SolvedSpan
 
 _MANY = 64
 
@@ -87,11 +88,10 @@ class Judge:
         planned: list[tuple[int, str, str]] = []
         unnamed: list[Claim] = []
         for block in span.blocks():
-            disks, sources, targets = block.columns()
-            planned += zip(disks, sources, targets, strict=True)
-            if claims[0][0] is None:
-                unnamed += zip(repeat(None), sources, targets)
-        if claims != (unnamed or planned):
+            with_disks, without = _as_claims(block.columns())
+            planned += with_disks
+            unnamed += without
+        if claims not in (planned, unnamed):
             return []
         self.pegs = way.pegs_at(span.last_step)
         self.step += span.count
@@ -116,3 +116,11 @@ class Judge:
     def _shortest_way(self) -> Solution:
         assert self._goal is not None, "this judge knows only the rules"
         return Solution(Puzzle(self.pegs, self._goal))
+
+
+@lru_cache(maxsize=16)
+def _as_claims(columns: Columns) -> tuple[list[tuple[int, str, str]], list[Claim]]:
+    """With their disks, and without. A solve has few distinct blocks."""
+    _, sources, targets = columns
+    with_disks = list(zip(*columns, strict=True))
+    return with_disks, list(zip(repeat(None), sources, targets))
