@@ -55,7 +55,7 @@ class Lines:
             if line.strip(" \t\ufeff"):
                 self.last_filled = self._count
                 self._take(line.strip(" \ufeff"))
-        last_move = max(self._listing.lines.last, self._listing.states.lines.last)
+        last_move = max(self._listing.lines.last, self._listing.shown.states.lines.last)
         if self._listing.has_learned and self._count > last_move + MAX_OTHER_LINES:
             raise Unreadable(f"it has no move in {MAX_OTHER_LINES:,} lines on end")
 
@@ -89,7 +89,8 @@ class Lines:
         self._release_stacks(0)
         if line.startswith("{") and self._listing.add_json(line, self._count):
             return
-        if self._table and self._take_row(line, self._table):
+        is_comment = line.startswith(("# ", "//"))
+        if self._table and not is_comment and self._take_row(line, self._table):
             return
         if not self._take_structure(line):
             self._take_text(line, self._count)

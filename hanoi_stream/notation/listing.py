@@ -12,10 +12,10 @@ from contextlib import suppress
 from enum import IntEnum
 from functools import partial
 from itertools import compress, count
-from typing import NamedTuple
 
 from hanoi_stream.errors import Damaged, Unreadable
 from hanoi_stream.notation import positions
+from hanoi_stream.notation.doubts import COUNT, Doubt, Doubts
 from hanoi_stream.notation.layout import Layout, Likeness
 from hanoi_stream.notation.move_list import LineNumbers, PuzzleOptions
 from hanoi_stream.notation.patterns import Pattern, Spelled, learn_names, split_moves
@@ -34,10 +34,8 @@ MOST_COMPARED = 2**11
 _MOST_KINDS = 2**16
 _MOST_NOTES = 10
 _MOST_CACHED = 10_000
-_NEAR = 2  # lines
 
 _COMMENT = re.compile(r"\s(#(?![0-9])|//|/\*).*")
-_COUNT = re.compile(r"[\s*`]*([0-9]{1,20}(,[0-9]{3}){0,6})[\s*`]*")
 _HEADING = re.compile(r"#{2,6}\s|\*\*[^*]+\*\*:?$|.*:\**$")
 
 Shown = tuple[Stacks | None, Stacks | None]
@@ -51,16 +49,6 @@ class Rank(IntEnum):
     SET_OFF = 1
     BRACKETS = 2
     TABLE = 3
-
-
-class Doubt(NamedTuple):
-    """A text that is no readable move, after the first `after` moves."""
-
-    line: int
-    text: str
-    after: int
-    likeness: Likeness
-    is_torn: bool
 
 
 class Listing:
@@ -77,15 +65,14 @@ class Listing:
         self.lines = LineNumbers()
         self.known: dict[str, int] = {}
         self.first_text: tuple[int, str] | None = None
-        self.doubts: list[Doubt] = []
+        self.doubts = Doubts()
         self.notes: list[str] = []
         self.ended = False
         self.cut_off = False
         self.has_unknown_words = False
         self.start: Position | None = None
         self.goal: Position | None = None
-        self.shown = array("H")
-        self.states = positions.States()
+        self.shown = positions.ShownPegs()
         self._options = options
         self._tokenizer = Tokenizer(options.pegs or ())
         self._skimmer = Skimmer()
@@ -94,7 +81,6 @@ class Listing:
         self._sample: list[str] = []
         self._noted: set[object] = set()
         self._last: tuple[Spelled, object, bool] | None = None
-        self._top_first: bool | None = None
 
     @property
     def has_learned(self) -> bool:
@@ -186,27 +172,12 @@ class Listing:
             self._in_order(read)
 
     def settle_doubts(self, last_line: int) -> None:
-        """Among the moves a doubt is an error. Around them it may be a title.
-
-        Raises Unreadable.
-        """
+        """Raises Unreadable."""
         moves = len(self.codes)
-        for doubt in self.doubts:
-            total = _COUNT.fullmatch(doubt.text)
-            if doubt.after == moves > 0 and doubt.is_torn and doubt.line >= last_line:
-                self.cut_off = True
-                self.note(f"the list is cut off in line {doubt.line}: {doubt.text!r}")
-            elif self._is_among_moves(doubt):
-                raise Unreadable(
-                    f"line {doubt.line} looks like a move but cannot be read: "
-                    f"{doubt.text!r}; mend it, or make it a comment with '# '"
-                )
-            elif not total:
-                self.note(f"line {doubt.line} is no move: {doubt.text!r}")
-            elif int(total[1].replace(",", "")) != moves:
-                self.note(
-                    f"line {doubt.line} says {total[1]}, but there are {moves:,} moves"
-                )
+        for remark in self.doubts.remarks(moves, self.lines, last_line):
+            self.note(remark)
+        if self.doubts.torn_end(moves, last_line):
+            self.cut_off = True
 
     # Reading
 
@@ -337,7 +308,7 @@ class Listing:
         is_torn = self._layout.is_torn(row)
         if must_be_move:
             likeness = Likeness.MUCH
-        elif _COUNT.fullmatch(text):
+        elif COUNT.fullmatch(text):
             is_torn = is_torn and text.strip() != str(len(self.codes))
         elif likeness is Likeness.SOME and _HEADING.match(text):
             likeness = Likeness.NONE
@@ -383,35 +354,10 @@ class Listing:
         self.examples.append((line, quote(text)))
 
     def _add_position(self, stacks: Stacks, line: int) -> None:
-        if not positions.is_position(stacks):
-            return
-        if self._top_first is None:
-            self._top_first = positions.is_top_first(stacks)
-        pegs = positions.as_pegs(stacks, self._top_first)
-        step, mark = len(self.codes), positions.fingerprint(pegs)
-        if not step:
-            self.states.add(pegs, line)
-            self.shown = array("H")  # of several before the first move, the last counts
-        self.shown.extend([positions.UNKNOWN] * (step + 1 - len(self.shown)))
-        is_new = self.shown[step] in (positions.UNKNOWN, mark)
-        self.shown[step] = mark if is_new else positions.CONTRADICTORY
+        self.shown.add(stacks, len(self.codes), line)
 
     def _doubt(self, text: str, line: int, likeness: Likeness, is_torn: bool) -> None:
-        if self.doubts and self.doubts[-1].likeness is Likeness.NONE:
-            self.doubts.pop()  # it was kept only in case it was the torn last line
-        if len(self.doubts) < _MOST_CACHED:
-            doubt = Doubt(line, text.strip()[:60], len(self.codes), likeness, is_torn)
-            self.doubts.append(doubt)
-
-    def _is_among_moves(self, doubt: Doubt) -> bool:
-        if doubt.likeness is Likeness.NONE:
-            return False
-        if 0 < doubt.after < len(self.codes):
-            return True
-        is_near = not self.codes or (
-            self.lines[0] - _NEAR <= doubt.line <= self.lines.last + _NEAR
-        )
-        return doubt.likeness is Likeness.MUCH and is_near
+        self.doubts.add(Doubt(line, quote(text), len(self.codes), likeness, is_torn))
 
     def _end(self, why: str) -> None:
         if self.codes:

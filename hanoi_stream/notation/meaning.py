@@ -30,8 +30,8 @@ def interpret(
 
     Raises Unreadable, or BadRequest if the options are impossible.
     """
-    if not listing.codes and listing.states.first and not listing.goal:
-        return _from_positions(listing, options, *listing.states.first)
+    if not listing.codes and listing.shown.states.first and not listing.goal:
+        return _from_positions(listing, options, *listing.shown.states.first)
     assumed = list(listing.notes)
     pegs = name_pegs(listing, options, assumed, guess=whole)
     options = options.with_letters(pegs or options.named_pegs())
@@ -55,7 +55,7 @@ def interpret(
         listing.lines,
         assumed,
         listing.cut_off,
-        listing.shown,
+        listing.shown.fingerprints,
     )
 
 
@@ -165,7 +165,7 @@ def _from_positions(
     """The first position is the start, or else the one after the first move."""
     if not options.names_puzzle and tower_peg(first):
         options = options._replace(start=first)
-    puzzle, states = options.puzzle(count_disks(first)), listing.states
+    puzzle, states = options.puzzle(count_disks(first)), listing.shown.states
     moves = MoveList(puzzle, list(states.kinds), states.codes, states.lines)
     jump = states.jump
     if first != puzzle.start:

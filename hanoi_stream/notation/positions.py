@@ -84,6 +84,28 @@ def fingerprint(pegs: Pegs) -> int:
     return 2 + hash(tuple(map(tuple, pegs.values()))) % (2**16 - 2)
 
 
+class ShownPegs:
+    """A fingerprint for each step, and the `states` that come before any move."""
+
+    def __init__(self) -> None:
+        self.fingerprints = array("H")
+        self.states = States()
+        self._top_first: bool | None = None
+
+    def add(self, stacks: Stacks, step: int, line: int) -> None:
+        if not is_position(stacks):
+            return
+        if self._top_first is None:
+            self._top_first = is_top_first(stacks)
+        pegs = as_pegs(stacks, self._top_first)
+        marks, mark = self.fingerprints, fingerprint(pegs)
+        if not step:
+            self.states.add(pegs, line)
+            del marks[:]  # of several before the first move, the last counts
+        marks.extend([UNKNOWN] * (step + 1 - len(marks)))
+        marks[step] = mark if marks[step] in (UNKNOWN, mark) else CONTRADICTORY
+
+
 class States:
     """Positions that follow each other, kept as the first and the moves between them.
 

@@ -109,8 +109,10 @@ def _choose(found: tuple[list[Listing], int]) -> Listing:
     listings, last_line = found
     lists = [listing for listing in listings if listing.codes]
     if not lists:
-        telling = [e for e in listings if e.states.codes]
-        telling += [e for e in listings if e.doubts or e.goal or e.states.first]
+        telling = [e for e in listings if e.shown.states.codes]
+        telling += [
+            e for e in listings if e.doubts.kept or e.goal or e.shown.states.first
+        ]
         answer = (telling or listings)[0]
     else:
         answer = max(reversed(lists), key=lambda listing: listing.rank)

@@ -32,7 +32,7 @@ _CUTS = (
     _cut(
         r"[0-9]++(,[^,]{0,40}+,[^,]{0,40}+,[^,]{0,40}+)", ","
     ),  # three cells after the step
-    _cut(r".* (.*+)", ":"),  # the last word
+    _cut(r"(.).* (.*+)", ":"),  # the first letter and the last word
 )
 
 

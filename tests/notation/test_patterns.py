@@ -270,3 +270,13 @@ def test_lines_that_ran_together_do_not_lose_a_move(long_list):
 def test_a_long_list_says_where_its_pegs_are_no_longer_compared():
     report = check(text=output("solve", "--disks", 12))
     assert any("not compared after move 2," in guess for guess in report.assumed)
+
+
+def test_a_comment_in_a_long_list_is_no_move(long_list):
+    lines = [*long_list[:7000], "# " + long_list[7000].lstrip(), *long_list[7001:]]
+    assert outcome("".join(lines), 13)[0] != "optimal"
+
+
+def test_no_preamble_is_long_enough_to_hide_a_broken_move():
+    preamble = "move on\n" * 10_001 + "\n\n\n"
+    assert outcome(preamble + "A->B\nA->\nA->C\nB->C\n", 2)[0] == "unreadable"
