@@ -17,7 +17,7 @@ _GAP = r"""[\s*_`'"$]*+"""
 NAMED_LIST = re.compile(
     rf"""(?i)(?<![a-z])moves(?:{_GAP}\}}?{_GAP}=|["']\s*+:){_GAP}(?:(?:python|json)\s++)?\["""
 )
-BARE_LIST = re.compile(r"\[(?=\s*+[\[({])")
+BARE_LIST = re.compile(r"\[(?=\s*+(?:[({]|\[(?!\s*+\[)))")
 COMPUTED = re.compile(r"(?i)(?<![a-z])moves\s*+=\s*+(?:\[|\w++\()")
 ELLIPSIS = re.compile(rf"{_GAP}(?:(?:#|//|/\*|[-(\[|]){_GAP})?{DOTS}")
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from hanoi_stream.notation.patterns import Pattern, group_by_shape, infer
+from hanoi_stream.notation.patterns import LONGEST_MOVE, Pattern, group_by_shape, infer
 from hanoi_stream.notation.tokens import Tokens
 
 _ONE_DISK = re.compile(r"D#?(N:?)?[FT]|V:?D|VPN[PG]N")
@@ -86,6 +86,8 @@ class Layout:
 
     def after_prompt(self, row: Tokens) -> Tokens | None:
         """The move that follows a prompt on the same line, as with piped input."""
+        if len(row.kinds) > LONGEST_MOVE:
+            return None
         for cut in range(1, len(row.kinds) - 1):
             prompt, rest = row.cut(0, cut), row.cut(cut)
             ends_like_one = prompt.kinds[-1] in ":?>T\uff1a\uff1f"

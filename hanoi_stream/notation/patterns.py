@@ -12,10 +12,19 @@ whether the moves are legal, so no reading is chosen for coming out right.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
-from hanoi_stream.notation.tokens import Tokenizer, Tokens, all_tokens, is_known_word
+from hanoi_stream.notation.tokens import (
+    ODD_NUMBER,
+    Tokenizer,
+    Tokens,
+    all_tokens,
+    is_known_word,
+)
+
+LONGEST_MOVE = 200
+"""In tokens. It keeps the work on one endless line in proportion to its length."""
 
 _ROUTE = re.compile(r"[NP]G?[TR]G*#?[NP]G?")
 _REMARK = re.compile(r"[^A-Z\])]")
@@ -66,7 +75,7 @@ def peg_name(text: str) -> str:
 
 def split_moves(line: Tokens) -> list[Tokens]:
     """A line's moves, if it has several, and each without the remarks around it."""
-    for aside in reversed(list(_ASIDE.finditer(line.kinds))):
+    for aside in reversed(list(islice(_ASIDE.finditer(line.kinds), LONGEST_MOVE))):
         rest = line.without(*aside.span())
         if _ROUTE.search(rest.kinds) and not _ROUTE.search(aside[0]):
             line = rest
@@ -129,6 +138,8 @@ def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
     """The pattern of lines that have one shape, or None if they are no moves."""
     first = rows[0]
     kinds = first.kinds
+    if len(kinds) > LONGEST_MOVE or "D" + ODD_NUMBER in kinds:
+        return None
     columns = {at: [row.texts[at] for row in rows] for at in first.slots}
     numbers = [at for at in columns if kinds[at] == "N"]
     named_disks = [at for at in numbers if _is_named_disk(first, at)]

@@ -16,6 +16,9 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+ODD_NUMBER = "\0"
+"""The kind of a fraction, or of a number too long to be a step."""
+
 _WORDS = {
     "P": "a b c d left middle mid center centre right",
     "F": "from",
@@ -111,7 +114,7 @@ class Tokenizer:
         if known:
             return known
         if text[0] in "0123456789":
-            return "N" if len(text) < 24 and float(text).is_integer() else "?"
+            return "N" if len(text) < 24 and float(text).is_integer() else ODD_NUMBER
         if text.endswith(">"):
             return "T"
         if len(text) > 1 and text[0] == "<":

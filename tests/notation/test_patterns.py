@@ -280,3 +280,13 @@ def test_a_comment_in_a_long_list_is_no_move(long_list):
 def test_no_preamble_is_long_enough_to_hide_a_broken_move():
     preamble = "move on\n" * 10_001 + "\n\n\n"
     assert outcome(preamble + "A->B\nA->\nA->C\nB->C\n", 2)[0] == "unreadable"
+
+
+@pytest.mark.parametrize("piece", ["[", "(", "A->", "1 ", "[[1,", "moves = ["])
+def test_one_endless_line_is_refused(piece):
+    assert check(text=piece * 30_000).verdict == "unreadable"
+
+
+@pytest.mark.parametrize("disk", ["1.5", "9" * 50])
+def test_a_disk_that_is_no_disk_is_not_passed_over(disk):
+    assert check(text=f"Move disk {disk} from A to C").verdict == "unreadable"
