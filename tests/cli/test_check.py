@@ -142,6 +142,14 @@ def test_a_served_list_is_read_again_after_a_restart_unless_it_changed(folder, s
         assert "another run" in next_event(client, "error")["message"]
 
 
+def test_a_restart_keeps_a_lists_peg_names_and_encoding(folder, serve):
+    (path := folder / "list").write_bytes("甲->丙\n甲->乙\n".encode("gbk"))
+    options = ("--pegs", "甲,丙,乙", "--encoding", "gbk", "--disks", 2)
+    serve(path, *options, "--name", "mine", "--rate", 1000).stop()
+    moves = moves_in(serve().events("/live/mine?since=0"))
+    assert [move["to"] for move in moves] == ["B", "C"]
+
+
 def test_a_stored_list_is_read_at_the_start_and_never_for_a_subscriber(folder, serve):
     moves = "A->B\nA->C\nB->C\n"
     (path := folder / "mine.txt").write_text(moves)
