@@ -290,3 +290,10 @@ def test_one_endless_line_is_refused(piece):
 @pytest.mark.parametrize("disk", ["1.5", "9" * 50])
 def test_a_disk_that_is_no_disk_is_not_passed_over(disk):
     assert check(text=f"Move disk {disk} from A to C").verdict == "unreadable"
+
+
+def test_skimming_never_takes_a_disk_for_a_step():
+    numbered = output("solve", "--disks", 12).splitlines(keepends=True)
+    lines = [line.partition(": ")[2] for line in numbered]
+    lines[3000] = lines[3000].replace("disk 1", "disk 2")
+    assert outcome("".join(lines), 12) == ("illegal", 3000)
