@@ -91,7 +91,7 @@ def test_the_encoding_can_be_given(tmp_path):
     assert not any("cp1252" in guess for guess in report.assumed)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="ulimit -v is Linux's")
+@pytest.mark.posix
 def test_a_short_list_needs_little_address_space():
     script = 'ulimit -v 256000; echo "A->C" | "$0" -m hanoi_stream check -'
     assert "-: optimal" in execute("sh", "-c", script, sys.executable).stdout
