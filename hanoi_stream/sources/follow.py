@@ -90,6 +90,8 @@ class FollowedList(ListLog):
                 data = file.read(_CHUNK)
                 if not data and self._is_file:
                     self._closed.wait(_POLL_SECONDS)
+                    # Wine's C library remembers a file's end until the next seek.
+                    file.seek(file.tell())
                     continue
                 self._chunks.put(_Chunk(data, time.monotonic()))
                 if not data:

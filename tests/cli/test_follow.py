@@ -3,7 +3,7 @@
 import subprocess
 
 from hanoi_stream import read
-from tests.support import SAMPLES, refusal, run, started, wait_for
+from tests.support import PATIENCE, SAMPLES, refusal, run, started, wait_for
 
 SENTENCES = [f"Move disk {move}\n" for move in ("1 from A to B", "2 from A to C")]
 LAST = "Move disk 1 from B to C\n"
@@ -29,7 +29,7 @@ def test_a_growing_file_is_recorded_until_it_is_solved(tmp_path):
         wait_for(recording.exists)
         with moves.open("a") as file:
             file.write(LAST)
-        assert recorder.wait() == 0
+        assert recorder.wait(PATIENCE) == 0
     recorded = read(recording)
     assert [move.disk for move in recorded] == [1, 2, 1]
     assert recorded.end.reason == "solved"
