@@ -78,7 +78,9 @@ class Lines:
         if not listing.add_familiar(text, self._count + 1):
             return False
         self.last_filled = listing.lines.last
-        self._count = self.last_filled + text[len(text.rstrip()) :].count("\n") - 1
+        trailing_space = text[len(text.rstrip()) :]
+        blank_lines = trailing_space.count("\n") - 1
+        self._count = self.last_filled + blank_lines
         return True
 
     def _take(self, line: str) -> None:
@@ -129,8 +131,10 @@ class Lines:
                 listing.add_text(line, number)
 
     def _take_row(self, line: str, table: Table) -> bool:
-        if table.delimiter not in line or line[0] in "[(" or _FOOTER.match(line):
-            return bool(_FOOTER.match(line))
+        if _FOOTER.match(line):
+            return True
+        if table.delimiter not in line or line[0] in "[(":
+            return False
         cells = table.cells(line)
         move = move_in_cells(cells, table.columns)
         is_header = move and len(move.target) > 1 and table_under(line)
@@ -148,9 +152,10 @@ class Lines:
     def _take_stack(self, stack: list[int], is_certain: bool, line: str) -> None:
         """Three lines of one stack each may be a position, so such lines are held."""
         self._stacks.append((stack, is_certain, line, self._count))
-        disks = [disk for held, *_ in self._stacks for disk in held]
-        if is_position([held for held, *_ in self._stacks]):
-            self._listing.add_position([held for held, *_ in self._stacks], self._count)
+        stacks = [held for held, *_ in self._stacks]
+        disks = [disk for held in stacks for disk in held]
+        if is_position(stacks):
+            self._listing.add_position(stacks, self._count)
             self._stacks.clear()
         elif stack not in (sorted(stack), sorted(stack, reverse=True)):
             self._release_stacks(0)

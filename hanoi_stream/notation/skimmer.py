@@ -12,7 +12,7 @@ _MOST_KEYS = 1000
 
 
 class _Cut(NamedTuple):
-    """`keep` finds a line's telling part. Each line has equally many of `mark`."""
+    """`keep` finds a line's key. `mark` occurs equally often in every line."""
 
     keep: re.Pattern[str]
     mark: str
@@ -25,13 +25,11 @@ def _cut(keep: str, mark: str = "") -> _Cut:
 
 # The first that suits a list is used, so those that keep the most come first.
 _CUTS = (
-    _cut(r"(.*+)"),
+    _cut(r"(.*+)"),  # the whole line
     _cut(r"([^0-9\n]*+)[0-9]++(.*+)"),  # all but the first number
     _cut(r"(.*[^0-9\n])[0-9]++(.*+)"),  # all but the last number
     _cut(r"([^0-9\n]*+)[0-9]++([^\[]{0,200}+)", "["),  # from step to pegs
-    _cut(
-        r"[0-9]++(,[^,]{0,40}+,[^,]{0,40}+,[^,]{0,40}+)", ","
-    ),  # three cells after the step
+    _cut(r"[0-9]++(,[^,]{0,40}+,[^,]{0,40}+,[^,]{0,40}+)", ","),  # cells 2 to 4
     _cut(r"(.).* (.*+)", ":"),  # the first letter and the last word
 )
 
@@ -39,7 +37,7 @@ _CUTS = (
 class Skimmer:
     """Learns from lines that were read in full, and then gives others' codes.
 
-    A cut is given up once two moves look alike under it, or too many lines unlike.
+    A cut is dropped once it gives two different moves one key, or has too many keys.
     """
 
     def __init__(self) -> None:
