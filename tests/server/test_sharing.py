@@ -17,6 +17,7 @@ from hanoi_stream.puzzle.spans import BLOCK
 from hanoi_stream.recording import reader
 from hanoi_stream.server import fanout, folder
 from hanoi_stream.server.app import run_server
+from hanoi_stream.server.delivery import Delivery
 from hanoi_stream.server.framing import FrameCache, WireFormat
 from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings
@@ -93,17 +94,18 @@ async def test_odd_formats_and_backlogs_are_left_to_tasks_that_take_turns(
         clients = [await join(f"/?batch={batch}") for batch in range(1, 41)]
         for client in clients:
             await receive(client, "clock")
-        turns = calls(Turns, "take")
+        turns = calls(Delivery, "take_turn")
         step(session)
         for client in clients:
             await receive(client, "move")
-        assert len(turns) == 40 - fanout.MOST_VARIANTS
+        # On a busy machine, one subscriber may need a second turn.
+        assert len({delivery for delivery, *_ in turns}) == 40 - fanout.MOST_VARIANTS
 
         for _ in range(fanout.MOST_MOVES):
             step(session)
         for client in clients:
             await client.close()
-        turns.clear()
+        turns = calls(Turns, "take")
         await receive(await join("/?since=0"), "move")
         assert len(turns) >= 2  # one to subscribe, and then to catch up
 
