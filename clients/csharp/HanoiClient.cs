@@ -1,5 +1,5 @@
 // A hanoi-stream client for .NET and for Unity 2021.2 or newer. It needs only
-// .NET Standard 2.1 and C# 9.
+// .NET Standard 2.1 and C# 9. To play as well as watch, add HanoiGame.cs.
 //
 // HanoiClient.Events opens one connection after another, and a StreamCursor says
 // where each resumes.
@@ -58,11 +58,15 @@ namespace HanoiStream
             Id = (string)map["id"]!;
             Pegs = new Pegs(map["pegs"]);
             if (map["total"] != null) Total = Convert.ToUInt64(map["total"]);
+            IsGame = map.GetValueOrDefault("game") is true;
         }
 
         public string Id { get; }
         public Pegs Pegs { get; }
+        /// <summary>Null while the last step is not known, as during a game.</summary>
         public ulong? Total { get; }
+        /// <summary>Whether a player makes the moves.</summary>
+        public bool IsGame { get; }
     }
 
     public sealed class Move : HanoiEvent
@@ -75,6 +79,7 @@ namespace HanoiStream
             Delay = Convert.ToDouble(map["delay"]);
             Before = new Pegs(map["before"]);
             After = new Pegs(map["after"]);
+            IsUndo = map.GetValueOrDefault("undo") is true;
         }
 
         public int Disk { get; }
@@ -84,6 +89,8 @@ namespace HanoiStream
         public double Delay { get; }
         public Pegs Before { get; }
         public Pegs After { get; }
+        /// <summary>Whether this move takes an earlier one back.</summary>
+        public bool IsUndo { get; }
 
         /// <summary>The disk as Unity tutorials number it: 0 is the largest.</summary>
         public int Index => Before.Disks - Disk;
@@ -98,7 +105,7 @@ namespace HanoiStream
         public string Reason { get; }
     }
 
-    public sealed class HanoiException : Exception
+    public class HanoiException : Exception
     {
         public HanoiException(string code, string message) : base(message)
         {
@@ -110,8 +117,6 @@ namespace HanoiStream
 
     public static class HanoiClient
     {
-        const double FirstRetrySeconds = 2; // a wrong address should fail soon
-
         /// <summary>
         /// One Hello, each Move once, and End, however often the connection is lost.
         /// The server has timeout seconds to answer.
@@ -126,8 +131,7 @@ namespace HanoiStream
             double timeout = 10)
         {
             var cursor = new StreamCursor(url);
-            var clock = Stopwatch.StartNew();
-            double? deadline = Math.Min(FirstRetrySeconds, retryFor);
+            var retry = new StreamRetry(cursor.Url().Host, retryFor);
             while (true)
             {
                 var trouble = "";
@@ -140,20 +144,12 @@ namespace HanoiStream
                         if (map["code"] is "unavailable") break;
                         throw new HanoiException((string)map["code"]!, trouble);
                     }
-                    deadline = null;
+                    retry.Reset();
                     var next = cursor.Advance(map);
                     if (next != null) yield return next;
                     if (next is End) yield break;
                 }
-                deadline ??= clock.Elapsed.TotalSeconds + retryFor;
-                if (clock.Elapsed.TotalSeconds >= deadline)
-                {
-                    var message = $"gave up on {cursor.Url().Host}: {trouble}";
-                    throw new HanoiException("unavailable", message);
-                }
-                // The random wait keeps a crowd from coming back all at once.
-                var milliseconds = new Random().Next(100, 500);
-                await Task.Delay(milliseconds, cancel).ConfigureAwait(false);
+                await retry.Wait(trouble, cancel).ConfigureAwait(false);
             }
         }
 
@@ -211,12 +207,53 @@ namespace HanoiStream
             };
         }
 
-        static Map Unavailable(string message) => new Map
+        internal static Map Unavailable(string message) => new Map
         {
             ["type"] = "error",
             ["code"] = "unavailable",
             ["message"] = message,
         };
+    }
+
+    /// <summary>When to try again, and when to give up.</summary>
+    sealed class StreamRetry
+    {
+        const double FirstRetrySeconds = 2; // a wrong address should fail soon
+
+        readonly Stopwatch timeInTrouble = Stopwatch.StartNew();
+        readonly string host;
+        readonly double retryFor;
+
+        public StreamRetry(string host, double retryFor)
+        {
+            this.host = host;
+            this.retryFor = retryFor;
+        }
+
+        public bool ServerFound { get; set; }
+
+        /// <summary>Gives the next trouble the whole of retryFor.</summary>
+        public void Reset()
+        {
+            ServerFound = true;
+            timeInTrouble.Reset();
+        }
+
+        /// <summary>Waits until the next try is due.</summary>
+        /// <exception cref="HanoiException">Time is up.</exception>
+        public Task Wait(string trouble, CancellationToken cancel)
+        {
+            timeInTrouble.Start(); // unless it is running already
+            var patience = retryFor;
+            if (!ServerFound) patience = Math.Min(FirstRetrySeconds, patience);
+            if (timeInTrouble.Elapsed.TotalSeconds >= patience)
+            {
+                var message = $"gave up on {host}: {trouble}";
+                throw new HanoiException("unavailable", message);
+            }
+            // The random wait keeps a crowd from coming back all at once.
+            return Task.Delay(new Random().Next(100, 500), cancel);
+        }
     }
 
     /// <summary>How far the stream has been read, and so where to resume it.</summary>
@@ -310,6 +347,10 @@ namespace HanoiStream
         }
 
         public bool IsQuiet => receiving?.IsCompleted != true;
+        public bool HasOpened { get; private set; }
+
+        /// <summary>Sends a request. Take its answer before the next.</summary>
+        public void Send(byte[] request) => receiving = Receive(request);
 
         /// <summary>Waits for a message or the close, or until time is up.</summary>
         public async Task Wait(double seconds)
@@ -336,13 +377,15 @@ namespace HanoiStream
 
         public void Dispose() => socket.Dispose();
 
-        async Task<MemoryStream?> Receive()
+        async Task<MemoryStream?> Receive(byte[]? request = null)
         {
             var message = new MemoryStream();
             try
             {
                 if (socket.State == WebSocketState.None)
                     await socket.ConnectAsync(url, cancel).ConfigureAwait(false);
+                HasOpened = true;
+                if (request != null) await Write(request).ConfigureAwait(false);
                 WebSocketReceiveResult part;
                 do
                 {
@@ -362,6 +405,9 @@ namespace HanoiStream
             message.Position = 0;
             return message;
         }
+
+        Task Write(ArraySegment<byte> message) =>
+            socket.SendAsync(message, WebSocketMessageType.Binary, true, cancel);
 
         // The last two come from a receive that was still waiting when we hung up.
         static bool IsLoss(Exception error) =>

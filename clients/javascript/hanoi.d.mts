@@ -10,11 +10,14 @@ export interface Hello {
   start: Pegs;
   goal: Pegs;
   first: bigint;
+  /** Null while the last step is not known, as in a game that has not ended. */
   total: bigint | null;
   step: bigint;
   pegs: Pegs;
   live: boolean;
-  /** In a move list that has one: the step of the move that carries `better`. */
+  /** True if a player makes the moves. Then no `clock` comes. */
+  game?: boolean;
+  /** In a move list or a game: the step of the move that carries `better`, if any. */
   first_wasteful?: { step: number; better: Move["better"] };
 }
 
@@ -30,8 +33,10 @@ export interface Move {
   after: Pegs;
   /** With stack=1: the open recursive calls, outermost first. */
   stack?: { disks: number; from: Peg; to: Peg; via: Peg }[];
-  /** On a move list's first wasteful move; null if the goal had been reached. */
+  /** On the first wasteful move; null if the goal had been reached. */
   better?: { disk: number; from: Peg; to: Peg } | null;
+  /** True if this move takes an earlier one back. It has a new step all the same. */
+  undo?: boolean;
 }
 
 export interface Clock {
@@ -54,6 +59,18 @@ export class StreamError extends Error {
   code: string;
 }
 
+/** A call that a game refused. `step` and `pegs` say where the game stands. */
+export class GameError extends StreamError {
+  step: bigint;
+  pegs: Pegs;
+}
+
+/** The move breaks the rule in `message`. The game goes on, unless it is strict. */
+export class IllegalMoveError extends GameError {}
+
+/** Somebody else with the key has moved, or the game takes no more moves. */
+export class ConflictError extends GameError {}
+
 export interface Options {
   /** Seconds to keep trying after the connection is lost. The default is 30. */
   retryFor?: number;
@@ -73,3 +90,63 @@ export function events(
   url: string | URL,
   options?: Options,
 ): AsyncGenerator<Hello | Move | Clock | End, void>;
+
+export interface GameOptions extends Pick<Options, "retryFor" | "timeout" | "signal"> {
+  disks?: number;
+  /** A peg for a whole tower, a position like "3/2,1/", or pegs. The default is A. */
+  start?: string | Pegs;
+  /** The same. The default is C. */
+  goal?: string | Pegs;
+  /** The control token. A server that takes players needs only its view token. */
+  token?: string;
+  /** Whether an illegal move ends the game. */
+  strict?: boolean;
+  /** An earlier game's key, to go on with that game. The default is a random one. */
+  key?: string;
+}
+
+export interface GameState {
+  readonly step: bigint;
+  readonly pegs: Pegs;
+  /** The fewest moves from here to the goal. */
+  readonly remaining: bigint;
+}
+
+/**
+ * A game on a server. Each move is made once, however often the connection is lost.
+ *
+ * Calls are carried out in order, whether or not you await them, and each gives the
+ * state after it. A failed call that nobody awaits is not reported.
+ *
+ * After `retryFor` seconds of trying, a call fails with the code `unavailable`, and so
+ * do those that wait behind it. Its move may have been made, and is safe to repeat.
+ */
+export class Game implements GameState {
+  private constructor();
+
+  /**
+   * Makes a game on a server like "ws://127.0.0.1:8765". Throws a StreamError, whose
+   * code is `exists` if the name is taken, and `unsupported` if the server is too old.
+   */
+  static create(
+    server: string | URL,
+    name: string,
+    options?: GameOptions,
+  ): Promise<Game>;
+
+  readonly name: string;
+  /** Lets its holder play and watch this game. */
+  readonly key: string;
+  readonly step: bigint;
+  readonly pegs: Pegs;
+  readonly remaining: bigint;
+
+  /** Throws an IllegalMoveError, a ConflictError or another StreamError. */
+  move(from: Peg, to: Peg): Promise<GameState>;
+  /** Takes a move back, as a new step. With none left, the code is `bad-request`. */
+  undo(): Promise<GameState>;
+  /** Ends the game and hangs up. Reaching the goal does not end a game. */
+  end(): Promise<GameState>;
+  /** Hangs up for good, and aborts unfinished calls. The server keeps the game. */
+  close(): void;
+}

@@ -7,13 +7,22 @@
 // send pings nor see them. So when a stream is quiet, a second, short connection asks
 // the server where it stands. Simply reconnecting would not do: a private stream
 // would start its wait again, and a slow one would never reach its next move.
+//
+// A Game plays. It sends one request at a time, which Control repeats until it is
+// answered. Each move names the step that it is to make, so the server knows a
+// repeated one, and makes it only once.
 
 /** @import { Clock, End, Hello, Move, Options } from "./hanoi.mjs" */
+/** @import { GameOptions, GameState, Peg, Pegs } from "./hanoi.mjs" */
 /** @typedef {Hello | Move | Clock | End} StreamEvent */
 /** @typedef {{ type: "error", code: string, message: string }} Failure */
+/** @typedef {Failure & { step: bigint, pegs: Pegs }} Refusal */
+/** @typedef {GameState & { type: "ok", game?: boolean }} Ok */
 
-import { decodeMulti } from "@msgpack/msgpack";
+import { decodeMulti, encode } from "@msgpack/msgpack";
 
+const RETRY_FOR = 30; // seconds
+const TIMEOUT = 10; // seconds
 const FIRST_RETRY_SECONDS = 2; // a wrong address should fail soon
 const MOST_WAITING_BYTES = 2 * 2 ** 20;
 const LONGEST_TIMER = 2 ** 31 - 1; // a longer one would fire at once
@@ -27,6 +36,20 @@ export class StreamError extends Error {
   }
 }
 
+export class GameError extends StreamError {
+  /** @param {Refusal} refusal */
+  constructor(refusal) {
+    super(refusal);
+    this.step = refusal.step;
+    this.pegs = refusal.pegs;
+  }
+}
+
+export class IllegalMoveError extends GameError {}
+export class ConflictError extends GameError {}
+
+// Following a stream
+
 /**
  * One `hello`, each move once, and `end`, however often the connection is lost.
  * @param {string | URL} url
@@ -34,10 +57,11 @@ export class StreamError extends Error {
  * @returns {AsyncGenerator<StreamEvent, void>}
  */
 export async function* events(url, options = {}) {
-  const { retryFor = 30, timeout = 10, signal, onConnectionChange } = options;
+  const { retryFor = RETRY_FOR, timeout = TIMEOUT } = options;
+  const { signal, onConnectionChange } = options;
   const cursor = new Cursor(url);
+  const retry = new Retry(cursor.url().host, retryFor);
   let connected = false;
-  let deadline = now() + Math.min(FIRST_RETRY_SECONDS, retryFor);
   while (true) {
     let trouble = "the connection was lost";
     for await (const event of readConnection(cursor, timeout, signal)) {
@@ -56,14 +80,9 @@ export async function* events(url, options = {}) {
     if (connected) {
       connected = false;
       onConnectionChange?.(false);
-      deadline = now() + retryFor;
+      retry.reset();
     }
-    if (now() >= deadline) {
-      const message = `gave up on ${cursor.url().host}: ${trouble}`;
-      throw new StreamError({ code: "unavailable", message });
-    }
-    // The random wait keeps a crowd from coming back all at once.
-    await new Promise((resolve) => setTimeout(resolve, 100 + 400 * Math.random()));
+    await retry.wait(trouble);
   }
 }
 
@@ -173,8 +192,273 @@ async function isMerelyQuiet(cursor, timeout, signal) {
   }
 }
 
+// Playing a game
+
+/** A game on a server, whose moves come from here. */
+export class Game {
+  #control;
+  #creation;
+  /** @type {GameState} */
+  #state = { step: 0n, pegs: { A: [], B: [], C: [] }, remaining: 0n };
+  /** @type {Promise<unknown>} */
+  #lastCall = Promise.resolve();
+  /** @type {StreamError | null} */
+  #lastOutage = null;
+
+  /**
+   * @param {string | URL} server
+   * @param {string} name
+   * @param {GameOptions} options
+   */
+  static async create(server, name, options = {}) {
+    const game = new Game(server, name, options);
+    try {
+      await game.#join();
+    } catch (error) {
+      game.close();
+      throw error;
+    }
+    return game;
+  }
+
+  /**
+   * @param {string | URL} server
+   * @param {string} name
+   * @param {GameOptions} options
+   */
+  constructor(server, name, options) {
+    // With a key of our own choice, a `create` whose answer was lost can be repeated.
+    const { disks, start, goal, strict, token, key = randomKey() } = options;
+    this.name = name;
+    this.key = key;
+    this.#creation = { game: true, disks, start, goal, strict, token, key };
+    this.#control = new Control(server, name, options);
+  }
+
+  get step() {
+    return this.#state.step;
+  }
+
+  get pegs() {
+    return this.#state.pegs;
+  }
+
+  get remaining() {
+    return this.#state.remaining;
+  }
+
+  /**
+   * @param {Peg} from
+   * @param {Peg} to
+   */
+  move(from, to) {
+    return this.#inTurn(() => this.#play("move", { from, to, step: this.step + 1n }));
+  }
+
+  undo() {
+    return this.#inTurn(() => this.#play("undo", { step: this.step + 1n }));
+  }
+
+  end() {
+    return this.#inTurn(async () => {
+      const state = await this.#play("end", { step: this.step });
+      this.#control.hangUp();
+      return state;
+    });
+  }
+
+  close() {
+    this.#control.close();
+  }
+
+  /**
+   * Starts a call once those before it are over. Only then is its step known, since
+   * an illegal move takes none.
+   * @param {() => Promise<GameState>} call
+   */
+  #inTurn(call) {
+    const earlierOutage = this.#lastOutage;
+    const result = this.#lastCall.then(() => {
+      // A call before this one gave up. Going on could leave a gap in the moves.
+      if (this.#lastOutage !== earlierOutage) throw this.#lastOutage;
+      return call();
+    });
+    this.#lastCall = result.catch((error) => {
+      if (error?.code === "unavailable") this.#lastOutage = error;
+    });
+    return result;
+  }
+
+  /** Makes the game, or learns where it stands if it is there already. */
+  async #join() {
+    const answer = await this.#control.ask("create", this.#creation);
+    if (answer.type === "error") throw new StreamError(answer);
+    if (!answer.game) {
+      // An old server has made a plain session, which nobody wants.
+      await this.#control.ask("delete", { token: this.#creation.token });
+      const message = "this server is too old for games";
+      throw new StreamError({ code: "unsupported", message });
+    }
+    this.#adopt(answer);
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} fields
+   */
+  async #play(type, fields) {
+    const answer = await this.#control.ask(type, { token: this.key, ...fields });
+    if (answer.type === "ok") return this.#adopt(answer);
+    if (answer.code === "illegal") throw new IllegalMoveError(answer);
+    if (answer.code !== "conflict") throw new StreamError(answer);
+    // The game has moved on, and only an `ok` says how many moves remain.
+    if (answer.step !== this.step) await this.#join();
+    throw new ConflictError(answer);
+  }
+
+  /** @param {GameState} answer */
+  #adopt({ step, pegs, remaining }) {
+    this.#state = { step, pegs, remaining };
+    return this.#state;
+  }
+}
+
+/** The server's /control, for one request at a time. Each must be safe to repeat. */
+class Control {
+  /** @type {Connection | null} */
+  #connection = null;
+  #closing = new AbortController();
+  #signal = this.#closing.signal;
+  #url;
+  #session;
+  #timeout;
+  #retry;
+
+  /**
+   * @param {string | URL} server
+   * @param {string} session
+   * @param {GameOptions} options
+   */
+  constructor(server, session, { retryFor = RETRY_FOR, timeout = TIMEOUT, signal }) {
+    this.#url = new URL(server);
+    this.#url.pathname = this.#url.pathname.replace(/\/?$/, "/control");
+    this.#session = session;
+    this.#timeout = timeout;
+    this.#retry = new Retry(this.#url.host, retryFor);
+    if (signal) this.#signal = AbortSignal.any([this.#signal, signal]);
+  }
+
+  /**
+   * Repeats a request until the answer is an `ok`, or an error that will not pass.
+   * @param {string} type
+   * @param {object} fields
+   * @returns {Promise<Ok | Refusal>}
+   */
+  async ask(type, fields) {
+    const request = { type, session: this.#session, ...fields };
+    const message = encode(request, { useBigInt64: true, ignoreUndefined: true });
+    try {
+      while (true) {
+        const answer = await this.#askOnce(message);
+        if (answer.type === "ok" || answer.code !== "unavailable") return answer;
+        // A late answer must not be taken for that of the next request.
+        this.hangUp();
+        await this.#retry.wait(answer.message);
+      }
+    } catch (error) {
+      this.hangUp();
+      throw error;
+    } finally {
+      this.#retry.reset();
+    }
+  }
+
+  /** The next request will open a new connection. */
+  hangUp() {
+    this.#connection?.close();
+    this.#connection = null;
+  }
+
+  close() {
+    this.#closing.abort();
+  }
+
+  /**
+   * If no answer comes, this makes up an `unavailable` error.
+   * @param {Uint8Array<ArrayBuffer>} message
+   * @returns {Promise<any>}
+   */
+  async #askOnce(message) {
+    this.#connection ??= new Connection(this.#url, this.#signal);
+    const connection = this.#connection;
+    connection.send(message);
+    while (true) {
+      await connection.wait(this.#timeout);
+      if (connection.hasOpened) this.#retry.serverFound = true;
+      if (connection.isQuiet) return unavailable("the server does not answer");
+      const messages = connection.take();
+      if (messages.length === 0) break;
+      const events = messages.flatMap(decode);
+      const answer = events.find(({ type }) => ["ok", "error"].includes(type));
+      if (answer) return answer;
+    }
+    if (this.#retry.serverFound) return unavailable("the connection was lost");
+    return unavailable(`no connection${originAdvice()}`);
+  }
+}
+
+/** 32 hex digits that nobody can guess. */
+function randomKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+// What both have in common
+
+/** When to try again, and when to give up. */
+class Retry {
+  serverFound = false;
+  /** @type {number | null} */
+  #troubleSince = now();
+  #host;
+  #retryFor;
+
+  /**
+   * @param {string} host
+   * @param {number} retryFor
+   */
+  constructor(host, retryFor) {
+    this.#host = host;
+    this.#retryFor = retryFor;
+  }
+
+  /** Gives the next trouble the whole of `retryFor`. */
+  reset() {
+    this.serverFound = true;
+    this.#troubleSince = null;
+  }
+
+  /**
+   * Waits until the next try is due. Throws a StreamError if time is up.
+   * @param {string} trouble
+   */
+  async wait(trouble) {
+    this.#troubleSince ??= now();
+    let patience = this.#retryFor;
+    if (!this.serverFound) patience = Math.min(FIRST_RETRY_SECONDS, patience);
+    if (now() >= this.#troubleSince + patience) {
+      throw new StreamError(unavailable(`gave up on ${this.#host}: ${trouble}`));
+    }
+    // The random wait keeps a crowd from coming back all at once.
+    await new Promise((resolve) => setTimeout(resolve, 100 + 400 * Math.random()));
+  }
+}
+
 /** A WebSocket whose messages wait until they are taken. */
 class Connection {
+  hasOpened = false;
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  #unsent = [];
   /** @type {ArrayBuffer[]} */
   #waiting = [];
   #waitingBytes = 0;
@@ -192,6 +476,7 @@ class Connection {
     signal?.throwIfAborted();
     this.#socket = new Socket(url.href);
     this.#socket.binaryType = "arraybuffer";
+    this.#socket.onopen = () => this.#open();
     this.#socket.onmessage = ({ data }) => this.#receive(data);
     this.#socket.onclose = this.close;
     this.#socket.onerror = this.close;
@@ -219,6 +504,13 @@ class Connection {
     this.#signal?.throwIfAborted();
   }
 
+  /** @param {Uint8Array<ArrayBuffer>} message */
+  send(message) {
+    if (this.#closed) return;
+    if (this.hasOpened) this.#socket.send(message);
+    else this.#unsent.push(message);
+  }
+
   take() {
     this.#waitingBytes = 0;
     return this.#waiting.splice(0);
@@ -234,6 +526,11 @@ class Connection {
     else this.#socket.close();
     this.#wake();
   };
+
+  #open() {
+    this.hasOpened = true;
+    for (const message of this.#unsent.splice(0)) this.send(message);
+  }
 
   /** @param {ArrayBuffer} message */
   #receive(message) {
@@ -267,7 +564,7 @@ function decode(message) {
  * @param {any} event
  */
 function withBigSteps(event) {
-  for (const key of ["step", "first", "total"]) {
+  for (const key of ["step", "first", "total", "remaining"]) {
     if (Number.isInteger(event[key])) event[key] = BigInt(event[key]);
   }
   return event;

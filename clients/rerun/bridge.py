@@ -109,6 +109,8 @@ def _show(url: str, save: str | None) -> None:
         rr.set_time("step", sequence=step - origin)
         log_places(event["after"], moved)
         text = "{step}: disk {disk} from {from} to {to}".format_map(event)
+        if event.get("undo"):
+            text += " (undo)"
         rr.log("moves", rr.TextLog(text))
 
 
