@@ -18,11 +18,12 @@ const FLIGHT_ROOM = 1.4; // above the poles
  * @property {number} disks
  * @property {boolean} hasLabels
  * @property {boolean} hasArrow
+ * @property {boolean} isPlayed It keeps room for an arrow and a lifted disk.
  */
 
 export class Layout {
   /** @param {Space} space */
-  constructor({ width, height, em, disks, hasLabels, hasArrow }) {
+  constructor({ width, height, em, disks, hasLabels, hasArrow, isPlayed }) {
     this.width = width;
     this.em = em;
     this.disks = disks;
@@ -31,10 +32,11 @@ export class Layout {
     this.bar = Math.max(2, Math.min(0.55 * em, this.column / 22));
     /** The room below the disks, for the base and the pegs' letters. */
     this.foot = hasLabels ? Math.min(2.2 * em, height / 6) : this.bar;
-    this.arrowHeight = hasArrow ? Math.min(3.5 * em, height / 5) : 0;
+    this.arrowHeight = hasArrow || isPlayed ? Math.min(3.5 * em, height / 5) : 0;
 
     const room = height - this.foot - this.arrowHeight;
-    const flightRoom = hasArrow || !hasLabels ? 0.2 : FLIGHT_ROOM;
+    const hasFlights = isPlayed || (hasLabels && !hasArrow);
+    const flightRoom = hasFlights ? FLIGHT_ROOM : 0.2;
     const levels = disks + POLE_TIP + flightRoom;
     this.thickness = Math.max(0, Math.min(room / levels, this.column / 3));
     const spare = room - levels * this.thickness;

@@ -6,7 +6,14 @@ import { element, shape } from "./dom.js";
 
 /** @import { Arrow } from "./board-shapes.js" */
 /** @import { Pegs } from "./types.js" */
-/** @typedef {{ pegs: Pegs, marked?: number, arrow?: Arrow }} Scene */
+/**
+ * @typedef {object} Scene
+ * @property {Pegs} pegs
+ * @property {number} [marked] A disk to point at.
+ * @property {Arrow} [arrow]
+ * @property {boolean} [isLifted] Whether the marked disk hovers above its peg.
+ * @property {Point} [carriedTo] Where a hand has taken it from there.
+ */
 /** @typedef {{ x: number, y: number }} Point */
 
 // Thinner disks, in pixels, have no room for a number. They are listed under the pegs.
@@ -17,6 +24,7 @@ export class Board {
   #stacks = element("div", { className: "stacks", hidden: true, tabIndex: 0 });
   #frame = element("div", { className: "board" }, this.#svg, this.#stacks);
   #hasLabels;
+  #isPlayed;
   /** @type {Scene | null} */
   #scene = null;
   /** @type {Layout | null} */
@@ -29,7 +37,8 @@ export class Board {
   #flight;
 
   /** @param {HTMLElement} figure */
-  constructor(figure, { hasLabels = true } = {}) {
+  constructor(figure, { hasLabels = true, isPlayed = false } = {}) {
+    this.#isPlayed = isPlayed;
     this.#hasLabels = hasLabels;
     figure.append(this.#frame);
     new ResizeObserver(() => this.#rebuild()).observe(this.#frame);
@@ -48,13 +57,17 @@ export class Board {
     this.#svg.setAttribute("aria-label", spoken.join("; "));
 
     const layout = this.#layout;
-    if (layout?.disks !== countDisks(scene.pegs) || scene.arrow || old?.arrow) {
+    if (layout?.disks !== countDisks(scene.pegs)) {
       this.#rebuild();
       return;
     }
     const origins = this.#places;
-    this.#arrange(layout, scene);
-    if (seconds) this.#fly(layout, origins, seconds);
+    const hasNewArrow = scene.arrow !== old?.arrow;
+    if (hasNewArrow) this.#rebuild();
+    else this.#arrange(layout, scene);
+    // An arrow changes the layout, unless the board keeps room for one.
+    const isSameLayout = this.#isPlayed || !hasNewArrow;
+    if (seconds && isSameLayout) this.#fly(layout, origins, seconds);
   }
 
   #rebuild() {
@@ -88,6 +101,7 @@ export class Board {
       disks: countDisks(pegs),
       hasLabels: this.#hasLabels,
       hasArrow: arrow !== undefined,
+      isPlayed: this.#isPlayed,
     });
   }
 
@@ -95,11 +109,13 @@ export class Board {
    * @param {Layout} layout
    * @param {Scene} scene
    */
-  #arrange(layout, { pegs, marked }) {
+  #arrange(layout, { pegs, marked, isLifted, carriedTo }) {
     this.#places = [];
     for (const peg of PEGS) {
       for (const [level, disk] of pegs[peg].entries()) {
-        const place = layout.place(peg, level);
+        let place = layout.place(peg, level);
+        if (isLifted && disk === marked)
+          place = carriedTo ?? { ...place, y: layout.sky };
         this.#places[disk - 1] = place;
         this.#disks[disk - 1].style.transform = translate(place);
         this.#disks[disk - 1].classList.toggle("marked", disk === marked);
@@ -122,7 +138,9 @@ export class Board {
     const [index] = moved;
     const from = origins[index];
     const to = places[index];
-    const path = [from, { x: from.x, y: sky }, { x: to.x, y: sky }, to];
+    const path = [{ x: from.x, y: sky }, { x: to.x, y: sky }, to];
+    const isAloft = from.y === sky;
+    if (!isAloft) path.unshift(from);
     const frames = path.map((point) => ({
       transform: translate(point),
       easing: "ease-in-out",

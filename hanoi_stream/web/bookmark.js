@@ -35,7 +35,6 @@ export class Bookmark {
   constructor(player, stream) {
     this.#player = player;
     this.#stream = stream;
-    this.#link.hidden = false;
     this.#link.href = location.href;
     this.#link.onclick = (event) => this.#copyLink(event);
     setInterval(() => this.#save(), SAVE_MS);

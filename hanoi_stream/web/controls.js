@@ -79,7 +79,7 @@ export class Controls {
     // The thumb would jump back while the class is still on its way.
     if (!leader?.isBusy) this.#scrubber.draw(player);
 
-    byId("go-live").hidden = !player.hello?.live || this.#presenter !== null;
+    byId("go-live").hidden = !player.hello?.live || !!this.#presenter?.canLead;
     byId("full-pauses").hidden = !this.#hasRecordedPauses;
     setSwitch(byId("full-pauses"), player.maxWait === 0);
 
@@ -92,7 +92,7 @@ export class Controls {
 
   /** Null unless the controls lead the class. */
   get #leader() {
-    if (this.#presenter === null || this.#presenter.isAlone) return null;
+    if (!this.#presenter?.canLead || this.#presenter.isAlone) return null;
     return this.#presenter.leader;
   }
 
@@ -113,7 +113,7 @@ export class Controls {
   }
 
   #goLive() {
-    if (this.#presenter) this.#presenter.setAlone(false);
+    if (this.#presenter?.canLead) this.#presenter.setAlone(false);
     else this.#player.goLive();
   }
 

@@ -5,7 +5,8 @@
 // few seconds after it was given, is dropped with all that wait behind it. Nothing then
 // takes effect after the presenter has given up on it.
 
-import { ANSWER_MS, control, isAlive, Refusal } from "./server.js";
+import { control } from "./control.js";
+import { ANSWER_MS, isAlive, Refusal } from "./server.js";
 
 /** @import { Player } from "./player.js" */
 /** @import { Query } from "./server.js" */

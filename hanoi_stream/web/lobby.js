@@ -1,4 +1,4 @@
-// The lists of streams, and the form for a private solve.
+// The form for a puzzle of your own, and the lists of streams.
 
 import { Board } from "./board.js";
 import { byId, element, find, setText } from "./dom.js";
@@ -7,33 +7,36 @@ import { address, getJson, Refusal } from "./server.js";
 import { counted, numeral } from "./wording.js";
 
 /** @import { Ok } from "./leader.js" */
-/** @import { Pegs } from "./types.js" */
+/** @import { GameEntry, Pegs } from "./types.js" */
 /**
- * @typedef {object} Entry A session or a recording, as the server lists it.
+ * @typedef {object} Entry A stream, as the server lists it.
  * @property {string} name
  * @property {number} disks
- * @property {bigint} first
- * @property {bigint | null} total
  * @property {Pegs | null} [pegs]
  */
-/** @typedef {Entry & Ok} Session */
-/** @typedef {Entry & { status: string }} Recording */
+/** @typedef {{ first: bigint, total: bigint | null }} Extent */
+/** @typedef {Entry & Extent & Ok} Session */
+/** @typedef {Entry & Extent & { status: string }} Recording */
 
 const REFRESH_MS = 2000;
+const MOST_GAMES = 4; // the wall shows them all
 
 export function openLobby() {
   byId("lobby").hidden = false;
-  openPuzzleForm(find("#solve", HTMLFormElement), (puzzle) => {
-    location.assign(address("./", { stream: "solve", ...puzzle }));
+  openPuzzleForm(find("#solve", HTMLFormElement), (puzzle, button) => {
+    const page = button === byId("by-hand") ? { play: "new" } : { stream: "solve" };
+    location.assign(address("./", { ...page, ...puzzle }));
   });
 
-  const sessions = new StreamList("live", describeSession);
-  const recordings = new StreamList("recordings", describeRecording);
+  const sessions = new StreamList("live", "live", describeSession);
+  const games = new StreamList("games", "live", describeGame);
+  const recordings = new StreamList("recordings", "recordings", describeRecording);
 
   async function refresh() {
     try {
       const listing = await getJson("api/streams");
       sessions.show(listing.live);
+      showGames(games, listing.games ?? []);
       recordings.show(listing.recordings);
       setText(byId("lobby-trouble"), "");
     } catch (error) {
@@ -43,6 +46,27 @@ export function openLobby() {
     setTimeout(refresh, REFRESH_MS);
   }
   refresh();
+}
+
+/**
+ * Games that go on come before those that are over.
+ * @param {StreamList<GameEntry>} list
+ * @param {GameEntry[]} games
+ */
+function showGames(list, games) {
+  const going = games.filter((game) => game.ended === null);
+  const over = games.filter((game) => game.ended !== null);
+  list.show([...going, ...over].slice(0, MOST_GAMES));
+  const more = games.length - MOST_GAMES;
+  setText(byId("games-more"), more > 0 ? `And ${numeral(more)} more.` : "");
+}
+
+/** @param {GameEntry} game */
+function describeGame({ disks, step, pegs, remaining, ended }) {
+  if (pegs === null) return "damaged";
+  let state = `${numeral(BigInt(remaining))} to go`;
+  if (ended !== null) state = ended === "solved" ? "solved" : "ended";
+  return `${counted(disks, "disk")}, ${counted(step, "move")},\n${state}`;
 }
 
 /** @param {Session} session */
@@ -68,16 +92,19 @@ function describeRecording({ disks, first, total, status }) {
  * @template {Entry} T
  */
 class StreamList {
+  #id;
   #route;
   #describe;
   /** @type {Map<string, Row>} */
   #rows = new Map();
 
   /**
+   * @param {string} id What the ids of its elements begin with.
    * @param {string} route
    * @param {(entry: T) => string} describe
    */
-  constructor(route, describe) {
+  constructor(id, route, describe) {
+    this.#id = id;
     this.#route = route;
     this.#describe = describe;
   }
@@ -91,7 +118,7 @@ class StreamList {
       this.#rows.delete(name);
     }
 
-    const list = byId(`${this.#route}-list`);
+    const list = byId(`${this.#id}-list`);
     let next = list.firstChild;
     for (const entry of entries) {
       const row = this.#rows.get(entry.name) ?? new Row(this.#route, entry.name);
@@ -100,7 +127,7 @@ class StreamList {
       else list.insertBefore(row.item, next);
       row.show(this.#describe(entry), entry.pegs ?? null);
     }
-    byId(`${this.#route}-none`).hidden = entries.length > 0;
+    byId(`${this.#id}-none`).hidden = entries.length > 0;
   }
 }
 

@@ -1,4 +1,4 @@
-// Opens the lobby, or the viewer if the address names a stream.
+// Opens what the address names: a stream in the viewer, a game by hand, or the lobby.
 
 import { find } from "./dom.js";
 import { openLobby } from "./lobby.js";
@@ -24,8 +24,18 @@ addEventListener("hashchange", () => {
 
 openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
+for (const link of document.querySelectorAll("a.wall-link")) {
+  link.setAttribute("href", address("wall.html").href);
+}
 
 const query = new URLSearchParams(location.search);
 const stream = query.get("stream");
-if (stream) openViewer(stream, query, controlToken);
-else openLobby();
+if (stream) {
+  openViewer(stream, query, controlToken);
+} else if (query.has("play")) {
+  // A class that only watches need not load all that a game needs.
+  const { openHand } = await import("./hand-page.js");
+  openHand(query);
+} else {
+  openLobby();
+}

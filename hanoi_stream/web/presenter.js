@@ -31,11 +31,16 @@ export class Presenter {
     this.#player = player;
     this.#onChange = onChange;
 
-    for (const id of ["presenter", "alone", "rate-field"]) byId(id).hidden = false;
+    byId("presenter").hidden = false;
     byId("alone").onclick = () => this.setAlone(!this.isAlone);
     byId("invite").onclick = () => showInvitation(`live/${session}`);
     this.#bindRateField();
     this.#bindNewPuzzle();
+  }
+
+  /** A game has its player. The presenter watches it like anybody else. */
+  get canLead() {
+    return !this.#player.hello?.game;
   }
 
   /** @param {boolean} isAlone */
@@ -46,12 +51,16 @@ export class Presenter {
   }
 
   draw() {
+    const { canLead } = this;
+    for (const id of ["new-puzzle", "alone", "rate-field"]) byId(id).hidden = !canLead;
+    byId("controls").classList.toggle("leading", canLead && !this.isAlone);
+    if (!canLead) return;
+
     // Whoever leads must see what the class sees, also after a lost connection.
     const { mode, trouble } = this.#player;
     if (!this.isAlone && mode !== "live" && !trouble) this.#player.goLive();
 
     setSwitch(byId("alone"), this.isAlone);
-    byId("controls").classList.toggle("leading", !this.isAlone);
     this.#rateField.disabled = this.isAlone;
     const rate = String(this.leader.rate ?? "");
     // Setting the same value again would drop the selection.

@@ -11,7 +11,8 @@ const FIELDS = ["disks", "start", "goal"];
 
 /**
  * @param {HTMLFormElement} form It gets the fields, after its heading.
- * @param {(puzzle: Puzzle) => void} onPuzzle Called only with one that is possible.
+ * @param {(puzzle: Puzzle, button: HTMLElement | null) => void} onPuzzle
+ *   Called only with one that is possible, and with the button that was pressed.
  */
 export function openPuzzleForm(form, onPuzzle) {
   const template = find("#puzzle-fields", HTMLTemplateElement);
@@ -40,7 +41,7 @@ export function openPuzzleForm(form, onPuzzle) {
     };
     const trouble = await checkPuzzle(puzzle);
     if (trouble) showTrouble(blamedField(trouble), asSentence(trouble.message));
-    else onPuzzle(puzzle);
+    else onPuzzle(puzzle, event.submitter);
   };
 
   /**

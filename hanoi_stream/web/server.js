@@ -11,13 +11,13 @@ const QUIET_MS = 3000;
 const STEP_KEYS = new Set(["step", "first", "total", "focus"]);
 
 /** @type {Trouble} */
-const LOST = {
+export const LOST = {
   type: "error",
   code: "unavailable",
   message: "The server cannot be reached.",
 };
 
-const viewToken = new URLSearchParams(location.search).get("token");
+export const viewToken = new URLSearchParams(location.search).get("token");
 
 /** The server's `error` event, or a lost connection, as an exception. */
 export class Refusal extends Error {
@@ -71,35 +71,6 @@ export async function getJson(path, query = {}) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(LOST);
   }
-}
-
-/**
- * Sends one request on a socket of its own, and returns the `ok`. Throws a Refusal.
- *
- * A frozen server would find a request in its buffer when it wakes. It cannot open a
- * socket, though, so on a fresh one the request is never sent.
- * @param {Query} request
- * @param {number} milliseconds
- * @returns {Promise<any>}
- */
-export function control(request, milliseconds) {
-  return new Promise((resolve, reject) => {
-    const socket = openSocket(address("control"));
-    const timer = setTimeout(finish, milliseconds, LOST);
-
-    /** @param {any} answer */
-    function finish(answer) {
-      clearTimeout(timer);
-      socket.onclose = null;
-      socket.close();
-      if (answer.type === "ok") resolve(answer);
-      else reject(new Refusal(answer));
-    }
-
-    socket.onopen = () => socket.send(JSON.stringify(request));
-    socket.onmessage = ({ data }) => finish(parse(data));
-    socket.onclose = () => finish(LOST);
-  });
 }
 
 /**
@@ -200,7 +171,7 @@ class Read {
 }
 
 /** @param {URL} url */
-function openSocket(url) {
+export function openSocket(url) {
   return new WebSocket(url.href.replace("http", "ws"));
 }
 
@@ -208,7 +179,7 @@ function openSocket(url) {
  * Steps become BigInts. Those above 2^53 come as text, so none is rounded.
  * @param {string} json
  */
-function parse(json) {
+export function parse(json) {
   return JSON.parse(json, (key, value) => {
     if (STEP_KEYS.has(key) && value !== null) return BigInt(value);
     return value;

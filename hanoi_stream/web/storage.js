@@ -26,3 +26,9 @@ export function remember(store, key, value) {
     // It is forgotten when the page is left.
   }
 }
+
+/** 32 hex digits that nobody can guess. `crypto.randomUUID` would need https. */
+export function randomId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

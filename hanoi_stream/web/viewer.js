@@ -2,22 +2,35 @@
 
 import { Bookmark, savedPlace } from "./bookmark.js";
 import { Controls } from "./controls.js";
-import { byId, setText } from "./dom.js";
+import { byId, find, setText } from "./dom.js";
+import { HandGame } from "./hand-game.js";
+import { gameAddress, playAddress } from "./links.js";
 import { Player } from "./player.js";
 import { Presenter } from "./presenter.js";
-import { streamReader } from "./server.js";
+import { replayReader } from "./replay.js";
+import { isSamePosition } from "./rules.js";
+import { address, streamReader } from "./server.js";
 import { Stage } from "./stage.js";
 import { counted, notices, stateLabel } from "./wording.js";
 
 const TICK_MS = 33;
 const SOLVE_RATE = 2; // a solve has no timing of its own
 
+/** @type {Record<string, string>} Other streams go by their names. */
+const TITLES = { solve: "Your own solve", replay: "Replay" };
+
 /**
- * @param {string} stream Like "solve", "live/main" or "recordings/lesson".
+ * @param {string} stream Like "solve", "replay", "live/main" or "recordings/lesson".
  * @param {URLSearchParams} query
  * @param {string | null} controlToken
  */
 export function openViewer(stream, query, controlToken) {
+  // The game by hand from which the viewer has come, if this tab has it.
+  const game = HandGame.load(query.get("game"));
+  if (stream === "replay" && game === null) {
+    location.replace(address("./"));
+    return;
+  }
   document.body.classList.add("viewing");
   byId("viewer").hidden = false;
   byId("state").hidden = false;
@@ -31,7 +44,9 @@ export function openViewer(stream, query, controlToken) {
   const place = savedPlace(query);
   if (stream === "solve") place.rate ??= SOLVE_RATE;
   const drawSoon = oncePerFrame(draw);
-  const player = new Player(streamReader(stream, puzzle), place, drawSoon);
+  const isReplay = game !== null && stream === "replay";
+  const reader = isReplay ? replayReader(game) : streamReader(stream, puzzle);
+  const player = new Player(reader, place, drawSoon);
 
   /** @type {Presenter | null} */
   let presenter = null;
@@ -41,10 +56,14 @@ export function openViewer(stream, query, controlToken) {
   }
   const stage = new Stage();
   const controls = new Controls(player, presenter, drawSoon);
-  const bookmark = new Bookmark(player, { stream, ...puzzle });
+  const bookmark = new Bookmark(player, { stream, ...puzzle, game: game?.id });
+  // A replay is only in this tab, so a link to it would be of no use.
+  byId("link").hidden = isReplay;
+  if (game) offer("your-game", gameAddress(game));
 
   function draw() {
-    drawHeader(stream === "solve" ? "Your own solve" : name, player);
+    drawHeader(TITLES[stream] ?? name, player);
+    offerToTry(player);
     presenter?.draw();
     controls.draw();
     bookmark.draw();
@@ -75,6 +94,25 @@ function drawHeader(name, player) {
   setText(byId("state"), state);
   byId("state").classList.toggle("live", state.startsWith("Live"));
   byId("state").classList.toggle("failing", !!player.trouble || player.showsIllegal);
+}
+
+/**
+ * A live session's position can be played on by hand, unless it is the goal.
+ * @param {Player} player
+ */
+function offerToTry({ hello, pegs }) {
+  const canTry = hello?.live && pegs && !isSamePosition(pegs, hello.goal);
+  offer("try", canTry ? playAddress(pegs, hello.goal) : null);
+}
+
+/**
+ * @param {string} id A link in the header.
+ * @param {URL | null} url Without one, it is hidden.
+ */
+function offer(id, url) {
+  const link = find(`#${id}`, HTMLAnchorElement);
+  link.hidden = url === null;
+  if (url) link.href = url.href;
 }
 
 /** @param {() => void} draw */

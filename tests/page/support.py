@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from hanoi_stream import Puzzle
 from tests.support import ROOT, TOKEN
 
 LIVE = "/?stream=live/main"
@@ -47,3 +48,29 @@ def load_tool(page, script):
     if not path.exists():
         pytest.skip(f"{script} is not installed; run `npm install --prefix .lint`")
     page.evaluate(f"() => {{ {path.read_text(encoding='utf-8')} \n}}")
+
+
+def axe_violations(page):
+    load_tool(page, "axe-core/axe.min.js")
+    return page.evaluate(
+        """async () => (await axe.run()).violations.map(
+            ({ id, nodes }) => `${id}: ${nodes.map((node) => node.html)}`
+        )"""
+    )
+
+
+def start_game(visit, server, puzzle="disks=2", **options):
+    """Opens a game by hand, and waits until it takes moves."""
+    page = visit(f"{server.http}/?play=new&{puzzle}", **options)
+    shows(page, score="0 moves")
+    return page
+
+
+def type_moves(page, moves):
+    """Like "ab ac", where "u" is an undo."""
+    page.keyboard.type(moves.replace(" ", ""))
+
+
+def has_position(page, position):
+    """Waits until the game by hand stands at a position like "3//2,1"."""
+    has_board(page.locator("#hand-board"), Puzzle(position).start)

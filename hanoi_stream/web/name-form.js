@@ -1,0 +1,66 @@
+// The dialog in which a player gives a name, to be watched under it.
+
+import { insist } from "./asking.js";
+import { byId, find, setText } from "./dom.js";
+import { getJson, LOST, Refusal } from "./server.js";
+
+/** @type {Record<string, string>} The server's own words are meant for programmers. */
+const TROUBLES = {
+  exists: "That name is taken. Choose another, or add a number to it.",
+  "bad-request": "Begin with a letter or digit. Use letters, digits, spaces and _ . -",
+  unauthorized: "This server does not let you join. You can still play by yourself.",
+  unavailable: "The server has no room for you now. You can still play by yourself.",
+};
+
+export async function takesPlayers() {
+  try {
+    const listing = await insist(() => getJson("api/streams"));
+    return listing.players > 0;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return false;
+  }
+}
+
+/** @param {(name: string) => Promise<void>} join It throws a Refusal. */
+export function openNameForm(join) {
+  const dialog = find("#name-dialog", HTMLDialogElement);
+  const field = find("input", HTMLInputElement, dialog);
+  let isJoining = false;
+
+  byId("give-name").onclick = () => {
+    showTrouble("");
+    dialog.showModal();
+  };
+  byId("name-cancel").onclick = () => dialog.close();
+  field.oninput = () => showTrouble("");
+
+  find("form", HTMLFormElement, dialog).onsubmit = async (event) => {
+    event.preventDefault();
+    if (isJoining) return;
+    isJoining = true;
+    showTrouble("");
+    try {
+      await join(field.value.trim().normalize());
+      dialog.close();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      showTrouble(explain(error));
+      field.focus();
+    } finally {
+      isJoining = false;
+    }
+  };
+
+  /** @param {string} text */
+  function showTrouble(text) {
+    setText(byId("name-trouble"), text);
+    field.setAttribute("aria-invalid", String(text !== ""));
+  }
+}
+
+/** @param {Refusal} refusal */
+function explain({ code, message }) {
+  if (message === LOST.message) return message;
+  return TROUBLES[code] ?? TROUBLES.exists;
+}
