@@ -23,6 +23,12 @@ export interface Attempt {
   better: Action | null;
 }
 
+/** `better` is null if the goal had been reached. */
+export interface Waste {
+  step: bigint;
+  better: Action | null;
+}
+
 export interface Hello {
   type: "hello";
   id: string;
@@ -34,7 +40,8 @@ export interface Hello {
   step: bigint;
   pegs: Pegs;
   live: boolean;
-  first_wasteful?: { step: bigint; better: Action | null };
+  game?: boolean;
+  first_wasteful?: Waste;
   first_illegal?: { step: bigint; reason: string };
 }
 
@@ -45,6 +52,7 @@ export interface Move extends Action {
   before: Pegs;
   after: Pegs;
   better?: Action | null;
+  undo?: boolean;
   stack?: Call[];
 }
 
@@ -73,6 +81,23 @@ export interface Trouble {
 }
 
 export type StreamEvent = Hello | Move | Clock | End | Trouble;
+
+/** A game, as /api/streams lists it. Counts above 2^53 come as text. */
+export interface GameEntry {
+  name: string;
+  id: string;
+  disks: number;
+  step: bigint;
+  /** Null if the game's file is damaged. */
+  pegs: Pegs | null;
+  remaining: number | string;
+  optimal_moves: number | string;
+  first_wasteful: Waste | null;
+  illegal_moves: number;
+  seconds: number;
+  /** The reason of its `end`, or null while it goes on. */
+  ended: string | null;
+}
 
 /** A stream's query parameters. Those that are null are left out. */
 export interface StreamRequest {
