@@ -83,6 +83,12 @@ class IllegalMove(HanoiError):
     code = "illegal"
 
 
+class Conflict(HanoiError):
+    """A game is not at the step that a move was meant for, or it has ended."""
+
+    code = "conflict"
+
+
 class Damaged(HanoiError):
     """A file or stream breaks its format or the rules of the puzzle."""
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import repeat
 
 from hanoi_stream.errors import IllegalMove
+from hanoi_stream.puzzle.plan import distance
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
@@ -23,23 +24,30 @@ class Judge:
     shortest solve, so that a move which agrees with that costs one comparison.
     """
 
-    def __init__(self, pegs: Pegs, step: int = 0, goal: Pegs | None = None) -> None:
+    def __init__(
+        self,
+        pegs: Pegs,
+        step: int = 0,
+        goal: Pegs | None = None,
+        first_wasteful: Waste | None = None,
+    ) -> None:
         self.pegs = copy(pegs)
         self.step = step
-        self.first_wasteful: Waste | None = None
+        self.first_wasteful = first_wasteful
         self.wasteful_action: Action | None = None
         self.foul: tuple[Attempt, str] | None = None
         self._goal = goal
         self._plan: Iterator[tuple[int, str, str]] | None = None
         self._way: Solution | None = None
         self._arrival = step
-        if goal is not None:
+        if goal is not None and first_wasteful is None:
             self._follow(self._shortest_way())
 
     @property
     def remaining(self) -> int:
         """The fewest moves from the present position to the goal."""
-        return self._shortest_way().total
+        assert self._goal is not None, "this judge knows only the rules"
+        return distance(self.pegs, self._goal)
 
     def hint(self) -> Action | None:
         """The first move of a shortest way to the goal, or None at the goal."""
@@ -100,9 +108,8 @@ class Judge:
 
     def _leave_plan(self, made: Action, planned: tuple[int, str, str] | None) -> None:
         # Some positions have two shortest ways to the goal, and either is fine.
-        way = self._shortest_way()
-        if self.step + way.total == self._arrival:
-            self._follow(way)
+        if self.step + self.remaining == self._arrival:
+            self._follow(self._shortest_way())
             return
         self._plan = self._way = None
         self.wasteful_action = made

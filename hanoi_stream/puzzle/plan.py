@@ -62,6 +62,31 @@ def plan(start: Pegs, goal: Pegs) -> list[Leg]:
     return _merge(min(once, twice, key=_length))
 
 
+def distance(start: Pegs, goal: Pegs) -> int:
+    """The length of `plan`, without making it."""
+    now, wanted = _places(start), _places(goal)
+    while now and now[-1] == wanted[-1]:
+        del now[-1], wanted[-1]
+    if not now:
+        return 0
+    source, target = now.pop(), wanted.pop()
+    via = spare(source, target)
+    transfer = (1 << len(now)) - 1
+    once = _to_tower(now, via) + 1 + _to_tower(wanted, via)
+    twice = _to_tower(now, target) + 1 + transfer + 1 + _to_tower(wanted, source)
+    return min(once, twice)
+
+
+def _to_tower(places: list[str], peg: str) -> int:
+    """The moves between `places` and a tower on `peg`, in either direction."""
+    moves = 0
+    for disk in range(len(places), 0, -1):
+        if places[disk - 1] != peg:
+            moves += 1 << (disk - 1)
+            peg = spare(peg, places[disk - 1])
+    return moves
+
+
 def _places(pegs: Pegs) -> list[str]:
     """The peg of each disk, smallest first."""
     peg_of = {disk: peg for peg in PEGS for disk in pegs[peg]}

@@ -72,7 +72,8 @@ class Move:
     """The move that leads to step `step`, `delay` seconds after the one before.
 
     In a move list, the first move that does not bring the goal nearer is `wasteful`,
-    and `better` is one that would have (None if the goal had been reached).
+    and `better` is one that would have (None if the goal had been reached). In a game,
+    an `undo` takes back an earlier move.
     """
 
     step: int
@@ -84,6 +85,7 @@ class Move:
     delay: float = 0.0
     wasteful: bool = False
     better: Action | None = None
+    undo: bool = False
 
 
 def advice(better: Action | None) -> str:

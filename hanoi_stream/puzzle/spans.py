@@ -13,16 +13,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Move, Pegs, copy
+from hanoi_stream.puzzle.rules import Action, Move, Pegs, Waste, copy
 from hanoi_stream.puzzle.solver import Solution, play
 
 SMALL_DISKS = 10
 BLOCK: int = 2**SMALL_DISKS
 """A block of a solve is a transfer of the small disks, and one move of a larger one."""
+
+
+Extras = Mapping[int, Mapping[str, Any]]
+"""By step, the values of `Move` that only some moves have, such as `undo`."""
 
 
 class Columns(NamedTuple):
@@ -63,6 +67,13 @@ class MoveSpan(ABC):
         """Whether any move has more than the fields that every move has."""
         return False
 
+    @property
+    def first_wasteful(self) -> Waste | None:
+        return None
+
+    def extras_at(self, step: int) -> Mapping[str, Any]:
+        return {}
+
     @abstractmethod
     def pegs_at(self, step: int) -> Pegs: ...
 
@@ -100,16 +111,26 @@ class MoveSpan(ABC):
 class PlayedSpan(MoveSpan):
     """Anybody's moves, which a judge has found legal.
 
-    `better` maps the step of a wasteful move to the move that would have been better.
+    `extras` may also hold steps outside the span, so that cuts can share it.
     """
 
     start: Pegs
     actions: Columns
-    better: Mapping[int, Action | None] = field(default_factory=dict)
+    extras: Extras = field(default_factory=dict)
 
     @property
     def has_extras(self) -> bool:
-        return any(self.step < step <= self.last_step for step in self.better)
+        return any(self.step < step <= self.last_step for step in self.extras)
+
+    @property
+    def first_wasteful(self) -> Waste | None:
+        for step, extras in self.extras.items():
+            if "wasteful" in extras and self.step < step <= self.last_step:
+                return Waste(step, extras["better"])
+        return None
+
+    def extras_at(self, step: int) -> Mapping[str, Any]:
+        return self.extras.get(step, {})
 
     def pegs_at(self, step: int) -> Pegs:
         pegs = copy(self.start)
@@ -124,8 +145,8 @@ class PlayedSpan(MoveSpan):
     def moves(self) -> Iterator[Move]:
         actions = zip(*self.actions, strict=True)
         for move in play(self.step, self.start, actions, self.delay):
-            if move.step in self.better:
-                move = replace(move, wasteful=True, better=self.better[move.step])
+            if move.step in self.extras:
+                move = replace(move, **self.extras[move.step])
             yield move
 
     def cut(self, since: int, until: int, delay: float | None = None) -> MoveSpan:
@@ -133,7 +154,7 @@ class PlayedSpan(MoveSpan):
             delay = self.delay
         start = self.pegs_at(since)
         actions = self.actions.slice(since - self.step, until - self.step)
-        return PlayedSpan(since, until - since, delay, start, actions, self.better)
+        return PlayedSpan(since, until - since, delay, start, actions, self.extras)
 
 
 @dataclass(slots=True)
@@ -181,6 +202,11 @@ class SolvedSpan(MoveSpan):
             ring = (call.source, call.via, call.target)
         source, target, via = (ring[(transfers + turn) % 3] for turn in range(3))
         return Call(disks, source, target, via), done
+
+
+def wasteful(better: Action | None) -> dict[str, Any]:
+    """The extras of the first wasteful move."""
+    return {"wasteful": True, "better": better}
 
 
 def solve_call(call: Call) -> SolvedSpan:

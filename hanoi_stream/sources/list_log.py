@@ -9,7 +9,7 @@ from hanoi_stream.puzzle.judge import Claim, Judge
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Pegs, copy
 from hanoi_stream.puzzle.solver import check_step
-from hanoi_stream.puzzle.spans import Columns, MoveSpan, PlayedSpan
+from hanoi_stream.puzzle.spans import Columns, MoveSpan, PlayedSpan, wasteful
 from hanoi_stream.stream.log import MoveLog, delay_at, run_id
 from hanoi_stream.wire.events import End, Hello, illegal_in
 
@@ -49,10 +49,10 @@ class ListLog(MoveLog):
         actions = judge.play_all(claims)
         waste = judge.first_wasteful
         if actions:
-            better = {waste.step: waste.better} if waste else {}
+            extras = {waste.step: wasteful(waste.better)} if waste else {}
             columns = Columns.of(actions)
             self._spans.append(
-                PlayedSpan(step, len(actions), delay, start, columns, better)
+                PlayedSpan(step, len(actions), delay, start, columns, extras)
             )
         self.hello = replace(self.hello, first_wasteful=waste)
         if judge.foul:

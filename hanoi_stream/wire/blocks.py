@@ -31,7 +31,7 @@ from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
 from hanoi_stream.puzzle.solver import Solution, larger_disks
 from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
 from hanoi_stream.wire.codec import pack
-from hanoi_stream.wire.events import action_fields
+from hanoi_stream.wire.events import extra_fields
 
 _FEW_MOVES = 32  # below this many, the plain way is quicker
 _CACHED_TEMPLATES = 48  # of up to 240 kB each
@@ -43,7 +43,6 @@ _HEAD = (
 )
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
-_MAP_OF_NINE = b"\x89"
 _STEP, _STEP_OFFSET = struct.Struct(">Q"), 17
 _DELAY, _DELAY_OFFSET = struct.Struct(">d"), 50
 
@@ -52,7 +51,7 @@ _STAND_INS = bytes(byte for byte in range(128, 256) if byte not in _SYNTAX)
 
 
 def move_width(disks: int) -> int:
-    """The length of a move that has no `better`."""
+    """The length of a move that has no extras."""
     return 103 + 2 * disks
 
 
@@ -73,11 +72,11 @@ def encode_span(span: MoveSpan) -> bytes:
 def encode_move(move: Move) -> bytes:
     head = _encode_head(move.step, move.disk, move.source, move.target, move.delay)
     event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
-    if not move.wasteful:
+    extras = extra_fields(move)
+    if not extras:
         return event
-    # The first byte of a small map is its size, so this joins the two maps.
-    better = pack({"better": action_fields(move.better)})
-    return _MAP_OF_NINE + event[1:] + better[1:]
+    # The first byte of a small map counts its keys, so this joins the two maps.
+    return bytes([event[0] + len(extras)]) + event[1:] + pack(extras)[1:]
 
 
 def _encode_head(step: int, disk: int, source: str, target: str, delay: float) -> bytes:

@@ -23,6 +23,7 @@ from hanoi_stream.puzzle.rules import (
     Pegs,
     Waste,
 )
+from hanoi_stream.puzzle.spans import wasteful
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
 
@@ -38,6 +39,8 @@ _ERRORS = {
         errors.NotFound,
         errors.Replaced,
         errors.Exists,
+        errors.IllegalMove,
+        errors.Conflict,
         errors.Damaged,
         errors.Unavailable,
     )
@@ -60,6 +63,7 @@ class Hello:
     live: bool = False
     first_wasteful: Waste | None = None
     first_illegal: Illegal | None = field(default=None, compare=False, kw_only=True)
+    game: bool = False
 
     @property
     def disks(self) -> int:
@@ -136,6 +140,8 @@ def hello_fields(hello: Hello) -> Fields:
         "pegs": hello.pegs,
         "live": hello.live,
     }
+    if hello.game:
+        fields["game"] = True
     if hello.first_wasteful:
         fields["first_wasteful"] = waste_fields(hello.first_wasteful)
     if hello.first_illegal:
@@ -153,14 +159,23 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
         "delay": move.delay,
         "before": move.before,
         "after": move.after,
+        **extra_fields(move),
     }
-    if move.wasteful:
-        fields["better"] = action_fields(move.better)
     if stack:
         fields["stack"] = [
             {"disks": disks, "from": source, "to": target, "via": via}
             for disks, source, target, via in stack
         ]
+    return fields
+
+
+def extra_fields(move: Move) -> Fields:
+    """The fields that only some moves have."""
+    fields: Fields = {}
+    if move.wasteful:
+        fields["better"] = action_fields(move.better)
+    if move.undo:
+        fields["undo"] = True
     return fields
 
 
@@ -238,8 +253,9 @@ def read_hello(fields: Fields) -> Hello:
             step=step,
             pegs=read_pegs("pegs", fields, puzzle),
             live=bool(fields["live"]),
-            first_wasteful=_read_waste(fields.get("first_wasteful")),
+            first_wasteful=read_waste(fields.get("first_wasteful")),
             first_illegal=_read_illegal(fields.get("first_illegal")),
+            game=fields.get("game") is True,
         )
 
 
@@ -277,7 +293,17 @@ def read_action(value: object) -> Action:
     return Action(disk, *_read_route(fields))
 
 
-def read_better(fields: Fields) -> Action | None:
+def read_extras(fields: Fields) -> Fields:
+    """What a move event has beyond the usual, by the names that `Move` gives it."""
+    extras: Fields = {}
+    if "better" in fields:
+        extras |= wasteful(_read_better(fields))
+    if fields.get("undo") is True:
+        extras["undo"] = True
+    return extras
+
+
+def _read_better(fields: Fields) -> Action | None:
     if fields["better"] is None:
         return None
     return read_action(fields["better"])
@@ -303,11 +329,11 @@ def _read_route(fields: Fields) -> tuple[str, str]:
     return fields["from"], fields["to"]
 
 
-def _read_waste(value: object) -> Waste | None:
+def read_waste(value: object) -> Waste | None:
     if not value:
         return None
     fields = _as_map("first_wasteful", value)
-    return Waste(parse_int("step", fields["step"], 1), read_better(fields))
+    return Waste(parse_int("step", fields["step"], 1), _read_better(fields))
 
 
 def _read_illegal(value: object) -> Illegal | None:
@@ -324,7 +350,7 @@ def _read_attempt(value: object) -> Attempt | None:
     disk = fields["disk"]
     if disk is not None:
         disk = parse_int("disk", disk, low=-(2**63))  # a claim may name any disk
-    return Attempt(disk, *_read_route(fields), read_better(fields))
+    return Attempt(disk, *_read_route(fields), _read_better(fields))
 
 
 def _as_map(name: str, value: object) -> Fields:

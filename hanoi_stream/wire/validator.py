@@ -17,7 +17,7 @@ from hanoi_stream.wire.events import (
     check_type,
     expecting,
     read_action,
-    read_better,
+    read_extras,
     read_pegs,
     read_seconds,
 )
@@ -89,14 +89,15 @@ class Validator:
             judge = self._judge_for(events[0])
             step, start = judge.step, copy(judge.pegs)
             actions = []
-            better = {}
+            extras = {}
             for fields in events:
                 actions.append(_play(judge, fields))
-                if "better" in fields:
-                    better[judge.step] = read_better(fields)
+                found = read_extras(fields)
+                if found:
+                    extras[judge.step] = found
             delay = read_seconds("delay", events[0])
         self.step, self.pegs = judge.step, judge.pegs
-        return PlayedSpan(step, len(events), delay, start, Columns.of(actions), better)
+        return PlayedSpan(step, len(events), delay, start, Columns.of(actions), extras)
 
     def _judge_for(self, first: Fields) -> Judge:
         step, pegs = self.step, self.pegs

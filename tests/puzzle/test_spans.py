@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle, solve
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.puzzle.spans import BLOCK, Columns, PlayedSpan, SolvedSpan
+from hanoi_stream.puzzle.spans import BLOCK, Columns, PlayedSpan, SolvedSpan, wasteful
 from tests.support import puzzles
 
 
@@ -42,7 +42,7 @@ def test_blocks_end_at_the_same_steps_wherever_a_reader_began():
 
 def test_a_wasteful_move_keeps_its_mark_through_cuts():
     columns = Columns.of([(1, "A", "C"), (1, "C", "B"), (1, "B", "A")])
-    span = PlayedSpan(0, 3, 0.0, Puzzle.tower(1).start, columns, {2: None})
+    span = PlayedSpan(0, 3, 0.0, Puzzle.tower(1).start, columns, {2: wasteful(None)})
     assert [move.wasteful for move in span.cut(1, 3, delay=0.5).moves()] == [
         True,
         False,

@@ -1,0 +1,55 @@
+"""What a player asks of a game: `move`, `undo` or `end`."""
+
+from typing import NamedTuple
+
+from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.puzzle.rules import PEGS
+from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.numbers import parse_int
+
+PLAY_TYPES = ("move", "undo", "end")
+MIN_KEY, MAX_KEY = 16, 1000
+
+
+class Play(NamedTuple):
+    """`step` is the step that a move or undo is to make, or the last one for an end."""
+
+    type: str
+    source: str = ""
+    target: str = ""
+    disk: int | None = None
+    step: int | None = None
+
+
+def play_fields(play: Play) -> Fields:
+    fields: Fields = {"type": play.type, "step": play.step}
+    if play.type == "move":
+        fields |= {"from": play.source, "to": play.target, "disk": play.disk}
+    return fields
+
+
+def parse_play(request: Fields) -> Play:
+    """From a request of one of the PLAY_TYPES. Raises BadRequest."""
+    step, disk = request.get("step"), request.get("disk")
+    if step is not None:
+        step = parse_int("step", step)
+    if request["type"] != "move":
+        return Play(request["type"], step=step)
+    if disk is not None:
+        # To claim a disk that the puzzle lacks is against the rules, not malformed.
+        disk = parse_int("disk", disk, -(2**63), 2**63)
+    source = parse_peg("from", request.get("from"))
+    return Play("move", source, parse_peg("to", request.get("to")), disk, step)
+
+
+def parse_peg(name: str, value: object) -> str:
+    if value not in PEGS:
+        raise BadRequest(f"{name} must be A, B or C, not {short_repr(value)}")
+    return str(value)
+
+
+def check_key(key: object) -> str:
+    """Raises BadRequest, without quoting the key."""
+    if not (isinstance(key, str) and MIN_KEY <= len(key) <= MAX_KEY):
+        raise BadRequest(f"key must be text of {MIN_KEY} to {MAX_KEY:,} characters")
+    return key
