@@ -20,6 +20,9 @@ class MoveLog(Protocol):
     assumed: Sequence[str] = ()
     """What had to be guessed to read it, in words."""
 
+    poll_seconds: float = 0.05
+    """How soon to look again, while it grows and has nothing more."""
+
     def pegs_at(self, step: int) -> Pegs: ...
 
     def read(self, step: int) -> MoveSpan | End | None:

@@ -1,9 +1,12 @@
 """A playhead says how far a move log may be read at a given time.
 
-A live session has one playhead for everybody: its schedule. Any other stream has a
-`Pacer` of its own. A playhead reads no clock; it is told the time.
+A live session has one playhead for everybody: its schedule, or in a game the log's end.
+Any other stream has a `Pacer` of its own. A playhead reads no clock; it is told the
+time.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -107,3 +110,24 @@ class Pacer:
 
     def due(self, step: int) -> float:
         return self._began + (step - self._first_step) * self._wait
+
+
+class LogEnd:
+    """A game's playhead: each move is due as soon as it is in the log."""
+
+    clock = None
+
+    def __init__(self, last_step: Callable[[], int]) -> None:
+        self._last_step = last_step
+
+    def clock_at(self, now: float) -> None:
+        return None
+
+    def cue(self, span: MoveSpan) -> MoveSpan:
+        return span
+
+    def step_at(self, now: float) -> int:
+        return self._last_step()
+
+    def due(self, step: int) -> float:
+        return -math.inf if step <= self._last_step() else math.inf

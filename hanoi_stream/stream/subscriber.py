@@ -36,8 +36,6 @@ from hanoi_stream.wire.events import Clock, End, Hello
 TICK = 0.002
 """The shortest wait. Moves that fall due within it travel together."""
 
-_GROWTH_POLL = 0.05
-
 Event = MoveSpan | Clock | End
 
 
@@ -91,7 +89,7 @@ class Subscriber:
 
         upcoming = self._read(cursor.step)
         if upcoming is None:
-            return self._wait(now, now + _GROWTH_POLL)
+            return self._wait(now, now + self._log.poll_seconds)
         if isinstance(upcoming, End):
             return Update(upcoming, cursor, now)
 
