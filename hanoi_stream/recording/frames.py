@@ -15,6 +15,7 @@ import zstandard
 from hanoi_stream.errors import Damaged
 
 VERSION = 1
+SUFFIX = ".hanoi"
 SIGNATURE = struct.pack("<II", 0x184D2A50, 8) + b"HANOI\0"
 PREAMBLE = SIGNATURE + struct.pack("<H", VERSION)
 FRAME_MOVES = 4096

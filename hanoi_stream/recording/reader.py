@@ -15,7 +15,7 @@ from pathlib import Path
 
 from hanoi_stream.errors import Damaged, Unavailable, Unreadable
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Illegal, Pegs
+from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
@@ -26,10 +26,12 @@ from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import (
     End,
     Hello,
+    expecting,
     illegal_in,
     narrowed,
     read_end,
     read_hello,
+    read_waste,
 )
 from hanoi_stream.wire.validator import Validator
 
@@ -69,7 +71,7 @@ class Recording(MoveLog):
         total: int | None = max(hello.step, self.last.last_step)
         if has_writer and self.last.kind != Kind.END:
             total = None
-        hello = replace(hello, live=False, first_illegal=self._find_illegal())
+        hello = self._with_verdict(replace(hello, live=False, first_illegal=None))
         self.hello = narrowed(hello, hello.step, total)
         self.known_damage: Damaged | None = None
         # The frame in hand, since most reads are for the moves after the last ones.
@@ -135,11 +137,17 @@ class Recording(MoveLog):
             ) from None
         return frame, hello
 
-    def _find_illegal(self) -> Illegal | None:
-        if self.last.kind == Kind.END:
-            with suppress(Damaged):  # reported when reading comes to it
-                return illegal_in(read_end(self._read_event(self.last)))
-        return None
+    def _with_verdict(self, hello: Hello) -> Hello:
+        """Add what only the end knows."""
+        if self.last.kind != Kind.END:
+            return hello
+        with suppress(Damaged):  # reported when reading comes to it
+            fields = self._read_event(self.last)
+            with expecting("end", fields):
+                waste = hello.first_wasteful or read_waste(fields.get("first_wasteful"))
+            illegal = illegal_in(read_end(fields))
+            return replace(hello, first_wasteful=waste, first_illegal=illegal)
+        return hello
 
     def _look_for_growth(self) -> bool:
         """Take in what a followed file has gained, and say whether more may come."""

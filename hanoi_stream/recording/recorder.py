@@ -122,6 +122,7 @@ class Recorder:
             old.close()
             last_step = rest.last_step(feed.hello)
             self._check_room(feed.hello, last_step)
+            writer.first_wasteful = feed.hello.first_wasteful
             writer.go_on_after(last)
             return await self._copy(feed, writer, first_step, last_step)
 

@@ -11,22 +11,32 @@ import zstandard
 
 from hanoi_stream.disk import lock
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
+from hanoi_stream.puzzle.rules import Waste
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import (
     FRAME_MOVES,
+    HEADER_BYTES,
     PREAMBLE,
     Frame,
     Kind,
     encode_frame,
+    parse_header,
 )
 from hanoi_stream.system import close_and_delete, open_to_write, sync_folder
 from hanoi_stream.wire.blocks import encode_span
 from hanoi_stream.wire.codec import pack
-from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
+from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, waste_fields
+
+
+class FileLost(Unavailable):
+    """The file was deleted or cut short while it was being written."""
 
 
 class Writer:
     """Holds a file's lock from `claim` or `begin` until `close`.
+
+    `last` is the last frame in the file. A stream that grows cannot name its
+    `first_wasteful` move in its hello, so the writer notes it for the end.
 
     When the disk fails, methods raise Unavailable, with the OSError as its cause.
     """
@@ -34,6 +44,8 @@ class Writer:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.step = 0
+        self.last: Frame | None = None
+        self.first_wasteful: Waste | None = None
         self._file: FileIO | None = None
         self._offset = 0
         self._synced = 0
@@ -67,12 +79,18 @@ class Writer:
         self._write_frame(Kind.HELLO, 0, pack(hello_fields(hello)))
 
     def go_on_after(self, frame: Frame) -> None:
-        """Drop the claimed file's torn tail, which starts after `frame`."""
+        """Drop all after `frame`: a torn tail, or what a failed write has left."""
         assert self._file
-        self.step = frame.last_step
+        self._failure = None
+        self._pending, self._pending_moves = [], 0
+        self._synced = min(self._synced, frame.next_offset)
+        self.step, self.last = frame.last_step, frame
+        if self.first_wasteful and self.first_wasteful.step > self.step:
+            self.first_wasteful = None
         self._offset = frame.next_offset
         self._elapsed = frame.elapsed
         with self._reporting():
+            self._check_file()
             self._file.truncate(self._offset)
 
     def add(self, block: MoveSpan) -> None:
@@ -82,6 +100,7 @@ class Writer:
         self._pending_moves += block.count
         self._elapsed += block.count * block.delay
         self.step = block.last_step
+        self.first_wasteful = self.first_wasteful or block.first_wasteful
 
     def flush(self) -> None:
         events, moves = b"".join(self._pending), self._pending_moves
@@ -91,7 +110,10 @@ class Writer:
 
     def finish(self, end: End) -> None:
         self.flush()
-        self._write_frame(Kind.END, 0, pack(end_fields(end)))
+        fields = end_fields(end)
+        if self.first_wasteful:
+            fields["first_wasteful"] = waste_fields(self.first_wasteful)
+        self._write_frame(Kind.END, 0, pack(fields))
 
     def sync(self) -> None:
         """Make sure that the disk has it all. This blocks, so call it in a thread."""
@@ -122,10 +144,10 @@ class Writer:
 
     def _write_frame(self, kind: Kind, moves: int, events: bytes) -> None:
         packed = self._compressor.compress(events)
-        step = self.step - moves
-        self._write(
-            encode_frame(self._offset, kind, step, moves, self._elapsed, packed)
-        )
+        offset, step = self._offset, self.step - moves
+        frame = encode_frame(offset, kind, step, moves, self._elapsed, packed)
+        self._write(frame)
+        self.last = parse_header(offset, frame[:HEADER_BYTES])
 
     def _write(self, data: bytes) -> None:
         assert self._file
@@ -158,7 +180,9 @@ class Writer:
             remedy = "mend that, or write elsewhere"
             if self._offset:
                 remedy = "mend that, then go on with --resume"
-            self._failure = Unavailable(
+            is_lost = self._offset and error.errno in (errno.ENOENT, errno.ESTALE)
+            kind = FileLost if is_lost else Unavailable
+            self._failure = kind(
                 f"cannot write {self.path}: {error.strerror}; {remedy}"
             )
             raise self._failure from error

@@ -11,13 +11,12 @@ from pathlib import Path
 import anyio
 
 from hanoi_stream.errors import Damaged, NotFound, Unavailable, short_repr
-from hanoi_stream.recording.frames import Kind
+from hanoi_stream.recording.frames import SUFFIX, Kind
 from hanoi_stream.recording.index import TooNew, file_version
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import find_damage
 from hanoi_stream.wire.codec import Fields
 
-SUFFIX = ".hanoi"
 _OPENING_THREADS = 4
 
 
