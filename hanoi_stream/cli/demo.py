@@ -18,10 +18,10 @@ from hanoi_stream.client.remote import RemoteSource
 from hanoi_stream.client.urls import split_url
 from hanoi_stream.errors import Unavailable
 from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.live.names import recording_path
 from hanoi_stream.live.timeline import DEFAULT_RATE
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.server.app import run_server
-from hanoi_stream.server.archive import recording_path
 from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings
 from hanoi_stream.stream.log import SolveLog
@@ -67,7 +67,8 @@ async def _demo(launch: Launch, store: Path) -> None:
     path = None
     try:
         async with run_server(settings, launch, open_file_store(store)) as running:
-            path = recording_path(_FOLDER, running.session)
+            session = running.session
+            path = recording_path(_FOLDER, session.name, session.created, session.id)
             url = f"{running.url}/live/{launch.name}"
             note(f"Watching {url}: {launch.log.hello.puzzle}")
             await watch(RemoteSource(split_url(url)), Subscription())

@@ -20,6 +20,7 @@ from hanoi_stream.cli.options import (
 from hanoi_stream.client.note import STATE_FOLDER, read_note
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.live.games import MAX_PLAYERS
 from hanoi_stream.live.store import Store
 from hanoi_stream.server.settings import Settings, make_token
 
@@ -44,6 +45,12 @@ server_options = with_options(
     _setting("--port", "0 picks a free one.", type=integer(0, 65535), default=8765),
     _setting("--token", "The token for control; made up if not given.", metavar="T"),
     _setting("--view-token", "A token that viewers then need.", metavar="T"),
+    _setting(
+        "--players",
+        "Let whoever may watch create games, up to N in all.",
+        type=integer(0, MAX_PLAYERS),
+        default=0,
+    ),
     _setting(
         "--allow-origin",
         "Let pages of this origin connect.",
@@ -87,6 +94,7 @@ class ServerOptions:
     port: int
     token: str | None
     view_token: str | None
+    players: int
     allow_origin: tuple[str, ...]
     tls_cert: Path | None
     tls_key: Path | None
@@ -104,6 +112,7 @@ class ServerOptions:
             record=record,
             token=self.token or self._made_up_token(resume),
             view_token=self.view_token,
+            players=self.players,
             allowed_origins=self.allow_origin,
             tls=self._tls(),
             max_clients=self.max_clients,

@@ -1,4 +1,4 @@
-"""A copy of the key-value bucket in which a cluster keeps its timelines.
+"""A copy of the key-value bucket in which a cluster keeps its sessions.
 
 A bucket is a JetStream stream with one message for each key, and a revision is a
 message's sequence number. The copy is brought up to date by asking for the messages
@@ -21,8 +21,8 @@ from nats.js.kv import KeyValue
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
 from hanoi_stream.live.broker import TIMEOUT, Busy
 from hanoi_stream.live.names import check_name
-from hanoi_stream.live.store import Entry
-from hanoi_stream.live.stored import load_timeline, timeline_fields
+from hanoi_stream.live.store import Entry, Stored
+from hanoi_stream.live.stored import load_stored, stored_fields
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.wire.codec import to_json
 
@@ -56,11 +56,9 @@ class Bucket:
             values = await jetstream.create_key_value(bucket=BUCKET, replicas=replicas)
         return cls(jetstream, values)
 
-    async def put(
-        self, name: str, timeline: Timeline, revision: int | None
-    ) -> int | None:
+    async def put(self, name: str, stored: Stored, revision: int | None) -> int | None:
         """The new revision, or None if `name` is not at `revision` any more."""
-        value = to_json(timeline_fields(timeline)).encode()
+        value = to_json(stored_fields(stored)).encode()
         try:
             if revision is None:
                 return await self._values.create(_key(name), value)
@@ -115,7 +113,7 @@ class Bucket:
             self.entries.pop(name, None)
             return
         try:
-            self.entries[name] = Entry(_read_timeline(name, value), revision)
+            self.entries[name] = Entry(_read_stored(name, value), revision)
         except Damaged as error:
             self.entries[name] = Damaged(
                 f"session {name} in bucket {BUCKET} is damaged ({error}); "
@@ -125,8 +123,10 @@ class Bucket:
                 log.error("%s", self.entries[name])
 
 
-def _read_timeline(name: str, value: bytes) -> Timeline:
-    timeline = load_timeline(value)
+def _read_stored(name: str, value: bytes) -> Stored:
+    timeline = load_stored(value)
+    if not isinstance(timeline, Timeline):
+        return timeline
     if timeline.broadcast:
         raise Damaged("it names a file")
     skew = timeline.changed_at - LEAD - time.time()

@@ -1,4 +1,4 @@
-"""Timelines as files in a folder that one server holds."""
+"""Stored sessions as files in a folder that one server holds."""
 
 import hashlib
 import logging
@@ -14,8 +14,8 @@ from hanoi_stream.disk import MAX_NAME_BYTES, lock, names_a_device, write_privat
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
 from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.names import check_name, normalize
-from hanoi_stream.live.store import Entry, OnChange
-from hanoi_stream.live.stored import load_timeline, timeline_fields
+from hanoi_stream.live.store import Entry, OnChange, Stored
+from hanoi_stream.live.stored import load_stored, stored_fields
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.system import literal_path, open_to_write, sync_folder
 from hanoi_stream.wire.codec import decode, to_json
@@ -30,6 +30,7 @@ _HEARTBEAT = "heartbeat"
 class FileStore:
     shared = False
     cut_off = False
+    journals = None
     lead = 0.0
     known_until = math.inf
 
@@ -42,8 +43,8 @@ class FileStore:
         self._revisions = count(1)
         self._writing = anyio.Lock()
         for path in sorted(self._folder.glob("*.json")):
-            name, timeline = _read(path, shown_as=folder / path.name)
-            self._entries[name] = Entry(timeline, 0)
+            name, stored = _read(path, shown_as=folder / path.name)
+            self._entries[name] = Entry(stored, 0)
             self._paths[name] = path
 
     @property
@@ -59,22 +60,22 @@ class FileStore:
         return self._entries.get(name)
 
     async def put(
-        self, name: str, timeline: Timeline, revision: int | None
+        self, name: str, stored: Stored, revision: int | None
     ) -> Entry | None:
         async with self._writing:
             old = self._entries.get(name)
             if revision != (old and old.revision):
                 return None
             try:
-                await self._save(name, timeline)
+                await self._save(name, stored)
             except OSError as error:
                 trouble = f"cannot store session {name}: {error.strerror}"
-                if old is None or old.timeline.id != timeline.id:
+                if old is None or old.stored.id != stored.id:
                     raise Unavailable(trouble) from error
                 # A full disk should not stop a lesson. `run` tries again.
                 self._unsaved[name] = error
                 log.error("%s; it goes on, but a restart would lose a change", trouble)
-            self._entries[name] = Entry(timeline, next(self._revisions))
+            self._entries[name] = Entry(stored, next(self._revisions))
             return self._entries[name]
 
     async def delete(self, name: str) -> None:
@@ -92,8 +93,8 @@ class FileStore:
 
     def restore_clock(self) -> None:
         """If the wall clock was set back, the sessions have played its near future."""
-        for entry in self._entries.values():
-            self.clock.not_before(entry.timeline.changed_at)
+        for timeline in self._timelines():
+            self.clock.not_before(timeline.changed_at)
         if not self._has_running_clock():
             return
         with suppress(OSError, ValueError, KeyError, Damaged):
@@ -113,7 +114,7 @@ class FileStore:
     async def _save_unsaved(self) -> None:
         async with self._writing:
             for name in list(self._unsaved):
-                await self._save(name, self._entries[name].timeline)
+                await self._save(name, self._entries[name].stored)
                 log.info("session %s is stored again", name)
 
     async def _beat(self) -> None:
@@ -126,12 +127,16 @@ class FileStore:
     def _has_running_clock(self) -> bool:
         # A clock that has only just finished still needs its last beat.
         lately = self.clock.now() - 2 * _UPKEEP_SECONDS
-        timelines = [entry.timeline for entry in self._entries.values()]
-        return any(not t.clock.paused and t.step_at(lately) < t.last for t in timelines)
+        running = [t for t in self._timelines() if not t.clock.paused]
+        return any(timeline.step_at(lately) < timeline.last for timeline in running)
 
-    async def _save(self, name: str, timeline: Timeline) -> None:
+    def _timelines(self) -> list[Timeline]:
+        everything = (entry.stored for entry in self._entries.values())
+        return [stored for stored in everything if isinstance(stored, Timeline)]
+
+    async def _save(self, name: str, stored: Stored) -> None:
         path = self._paths.get(name) or self._new_path(name)
-        fields = timeline_fields(timeline)
+        fields = stored_fields(stored)
         if path.stem != name:
             fields["name"] = name
         await anyio.to_thread.run_sync(write_privately, path, to_json(fields).encode())
@@ -172,15 +177,15 @@ def _fold(name: str) -> str:
     return normalize(name.upper().casefold())
 
 
-def _read(path: Path, shown_as: Path) -> tuple[str, Timeline]:
-    """A stored session's name and timeline."""
+def _read(path: Path, shown_as: Path) -> tuple[str, Stored]:
+    """A stored session's name and content."""
     try:
         data = path.read_bytes()
-        timeline = load_timeline(data)
+        stored = load_stored(data)
         name = decode(data.decode()).get("name")
         if name is None:
-            return path.stem, timeline
-        return check_name(name), timeline
+            return path.stem, stored
+        return check_name(name), stored
     except (OSError, Damaged, BadRequest) as error:
         raise Damaged(
             f"the stored session {shown_as} is damaged ({error}); "

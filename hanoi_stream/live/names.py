@@ -1,8 +1,12 @@
-"""What a session may be called."""
+"""What a session may be called, and what its recording is."""
 
+import time
 import unicodedata
+from pathlib import Path
 
+from hanoi_stream.disk import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.recording.frames import SUFFIX
 
 MAX_NAME = 64
 _PUNCTUATION = "_ .-\u200c\u200d"  # the last two join letters, as in Persian
@@ -25,6 +29,16 @@ def normalize(name: str) -> str:
     normal = unicodedata.normalize("NFC", name)
     # A few letters come apart in it, which must not make a good name too long.
     return normal if len(normal) <= MAX_NAME else name
+
+
+def recording_path(folder: Path, name: str, created: float, id: str) -> Path:
+    """It follows from the run alone, so a restarted server goes on in the same file."""
+    date = time.strftime("%Y%m%d-%H%M%S", time.gmtime(created))
+    ending = f"-{date}-{id[:6]}{SUFFIX}"
+    if names_a_device(name + ending):
+        name = f"_{name}"
+    start = name.encode()[: MAX_NAME_BYTES - len(ending)].decode(errors="ignore")
+    return folder / (start + ending)
 
 
 def _is_allowed(char: str) -> bool:

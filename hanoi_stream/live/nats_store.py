@@ -1,4 +1,4 @@
-"""Timelines in a NATS bucket that many nodes share.
+"""Stored sessions in a NATS bucket that many nodes share.
 
 A writer rings a bell, which is a plain NATS message, and every node then brings its
 copy of the bucket up to date. It also does so twice a second unasked, which finds out a
@@ -13,8 +13,8 @@ missed a bell. Its sessions then stand still until the bucket has answered.
 
 import logging
 import random
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from copy import copy
 
 import anyio
@@ -24,8 +24,8 @@ from hanoi_stream.errors import Damaged, Unavailable
 from hanoi_stream.live.broker import Broker, Busy, disconnect
 from hanoi_stream.live.bucket import BUCKET, LEAD, Bucket
 from hanoi_stream.live.clock import SteadyClock
-from hanoi_stream.live.store import Entry, OnChange
-from hanoi_stream.live.timeline import Timeline
+from hanoi_stream.live.nats_journal import BELLS, NatsJournals
+from hanoi_stream.live.store import Entry, OnChange, Stored
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +39,7 @@ _ELECTION_SECONDS = 15.0
 # Clients and the health check see these, so only the log names the broker.
 _CUT_OFF = "this node is cut off from NATS"
 _CUT_OFF_ADVICE = f"{_CUT_OFF}; try again, or try another node"
+_NO_GAMES = "NATS cannot store or give the game's moves now; try again"
 
 
 class NatsStore:
@@ -49,6 +50,7 @@ class NatsStore:
         self.clock = SteadyClock()
         self.cut_off = True
         self.known_until = 0.0
+        self.journals = NatsJournals(self._connected, replicas)
         self._brokers = random.sample(brokers, len(brokers))
         self._replicas = replicas
         self._client = Client()
@@ -56,6 +58,7 @@ class NatsStore:
         self._bell = anyio.Event()
         self._talking = anyio.Lock()
         self._refreshes_begun = 0
+        self._game_trouble = ""
 
     @property
     def problem(self) -> str | None:
@@ -73,15 +76,15 @@ class NatsStore:
         return entry
 
     async def put(
-        self, name: str, timeline: Timeline, revision: int | None
+        self, name: str, stored: Stored, revision: int | None
     ) -> Entry | None:
         async with self._talk() as bucket:
-            written = await bucket.put(name, timeline, revision)
+            written = await bucket.put(name, stored, revision)
             if written is None:
                 return None
             await self._client.publish(_BELL)
             await bucket.catch_up()
-        return Entry(timeline, written)
+        return Entry(stored, written)
 
     async def delete(self, name: str) -> None:
         async with self._talk() as bucket:
@@ -162,6 +165,7 @@ class NatsStore:
         async with self._talking:
             self._client = await broker.connect()
             await self._client.subscribe(_BELL, cb=hear)
+            await self._client.subscribe(f"{BELLS}>", cb=self.journals.hear)
             bucket = await Bucket.open(self._client, self._replicas)
             await bucket.catch_up()
         if self._bucket and bucket.revision < self._bucket.revision:
@@ -186,6 +190,19 @@ class NatsStore:
                 self.cut_off = True
                 log.error("%s: %s", _CUT_OFF, error)
                 raise Unavailable(_CUT_OFF_ADVICE) from None
+
+    @contextmanager
+    def _connected(self) -> Iterator[Client]:
+        """For games. They do not queue in `_talk`, where they would delay a class."""
+        self._check_connected()
+        try:
+            with self._brokers[0].reporting():
+                yield self._client
+        except Unavailable as error:
+            if str(error) != self._game_trouble:
+                self._game_trouble = str(error)
+                log.error("cannot keep games: %s", error)
+            raise Unavailable(_NO_GAMES) from None
 
     def _check_connected(self) -> None:
         if self.cut_off:

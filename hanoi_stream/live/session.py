@@ -4,10 +4,9 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
-import anyio
-
 from hanoi_stream.errors import HanoiError
 from hanoi_stream.live.schedule import Schedule
+from hanoi_stream.live.stream import LiveStream
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.stream.log import MoveLog
@@ -16,14 +15,9 @@ from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import narrowed
 
-_LONGEST_SLEEP = 5.0  # the wall clock may jump ahead meanwhile
 
-
-class Session:
-    """`log` is an error if the session's file cannot be played.
-
-    `closed` is why the session is gone, once it is.
-    """
+class Session(LiveStream):
+    """`log` is an error if the session's file cannot be played."""
 
     def __init__(
         self,
@@ -32,12 +26,17 @@ class Session:
         schedule: Schedule,
         now: Callable[[], float],
     ) -> None:
-        self.name = name
+        super().__init__(name, schedule.timeline.id, schedule.timeline.created, now)
         self.log = log
         self.schedule = schedule
-        self.now = now
-        self.closed: HanoiError | None = None
-        self._changed = anyio.Event()
+
+    @property
+    def moves_made(self) -> int:
+        return self.present() - self.timeline.first
+
+    @property
+    def is_broken(self) -> bool:
+        return isinstance(self.log, HanoiError)
 
     @property
     def timeline(self) -> Timeline:
@@ -75,7 +74,7 @@ class Session:
             raise copy(self.log)
         timeline, present = self.timeline, self.present()
         stream = narrowed(self.log.hello, timeline.first, timeline.last)
-        stream = replace(stream, id=timeline.id, step=present, live=True)
+        stream = replace(stream, id=timeline.id, step=present, live=True, game=False)
         hello = locate(stream, self.log, subscription)
         subscriber = Subscriber(hello, self.log, self.schedule, subscription)
         has_focus = timeline.focus_at(self.now()) is not None
@@ -84,27 +83,11 @@ class Session:
             subscriber.cursor = subscriber.cursor._replace(clock=timeline.clock)
         return subscriber
 
-    def check_open(self) -> None:
-        if self.closed:
-            # A copy, since one error raised many times would keep every traceback.
-            raise copy(self.closed)
-
-    async def wait(self, until: float) -> None:
-        """Sleep until then, or until the session changes or closes."""
-        if not self.closed:
-            with anyio.move_on_after(min(until - self.now(), _LONGEST_SLEEP)):
-                await self._changed.wait()
-
     def update(self, timeline: Timeline) -> None:
         if timeline != self.timeline:
             self.schedule.timeline = timeline
             self._wake()
 
     def close(self, reason: HanoiError) -> None:
-        self.closed = reason
         self.schedule.stop(self.now())
-        self._wake()
-
-    def _wake(self) -> None:
-        self._changed.set()
-        self._changed = anyio.Event()
+        super().close(reason)

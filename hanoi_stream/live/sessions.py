@@ -1,4 +1,4 @@
-"""A server's live sessions by name, kept in step with the store."""
+"""A server's live sessions and games by name, kept in step with the store."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -15,10 +15,12 @@ from hanoi_stream.errors import (
     Unavailable,
     short_repr,
 )
+from hanoi_stream.live.game_setup import GameSetup
 from hanoi_stream.live.names import normalize
 from hanoi_stream.live.schedule import Schedule
 from hanoi_stream.live.session import Session
-from hanoi_stream.live.store import Entry, Store
+from hanoi_stream.live.store import Entry, Store, Stored
+from hanoi_stream.live.stream import LiveStream
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.stream.log import MoveLog
 
@@ -30,24 +32,46 @@ Edit = Callable[[Timeline, float], Timeline]
 
 
 class Sessions:
-    """`open_log` opens what a timeline plays. `on_session` hears of each new one."""
+    """`open_log` opens what a timeline plays. `on_session` hears of each new stream."""
 
-    def __init__(self, store: Store, open_log: Callable[[Timeline], MoveLog]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        open_log: Callable[[Timeline], MoveLog],
+        open_game: Callable[[str, GameSetup], LiveStream],
+    ) -> None:
         self.store = store
-        self.on_session: Callable[[Session], None] = lambda session: None
+        self.on_session: Callable[[LiveStream], None] = lambda stream: None
         self._open_log = open_log
-        self._sessions: dict[str, Session] = {}
+        self._open_game = open_game
+        self._sessions: dict[str, LiveStream] = {}
+        self._guests: set[str] = set()
         self._changing = anyio.Lock()
         self._welcoming = anyio.Lock()
 
-    def __iter__(self) -> Iterator[Session]:
+    def __iter__(self) -> Iterator[LiveStream]:
         return iter([self._sessions[name] for name in sorted(self._sessions)])
+
+    @property
+    def guests(self) -> int:
+        """How many games were made without the control token."""
+        return len(self._guests)
+
+    def with_clocks(self) -> list[Session]:
+        return [stream for stream in self if isinstance(stream, Session)]
 
     def check_connected(self) -> None:
         if self.store.cut_off:
             raise Unavailable(_CUT_OFF)
 
-    async def find(self, name: str) -> Session:
+    def check_room(self) -> None:
+        """Guests have a limit of their own, so that they cannot use this one up."""
+        if len(self._sessions) - self.guests >= MAX_SESSIONS:
+            raise Unavailable(
+                f"the limit of {MAX_SESSIONS} sessions is reached; delete one first"
+            )
+
+    async def find(self, name: str) -> LiveStream:
         """Raises NotFound, Damaged or Unavailable."""
         self.check_connected()
         name = await self.stored_name(name)
@@ -69,21 +93,17 @@ class Sessions:
         return name
 
     async def create(
-        self, name: str, timeline: Timeline, *, replacing: Entry | None = None
-    ) -> Session:
+        self, name: str, stored: Stored, *, replacing: Entry | None = None
+    ) -> LiveStream:
         name = await self.stored_name(name)
-        if len(self._sessions) >= MAX_SESSIONS and name not in self._sessions:
-            raise Unavailable(
-                f"the limit of {MAX_SESSIONS} sessions is reached; delete one first"
-            )
+        if name not in self._sessions and not _is_guest(stored):
+            self.check_room()
         revision = replacing.revision if replacing else None
         # A presenter who leaves must not leave the store and this copy at odds.
         with anyio.CancelScope(shield=True):
-            entry = await self.store.put(name, timeline, revision)
+            entry = await self.store.put(name, stored, revision)
         if entry is None:
-            raise Exists(
-                f"session {name} exists; delete it first, or choose another name"
-            )
+            raise name_taken(name)
         return self._adopt(name, entry)
 
     async def delete(self, name: str) -> None:
@@ -138,48 +158,67 @@ class Sessions:
         entry = await self.store.get(name)
         if entry is None:
             raise NotFound(f"session {name} was deleted")
-        if entry.timeline.id != session.timeline.id:
+        timeline = entry.stored
+        if not isinstance(timeline, Timeline) or timeline.id != session.id:
             raise Replaced(f"session {name} was made anew; try again")
-        session.update(entry.timeline)
+        session.update(timeline)
 
         schedule.changing_at = self.store.clock.now() + self.store.lead
         try:
-            edited = edit(entry.timeline, schedule.changing_at)
-            if edited == entry.timeline:
+            edited = edit(timeline, schedule.changing_at)
+            if edited == timeline:
                 return True
-            stored = await self.store.put(name, edited, entry.revision)
+            written = await self.store.put(name, edited, entry.revision)
         finally:
             schedule.changing_at = math.inf
-        if stored is None:
+        if written is None:
             return False
-        session.update(stored.timeline)
+        session.update(edited)
         return True
 
     def _own(self) -> list[Session]:
         """The sessions whose clocks stop with this server."""
         if self.store.shared:
             return []
-        return list(self)
+        return self.with_clocks()
 
     def _drop(self, name: str, reason: HanoiError) -> None:
+        self._guests.discard(name)
         if name in self._sessions:
             self._sessions.pop(name).close(reason)
 
-    def _adopt(self, name: str, entry: Entry) -> Session:
-        session = self._sessions.get(name)
-        if session and session.timeline.id == entry.timeline.id:
-            session.update(entry.timeline)
-            return session
+    def _adopt(self, name: str, entry: Entry) -> LiveStream:
+        stream, stored = self._sessions.get(name), entry.stored
+        if stream and stream.id == stored.id:
+            if isinstance(stream, Session) and isinstance(stored, Timeline):
+                stream.update(stored)
+            return stream
         replaced = f"session {name} was made anew; start again without id"
         self._drop(name, Replaced(replaced))
 
+        if isinstance(stored, Timeline):
+            stream = self._open_session(name, stored)
+        else:
+            stream = self._open_game(name, stored)
+        self._sessions[name] = stream
+        if _is_guest(stored):
+            self._guests.add(name)
+        self.on_session(stream)
+        return stream
+
+    def _open_session(self, name: str, timeline: Timeline) -> Session:
         log: MoveLog | HanoiError
         try:
-            log = self._open_log(entry.timeline)
+            log = self._open_log(timeline)
         except HanoiError as error:
             log = error
-        schedule = Schedule(entry.timeline, lambda: self.store.known_until)
-        session = Session(name, log, schedule, self.store.clock.now)
-        self._sessions[name] = session
-        self.on_session(session)
-        return session
+        schedule = Schedule(timeline, lambda: self.store.known_until)
+        return Session(name, log, schedule, self.store.clock.now)
+
+
+def name_taken(name: str) -> Exists:
+    return Exists(f"session {name} exists; delete it first, or choose another name")
+
+
+def _is_guest(stored: Stored) -> bool:
+    return isinstance(stored, GameSetup) and stored.guest

@@ -1,16 +1,20 @@
-"""Where timelines are kept: names to timelines, with compare-and-set."""
+"""Where sessions are kept: names to timelines or games, with compare-and-set."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from hanoi_stream.live.clock import SteadyClock
+from hanoi_stream.live.game_setup import GameSetup
+from hanoi_stream.live.journal import Journals
 from hanoi_stream.live.timeline import Timeline
+
+Stored = Timeline | GameSetup
 
 
 class Entry(NamedTuple):
     """A later write to the store has a higher revision."""
 
-    timeline: Timeline
+    stored: Stored
     revision: int
 
 
@@ -34,6 +38,10 @@ class Store(Protocol):
     """No change that this server has not heard of takes effect before this time."""
 
     @property
+    def journals(self) -> Journals | None:
+        """Where games' moves go, or None if the server's folder is to keep them."""
+
+    @property
     def cut_off(self) -> bool: ...
 
     @property
@@ -45,7 +53,7 @@ class Store(Protocol):
     async def get(self, name: str) -> Entry | None: ...
 
     async def put(
-        self, name: str, timeline: Timeline, revision: int | None
+        self, name: str, stored: Stored, revision: int | None
     ) -> Entry | None:
         """Write, if `name` is still at `revision` (None: absent). Else return None."""
 

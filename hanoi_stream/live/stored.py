@@ -1,22 +1,56 @@
-"""A timeline as versioned JSON, the same in every store."""
+"""What stores keep, as versioned maps: timelines, games' setups, and their changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
+from hanoi_stream.live.game_setup import GameSetup
+from hanoi_stream.live.store import Stored
 from hanoi_stream.live.timeline import Broadcast, Segment, Timeline
 from hanoi_stream.notation.move_list import parse_peg_names
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
+from hanoi_stream.stream.game_log import Changes
+from hanoi_stream.stream.history import Route
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.events import read_seconds
+from hanoi_stream.wire.events import end_fields, read_end, read_seconds
 from hanoi_stream.wire.numbers import parse_float, parse_int
+from hanoi_stream.wire.plays import parse_peg
 
-VERSION = 1
+TIMELINE_VERSION = 1
+GAME_VERSION = 2
 
 
-def timeline_fields(timeline: Timeline) -> Fields:
+def stored_fields(stored: Stored) -> Fields:
+    if isinstance(stored, Timeline):
+        return _timeline_fields(stored)
     return {
-        "version": VERSION,
+        "version": GAME_VERSION,
+        "id": stored.id,
+        "created": stored.created,
+        "start": stored.puzzle.start,
+        "goal": stored.puzzle.goal,
+        "key_hash": stored.key_hash,
+        "strict": stored.strict,
+        "guest": stored.guest,
+    }
+
+
+def changes_fields(changes: Changes, after: int) -> Fields:
+    """`after` is the journal's message that these changes build on."""
+    return {
+        "version": GAME_VERSION,
+        "after": after,
+        "moves": [[*route, delay] for route, delay in changes.moves],
+        "illegal_moves": changes.illegal_moves,
+        "end": changes.end and end_fields(changes.end),
+    }
+
+
+def _timeline_fields(timeline: Timeline) -> Fields:
+    return {
+        "version": TIMELINE_VERSION,
         "id": timeline.id,
         "created": timeline.created,
         "start": timeline.puzzle.start,
@@ -33,22 +67,65 @@ def _segment_fields(segment: Segment) -> Fields:
     return {key: value for key, value in segment._asdict().items() if value is not None}
 
 
-def load_timeline(data: bytes) -> Timeline:
+def load_stored(data: bytes) -> Stored:
     """Raises Damaged."""
+    with _reading():
+        fields = decode(data.decode())
+        if fields["version"] == TIMELINE_VERSION:
+            return _read_timeline(fields)
+        _check_game_version(fields)
+        return GameSetup(
+            id=_read_word("id", fields),
+            created=read_seconds("created", fields),
+            puzzle=Puzzle(fields["start"], fields["goal"]),
+            key_hash=_read_word("key_hash", fields),
+            strict=bool(fields["strict"]),
+            guest=bool(fields["guest"]),
+        )
+
+
+def load_changes(data: bytes) -> tuple[Changes, int]:
+    """The changes, and what they come after. Raises Damaged."""
+    with _reading():
+        fields = decode(data)
+        _check_game_version(fields)
+        moves = []
+        for source, target, undo, delay in fields["moves"]:
+            route = Route(
+                parse_peg("from", source), parse_peg("to", target), bool(undo)
+            )
+            moves.append((route, read_seconds("delay", {"delay": delay})))
+        illegal_moves = parse_int("illegal_moves", fields["illegal_moves"])
+        end = read_end(dict(fields["end"])) if fields["end"] else None
+        return Changes(moves, illegal_moves, end), parse_int("after", fields["after"])
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
     try:
-        return _read_timeline(decode(data.decode()))
+        yield
     except KeyError as missing:
         raise Damaged(f"it lacks {missing}") from None
     except (TypeError, ValueError) as error:
         raise Damaged(str(error)) from None
 
 
-def _read_timeline(fields: Fields) -> Timeline:
-    if fields["version"] != VERSION:
+def _check_game_version(fields: Fields) -> None:
+    if fields["version"] != GAME_VERSION:
         raise Damaged(
             f"its format is {short_repr(fields['version'])}, "
-            f"and this release reads up to {VERSION}"
+            f"and this release reads up to {GAME_VERSION}"
         )
+
+
+def _read_word(name: str, fields: Fields) -> str:
+    word = fields[name]
+    if not (isinstance(word, str) and word.isascii() and word.isalnum()):
+        raise BadRequest(f"its {name} is not letters and digits")
+    return word
+
+
+def _read_timeline(fields: Fields) -> Timeline:
     puzzle = Puzzle(fields["start"], fields["goal"])
     first = parse_int("first", fields["first"])
     last = parse_int("last", fields["last"], first)
@@ -59,10 +136,8 @@ def _read_timeline(fields: Fields) -> Timeline:
             broadcast = broadcast._replace(pegs=parse_peg_names(broadcast.pegs))
     elif last > solution_of(puzzle).total:
         raise BadRequest("it is longer than its solve")
-    if not (isinstance(fields["id"], str) and fields["id"].isalnum()):
-        raise BadRequest("its id is not letters and digits")
     return Timeline(
-        id=fields["id"],
+        id=_read_word("id", fields),
         created=read_seconds("created", fields),
         puzzle=puzzle,
         first=first,

@@ -1,6 +1,7 @@
 """Who may watch, and who may control."""
 
 import hmac
+from typing import NoReturn
 
 import anyio
 
@@ -16,28 +17,33 @@ class Access:
         self._token = token
         self.view_token = view_token
 
+    def is_control(self, token: object) -> bool:
+        return _matches(token, self._token)
+
+    def may_view(self, token: object) -> bool:
+        if not self.view_token:
+            return True
+        return _matches(token, self.view_token) or self.is_control(token)
+
     async def check_control(self, token: object) -> None:
-        if not _matches(token, self._token):
-            await _discourage(token)
-            raise Unauthorized(
-                "control needs the server's token, which the presenter's link holds"
+        if not self.is_control(token):
+            await self.refuse(
+                token,
+                "control needs the server's token, which the presenter's link holds",
             )
 
     async def check_view(self, token: object) -> None:
-        if not self.view_token:
+        if self.may_view(token):
             return
-        if not (_matches(token, self.view_token) or _matches(token, self._token)):
-            await _discourage(token)
-            if token:
-                raise Unauthorized("the view token is wrong; check the address")
-            raise Unauthorized(
-                "this server needs its view token; add token=... to the address"
-            )
+        why = "this server needs its view token; add token=... to the address"
+        if token:
+            why = "the view token is wrong; check the address"
+        await self.refuse(token, why)
 
-
-async def _discourage(guess: object) -> None:
-    if guess:
-        await anyio.sleep(_WRONG_TOKEN_SECONDS)
+    async def refuse(self, token: object, why: str) -> NoReturn:
+        if token:
+            await anyio.sleep(_WRONG_TOKEN_SECONDS)
+        raise Unauthorized(why)
 
 
 def _matches(token: object, secret: str) -> bool:

@@ -11,14 +11,19 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
+from hanoi_stream.client.note import STATE_FOLDER
 from hanoi_stream.client.urls import is_loopback
 from hanoi_stream.errors import BadRequest
+from hanoi_stream.live.file_journal import FileJournals
+from hanoi_stream.live.games import Games, open_game
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.live.store import Store
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.archive import Archive
 from hanoi_stream.server.capacity import Capacity
+from hanoi_stream.server.control import Control
+from hanoi_stream.server.control_socket import ControlSockets
 from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.launch import Launch, launch_session, open_session_log
 from hanoi_stream.server.listener import Listener, listen
@@ -57,9 +62,17 @@ async def run_server(
         listener = Listener(sock, tls, capacity.pending)
         async with open_store as store, background() as tasks:
             open_log = partial(open_session_log, launch=launch, files=files)
-            sessions = Sessions(store, open_log)
+            journals = store.journals or FileJournals(
+                settings.folder, settings.folder / STATE_FOLDER, capacity.recorder
+            )
+            follow_game = partial(
+                open_game, store=store, journals=journals, tasks=tasks
+            )
+            sessions = Sessions(store, open_log, follow_game)
             session = await launch_session(sessions, launch)
             tasks.start_soon(store.run, sessions.sync)
+            games = Games(sessions, journals, settings.players, reserved=session.name)
+            tasks.start_soon(games.run)
 
             archive = Archive(settings.folder, capacity, tasks)
             if settings.record:
@@ -68,7 +81,7 @@ async def run_server(
                     archive.start(stored)
 
             router = _assemble(
-                settings, listener, origins, capacity, sessions, archive, tasks
+                settings, listener, origins, capacity, sessions, games, archive, tasks
             )
             try:
                 async with background() as accepting:
@@ -88,6 +101,7 @@ def _assemble(
     origins: Origins,
     capacity: Capacity,
     sessions: Sessions,
+    games: Games,
     archive: Archive,
     tasks: TaskGroup,
 ) -> Router:
@@ -96,6 +110,8 @@ def _assemble(
     folder = Folder(settings.folder)
     access = Access(settings.token, settings.view_token)
     metrics = Metrics(counts, capacity, archive.lags)
+    refusals = Refusals(counts)
+    control = Control(sessions, games, access)
     watchdog = Watchdog(settings.stall_timeout, counts)
     tasks.start_soon(watchdog.run)
     return Router(
@@ -104,10 +120,11 @@ def _assemble(
         access=access,
         capacity=capacity,
         watchdog=watchdog,
-        refusals=Refusals(counts),
+        refusals=refusals,
         sessions=sessions,
         streams=Streams(sessions, folder, capacity, turns, counts, tasks),
-        pages=Pages(sessions, folder, archive, access, metrics, turns),
+        pages=Pages(sessions, games, folder, archive, access, metrics, turns),
+        control=ControlSockets(control, listener, capacity, refusals, turns),
     )
 
 

@@ -8,7 +8,6 @@ and its recorder goes on to that point, unless its file is deleted too.
 
 import logging
 import os
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -16,12 +15,13 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.disk import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.errors import Exists, HanoiError, Unavailable
-from hanoi_stream.live.session import Session
+from hanoi_stream.live.file_journal import FileJournal
+from hanoi_stream.live.game_session import GameSession
+from hanoi_stream.live.names import recording_path
+from hanoi_stream.live.stream import LiveStream
 from hanoi_stream.recording.recorder import Recorder
 from hanoi_stream.server.capacity import Capacity
-from hanoi_stream.server.folder import SUFFIX
 from hanoi_stream.stream.source import Feed, follow
 from hanoi_stream.stream.subscription import Subscription
 
@@ -37,8 +37,12 @@ class Archive:
         self._tasks = tasks
         self._recorders: list[_SessionRecorder] = []
 
-    def start(self, session: Session) -> None:
-        path = recording_path(self._folder, session)
+    def start(self, session: LiveStream) -> None:
+        if isinstance(session, GameSession) and isinstance(
+            session.journal, FileJournal
+        ):
+            return  # its journal is a recording already
+        path = recording_path(self._folder, session.name, session.created, session.id)
         recorder = _SessionRecorder(session, path, self._capacity)
         self._recorders.append(recorder)
         self._tasks.start_soon(self._run, recorder)
@@ -72,7 +76,7 @@ class _SessionEnded(Exception):
 class _SessionRecorder:
     """Also the source that its recorder reads."""
 
-    def __init__(self, session: Session, path: Path, capacity: Capacity) -> None:
+    def __init__(self, session: LiveStream, path: Path, capacity: Capacity) -> None:
         self.session = session
         self.problem: str | None = None
         self._capacity = capacity
@@ -82,8 +86,7 @@ class _SessionRecorder:
 
     @property
     def lag(self) -> int:
-        due = self.session.present() - self.session.timeline.first
-        return max(0, due - self._recorded)
+        return max(0, self.session.moves_made - self._recorded)
 
     async def run(self) -> None:
         log.info("recording session %s to %s", self.session.name, self._recorder.path)
@@ -103,6 +106,8 @@ class _SessionRecorder:
 
     @asynccontextmanager
     async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
+        if isinstance(self.session, GameSession) and not self.session.closed:
+            await self.session.catch_up()
         subscriber = self.session.subscribe(subscription)
         yield Feed(subscriber.hello, follow(subscriber, self.session.now, self._wait))
 
@@ -117,7 +122,7 @@ class _SessionRecorder:
             return True
         if isinstance(closed, Unavailable):
             return False  # it was only cut off, and comes back with a new recorder
-        if isinstance(self.session.log, HanoiError):
+        if self.session.is_broken:
             return False
         file_was_deleted = self._recorded and not os.path.lexists(self._recorder.path)
         return not file_was_deleted
@@ -136,18 +141,6 @@ class _SessionRecorder:
             message = "recording session %s failed, and will be retried: %s"
             log.error(message, self.session.name, error)
         self.problem = problem
-
-
-def recording_path(folder: Path, session: Session) -> Path:
-    """It follows from the run alone, so a restarted server goes on in the same file."""
-    timeline = session.timeline
-    created = time.strftime("%Y%m%d-%H%M%S", time.gmtime(timeline.created))
-    ending = f"-{created}-{timeline.id[:6]}{SUFFIX}"
-    name = session.name
-    if names_a_device(name + ending):
-        name = f"_{name}"
-    start = name.encode()[: MAX_NAME_BYTES - len(ending)].decode(errors="ignore")
-    return folder / (start + ending)
 
 
 def _public_cause(error: Exception) -> str:

@@ -2,9 +2,11 @@
 
 The library's `send` frames and writes one message at a time. Here, ready frames go
 straight to the transport. tests/server/test_connection.py holds the library to what
-this relies on: `paused`, `drain`, `send_data`, `process_event` and `connection_lost`.
+this relies on: `paused`, `drain`, `send_data`, `data_received`, `process_event` and
+`connection_lost`.
 """
 
+import asyncio
 import logging
 import socket
 from asyncio import BaseTransport
@@ -20,6 +22,7 @@ from hanoi_stream.system import limit_unsent, unacknowledged_bytes
 
 MAX_REQUEST_BYTES = 2**16
 _PING = b"\x89\x00"
+_MOST_UNPARSED = 2**16
 _MOST_UNSENT = 4 * 2**20
 _KERNEL_UNSENT = 2**18  # a stalled reader would otherwise pin megabytes there
 
@@ -38,12 +41,17 @@ class Connection(LibraryConnection):
 
     def __init__(self) -> None:
         protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES, logger=_SILENT)
-        super().__init__(protocol, ping_interval=None, close_timeout=None)
+        super().__init__(
+            protocol, ping_interval=None, close_timeout=None, max_queue=None
+        )
         self.scope = anyio.CancelScope()
         self.written = 0
         self._socket: socket.socket | None = None
         self._request = self.loop.create_future()
         self._keeps_messages = False
+        self.waiting_messages = 0
+        self._unparsed = bytearray()
+        self._input = asyncio.Event()
 
     # Called by the event loop and the library
 
@@ -57,14 +65,33 @@ class Connection(LibraryConnection):
         super().connection_lost(exc)
         self.scope.cancel()
 
+    def data_received(self, data: bytes) -> None:
+        is_closing = not (self.is_open or self._unparsed)
+        if is_closing or not self._keeps_messages:
+            super().data_received(data)
+            return
+        self._unparsed += data
+        self._input.set()
+        if len(self._unparsed) > _MOST_UNPARSED:
+            self.transport.pause_reading()
+
+    def eof_received(self) -> None:
+        self._unparsed.clear()  # nobody is left to answer
+        super().eof_received()
+
     def process_event(self, event: Event) -> None:
         if isinstance(event, Request):
             if not self._request.done():
                 self._request.set_result(event)
+        elif not isinstance(event, Frame):
+            pass  # only a client gets a response
         elif self.transport.get_write_buffer_size() > _MOST_UNSENT:
             self.abort()  # the library answers each ping, even if nobody reads that
-        elif self._keeps_messages or not _is_data(event):
+        elif event.opcode not in DATA_OPCODES:
             super().process_event(event)
+        elif self._keeps_messages:
+            super().process_event(event)
+            self.waiting_messages += event.fin
 
     # The handshake
 
@@ -88,6 +115,32 @@ class Connection(LibraryConnection):
             raise Gone
         self.protocol.send_response(response)
         self.send_data()
+
+    # Reading, if messages are kept
+
+    @property
+    def unparsed(self) -> int:
+        return len(self._unparsed)
+
+    async def wait_for_input(self) -> None:
+        """Raises Gone once the peer has closed."""
+        while not self._unparsed:
+            if self.protocol.close_rcvd or self.protocol.parser_exc:
+                raise Gone
+            self._input.clear()
+            await self._input.wait()
+
+    def parse(self, size: int) -> None:
+        """Hand so many bytes to the library, which adds to `waiting_messages`."""
+        data = bytes(self._unparsed[:size])
+        del self._unparsed[:size]
+        super().data_received(data)
+        if not self._unparsed:
+            self.transport.resume_reading()
+
+    async def take_messages(self) -> list[str | bytes]:
+        count, self.waiting_messages = self.waiting_messages, 0
+        return [await self.recv() for _ in range(count)]
 
     # Writing
 
@@ -148,7 +201,3 @@ class Connection(LibraryConnection):
     def abort(self) -> None:
         if self._socket:
             self.transport.abort()
-
-
-def _is_data(event: Event) -> bool:
-    return isinstance(event, Frame) and event.opcode in DATA_OPCODES

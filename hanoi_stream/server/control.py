@@ -1,50 +1,150 @@
 """What each request on `/control` does."""
 
-from hanoi_stream.errors import BadRequest, Damaged, short_repr
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hanoi_stream.errors import BadRequest, HanoiError, NotFound, short_repr
+from hanoi_stream.live.game_session import GameSession, Outcome
+from hanoi_stream.live.games import Games
 from hanoi_stream.live.names import check_name
+from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Edit, Sessions
 from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Timeline
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.query import parse_puzzle
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.wire.codec import Fields, decode
+from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.events import error_fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
+from hanoi_stream.wire.plays import PLAY_TYPES, Play, check_key, parse_play
 
-_TYPES = ("create", "pause", "resume", "step", "back", "seek", "rate", "delete")
+_EDITS = ("pause", "resume", "step", "back", "seek", "rate")
+_TYPES = ("create", *_EDITS, "delete", *PLAY_TYPES)
 
-
-async def handle_control(
-    message: str | bytes, sessions: Sessions, access: Access
-) -> Fields:
-    """The `ok` for a request, with the session's new state. Raises a HanoiError."""
-    request = _parse_request(message)
-    await access.check_control(request.get("token"))
-    name = check_name(request.get("session", "main"))
-    kind = request.get("type")
-    if kind not in _TYPES:
-        known = ", ".join(_TYPES)
-        raise BadRequest(f"type must be one of {known}, not {short_repr(kind)}")
-
-    if kind == "delete":
-        await sessions.delete(name)
-        return {"type": "ok", "session": name}
-    if kind == "create":
-        timeline = _new_timeline(request, sessions.store.clock.now())
-        session = await sessions.create(name, timeline)
-    else:
-        session = await sessions.find(name)
-        await sessions.change(session, _parse_edit(request))
-    return {"type": "ok", "session": name, **session.status()}
+Admit = Callable[[bool], None]
+"""Told, once a request is allowed, whether it is a guest's. May raise Unavailable."""
 
 
-def _parse_request(message: str | bytes) -> Fields:
-    """A field that is null counts as left out."""
+@dataclass
+class Control:
+    sessions: Sessions
+    games: Games
+    access: Access
+
+    async def answer(self, requests: list[Fields], admit: Admit) -> list[Fields]:
+        """The replies to one request, or to several plays of one game and token.
+
+        Raises a HanoiError that is the answer to them all.
+        """
+        first = requests[0]
+        if first.get("type") in PLAY_TYPES:
+            return await self._play(requests, admit)
+        if first.get("type") == "create" and _parse_flag("game", first):
+            return [await self._create_game(first, admit)]
+        await self.access.check_control(first.get("token"))
+        admit(False)
+        return [await self._lead(first)]
+
+    async def _lead(self, request: Fields) -> Fields:
+        """What only the control token may do."""
+        name, kind = _parse_name(request), request.get("type")
+        if kind not in _TYPES:
+            known = ", ".join(_TYPES)
+            raise BadRequest(f"type must be one of {known}, not {short_repr(kind)}")
+        if kind == "delete":
+            await self.games.delete(name)
+            return {"type": "ok", "session": name}
+        if kind == "create":
+            timeline = _new_timeline(request, self.sessions.store.clock.now())
+            stream = await self.sessions.create(name, timeline)
+        else:
+            stream = await self.sessions.find(name)
+            if not isinstance(stream, Session):
+                raise BadRequest(f"{name} is a game, which only its player moves")
+            await self.sessions.change(stream, _parse_edit(request))
+        return {"type": "ok", "session": name, **stream.status()}
+
+    async def _create_game(self, request: Fields, admit: Admit) -> Fields:
+        token = request.get("token")
+        guest = not self.access.is_control(token)
+        if guest and self.games.players:
+            await self.access.check_view(token)
+        elif guest:
+            await self.access.refuse(
+                token,
+                "this server takes no players; a game needs its token for control",
+            )
+        admit(guest)
+        name = _parse_name(request)
+        for field in ("rate", "since", "paused"):
+            if field in request:
+                raise BadRequest(f"a game has no {field}; its player sets the pace")
+        key = check_key(request.get("key", secrets.token_hex(16)))
+        strict = _parse_flag("strict", request)
+        game = await self.games.create(
+            name, parse_puzzle(request), key, strict=strict, guest=guest
+        )
+        return {"type": "ok", "session": name, "key": key, **game.status()}
+
+    async def _play(self, requests: list[Fields], admit: Admit) -> list[Fields]:
+        token, name = requests[0].get("token"), _parse_name(requests[0])
+        game = await self._find_own_game(name, token)
+        admit(not self.access.is_control(token))
+        parsed = list(map(_try_parse_play, requests))
+        plays = [play for play in parsed if isinstance(play, Play)]
+        outcomes = iter(await game.play(plays))
+        return [
+            _reply(name, game, next(outcomes))
+            if isinstance(play, Play)
+            else error_fields(play)
+            for play in parsed
+        ]
+
+    async def _find_own_game(self, name: str, token: object) -> GameSession:
+        not_yours = "a game is played with its key, and this is not that key"
+        try:
+            game = await self.games.find(name)
+        except NotFound:
+            # Whoever may not watch may not learn which names are in use either.
+            if not self.access.may_view(token):
+                await self.access.refuse(token, not_yours)
+            raise
+        if game and game.setup.has_key(token):
+            return game
+        if not self.access.is_control(token):
+            await self.access.refuse(token, not_yours)
+        if game is None:
+            raise BadRequest(f"{name} is no game; its moves are the server's")
+        return game
+
+
+def _reply(name: str, game: GameSession, outcome: Outcome) -> Fields:
+    state, refusal = outcome
+    if refusal is None:
+        return {"type": "ok", "session": name, **game.status(state)}
+    if isinstance(refusal, BadRequest):
+        return error_fields(refusal)
+    return {**error_fields(refusal), "step": state.step, "pegs": state.pegs}
+
+
+def _try_parse_play(request: Fields) -> Play | HanoiError:
     try:
-        fields = decode(message)
-    except Damaged as error:
-        raise BadRequest(str(error)) from None
-    return {key: value for key, value in fields.items() if value is not None}
+        return parse_play(request)
+    except BadRequest as error:
+        return error
+
+
+def _parse_name(request: Fields) -> str:
+    return check_name(request.get("session", "main"))
+
+
+def _parse_flag(name: str, request: Fields) -> bool:
+    value = request.get(name, False)
+    if not isinstance(value, bool):
+        raise BadRequest(f"{name} must be true or false, not {short_repr(value)}")
+    return value
 
 
 def _parse_edit(request: Fields) -> Edit:
@@ -66,9 +166,7 @@ def _parse_edit(request: Fields) -> Edit:
 
 
 def _new_timeline(request: Fields, now: float) -> Timeline:
-    paused = request.get("paused", False)
-    if not isinstance(paused, bool):
-        raise BadRequest(f"paused must be true or false, not {short_repr(paused)}")
+    paused = _parse_flag("paused", request)
     rate = parse_float("rate", request.get("rate", DEFAULT_RATE), high=MAX_RATE)
     solve = SolveLog(parse_puzzle(request))
     part = Subscription.parse(request.get("since"))

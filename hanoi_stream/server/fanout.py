@@ -23,7 +23,7 @@ from dataclasses import dataclass, field
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.live.session import Session
+from hanoi_stream.live.stream import LiveStream
 from hanoi_stream.server.delivery import Delivery
 from hanoi_stream.stream.subscriber import Update
 
@@ -43,7 +43,7 @@ class _Pass:
 class Fanout:
     """Its loop runs in `tasks`, for as long as it has members."""
 
-    def __init__(self, session: Session, tasks: TaskGroup) -> None:
+    def __init__(self, session: LiveStream, tasks: TaskGroup) -> None:
         self._session = session
         self._tasks = tasks
         self._members: dict[Delivery, asyncio.Future[None]] = {}
@@ -66,9 +66,9 @@ class Fanout:
 
     async def _run(self) -> None:
         session = self._session
-        timeline = None
+        changes = None
         while self._members and not session.closed:
-            changed, timeline = session.timeline is not timeline, session.timeline
+            changed, changes = session.changes != changes, session.changes
             ask_again = self._serve_members(session.now(), poll_all=changed)
             with anyio.CancelScope() as self._sleep:
                 await session.wait(ask_again)

@@ -9,6 +9,7 @@ from hanoi_stream.errors import BadRequest, Damaged, Exists, NotFound
 from hanoi_stream.live.names import check_name
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.store import Stored
 from hanoi_stream.live.timeline import Broadcast, Timeline
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.recording.reader import Recording
@@ -56,21 +57,15 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
         store.clock.now(),
         launch.broadcast,
     )
-    stored = await store.get(name)
-    if stored is None or not (launch.resume or store.shared):
+    entry = await store.get(name)
+    is_game = entry and not isinstance(entry.stored, Timeline)
+    if not is_game and (entry is None or not (launch.resume or store.shared)):
         with suppress(Exists):  # another node has started at the same moment
-            await sessions.create(name, fresh, replacing=stored)
-        stored = await store.get(name)
-
-    if stored and not launch.is_default and not launch.is_played_by(stored.timeline):
-        remedy = "leave out --resume to start afresh"
-        if store.shared:
-            remedy = "choose another --name"
-        raise BadRequest(
-            f"session {name} is stored with another puzzle or file "
-            f"({stored.timeline.puzzle}); name that one, or {remedy}"
-        )
-    if store.shared and stored and stored.timeline.id != fresh.id:
+            await sessions.create(name, fresh, replacing=entry)
+        entry = await store.get(name)
+    if entry:
+        _check_stored(name, entry.stored, launch, store.shared)
+    if store.shared and entry and entry.stored.id != fresh.id:
         message = "session %s runs in the cluster already, and keeps its rate and steps"
         logger.info(message, name)
 
@@ -78,7 +73,28 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
     sessions.sync(await store.entries())
     store.restore_clock()
     await sessions.release_clocks()
-    return await sessions.find(name)
+    session = await sessions.find(name)
+    if not isinstance(session, Session):
+        raise _is_a_game(name)
+    return session
+
+
+def _check_stored(name: str, stored: Stored, launch: Launch, is_shared: bool) -> None:
+    if not isinstance(stored, Timeline):
+        raise _is_a_game(name)
+    if launch.is_default or launch.is_played_by(stored):
+        return
+    remedy = "leave out --resume to start afresh"
+    if is_shared:
+        remedy = "choose another --name"
+    raise BadRequest(
+        f"session {name} is stored with another puzzle or file "
+        f"({stored.puzzle}); name that one, or {remedy}"
+    )
+
+
+def _is_a_game(name: str) -> BadRequest:
+    return BadRequest(f"session {name} is somebody's game; choose another --name")
 
 
 def open_session_log(timeline: Timeline, launch: Launch, files: ExitStack) -> MoveLog:

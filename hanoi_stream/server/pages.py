@@ -9,6 +9,8 @@ from pathlib import Path
 from prometheus_client import CONTENT_TYPE_LATEST
 from websockets import Headers, Request, Response
 
+from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.live.games import Games
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
@@ -47,6 +49,7 @@ def _load_assets() -> dict[str, tuple[bytes, str]]:
 @dataclass
 class Pages:
     sessions: Sessions
+    games: Games
     folder: Folder
     archive: Archive
     access: Access
@@ -70,7 +73,7 @@ class Pages:
             async with self.turns.take():
                 code = qr_code(query.values.get("link", ""), self.access.view_token)
             return _json_response(HTTPStatus.OK, code)
-        return await self._streams()
+        return await self._streams(query.values.get("only"))
 
     def _health(self) -> Response:
         problems = self.archive.problems()
@@ -81,14 +84,19 @@ class Pages:
         report = {"status": "failing", "problems": problems}
         return _json_response(HTTPStatus.SERVICE_UNAVAILABLE, report)
 
-    async def _streams(self) -> Response:
+    async def _streams(self, only: str | None) -> Response:
+        if only not in (None, "games"):
+            raise BadRequest(f"only must be games, not {short_repr(only)}")
         self.sessions.check_connected()
-        recordings = await self.folder.entries()
+        recordings = [] if only else await self.folder.entries()
+        games = await self.games.listed()
         async with self.turns.take():
-            live = list(map(_describe, self.sessions))
-            return _json_response(
-                HTTPStatus.OK, {"live": live, "recordings": recordings}
-            )
+            lists: Fields = {"games": [game.status() for game in games]}
+            if not only:
+                lists["live"] = list(map(_describe, self.sessions.with_clocks()))
+                lists["recordings"] = recordings
+                lists["players"] = self.games.players
+            return _json_response(HTTPStatus.OK, lists)
 
 
 def _describe(session: Session) -> Fields:

@@ -1,20 +1,20 @@
 """From a request to whoever answers it, and from a failure to what the peer is told."""
 
 import math
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
 import anyio
-from anyio.lowlevel import checkpoint
 from websockets import CloseCode, ConnectionClosed, Request, Response
 
-from hanoi_stream.errors import HanoiError, Unavailable
+from hanoi_stream.errors import Damaged, HanoiError, NotFound, Unavailable
+from hanoi_stream.live.game_session import GameSession
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
-from hanoi_stream.server.control import handle_control
+from hanoi_stream.server.control_socket import ControlSockets
 from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.listener import HANDSHAKE_SECONDS, Listener
 from hanoi_stream.server.origins import Origins
@@ -53,6 +53,7 @@ class Router:
     sessions: Sessions
     streams: Streams
     pages: Pages
+    control: ControlSockets
 
     async def handle(self, connection: Connection) -> None:
         """Serve a new connection to its end. Raises Gone."""
@@ -111,9 +112,9 @@ class Router:
         """Returns the close code."""
         try:
             if query.path == _CONTROL:
-                await self._serve_control(connection)
+                await self.control.serve(connection)
             else:
-                await self.access.check_view(query.values.get("token"))
+                await self._check_view(query)
                 with self.capacity.subscriber(), self.listener.admitted(connection):
                     await self.streams.serve(connection, query)
         except HanoiError as error:
@@ -126,25 +127,15 @@ class Router:
             return _CLOSE_CODES.get(error.code, _CLOSE_CODES["unavailable"])
         return CloseCode.NORMAL_CLOSURE
 
-    async def _serve_control(self, connection: Connection) -> None:
-        """Answer each request in the encoding that it came in.
-
-        A presenter takes no subscriber's place, so a full server can be controlled.
-        """
-        admitted = False
-        with ExitStack() as stack:
-            async for message in connection:
-                try:
-                    reply = await handle_control(message, self.sessions, self.access)
-                except HanoiError as error:
-                    self._count(connection, error)
-                    reply = error_fields(error)
-                if reply["type"] == "ok" and not admitted:
-                    stack.enter_context(self.listener.admitted(connection))
-                    admitted = True
-                format = WireFormat(json=isinstance(message, str))
-                await connection.write(format.frame_event(reply))
-                await checkpoint()
+    async def _check_view(self, query: Query) -> None:
+        """A game's key stands in for the view token, for that game alone."""
+        token, (route, name) = query.values.get("token"), query.route()
+        if token and route == "live" and not self.access.may_view(token):
+            with suppress(NotFound, Damaged):
+                stream = await self.sessions.find(name)
+                if isinstance(stream, GameSession) and stream.setup.has_key(token):
+                    return
+        await self.access.check_view(token)
 
     def _count(self, connection: Connection, error: HanoiError) -> None:
         self.refusals.add(connection.peer, error.code, str(error))

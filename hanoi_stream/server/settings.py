@@ -20,4 +20,5 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     tls: tuple[Path, Path] | None = None
     max_clients: int | None = None
+    players: int = 0
     stall_timeout: float = 60.0

@@ -7,8 +7,10 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hanoi_stream.errors import NotFound, short_repr
+from hanoi_stream.live.game_session import GameSession
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.stream import LiveStream
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.delivery import Delivery
@@ -40,7 +42,7 @@ class Streams:
         self._counts = counts
         self._tasks = tasks
         self._cache = FrameCache()
-        self._fanouts: WeakValueDictionary[Session, Fanout] = WeakValueDictionary()
+        self._fanouts: WeakValueDictionary[LiveStream, Fanout] = WeakValueDictionary()
 
     async def serve(self, connection: Connection, query: Query) -> None:
         """Send one stream, up to its `end`. Raises a HanoiError, or Gone."""
@@ -76,14 +78,17 @@ class Streams:
             await delivery.take_turn(self._turns, now)
 
     async def _serve_live(
-        self, connection: Connection, query: Query, session: Session
+        self, connection: Connection, query: Query, session: LiveStream
     ) -> None:
+        if isinstance(session, GameSession):
+            await session.catch_up()  # a viewer may come from a node that is ahead
         async with self._turns.take():
             subscriber = session.subscribe(query.subscription())
-        format = query.format(session.timeline.puzzle)
+        format = query.format(subscriber.hello.puzzle)
         delivery = Delivery(connection, subscriber, format, self._counts, self._cache)
         fanout = self._fanouts.setdefault(session, Fanout(session, self._tasks))
-        await self._sessions.welcome(session)
+        if isinstance(session, Session):
+            await self._sessions.welcome(session)
         await delivery.greet()
         await fanout.join(delivery)
         while not subscriber.finished:

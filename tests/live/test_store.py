@@ -73,7 +73,7 @@ async def test_any_name_and_the_longest_timeline_outlast_the_server(open_store):
             await store.put(name, timeline, None)
     async with open_store() as store:
         assert {
-            name: entry.timeline for name, entry in (await store.entries()).items()
+            name: entry.stored for name, entry in (await store.entries()).items()
         } == timelines
 
 

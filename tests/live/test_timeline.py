@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import BadRequest, Puzzle
-from hanoi_stream.live.stored import load_timeline, timeline_fields
+from hanoi_stream.live.stored import load_stored, stored_fields
 from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
@@ -24,7 +24,7 @@ def delays(timeline, since, until):
 
 
 def dump_timeline(timeline):
-    return to_json(timeline_fields(timeline)).encode()
+    return to_json(stored_fields(timeline)).encode()
 
 
 def test_a_pause_shows_in_the_next_delay():
@@ -83,7 +83,7 @@ def test_no_change_rewrites_the_past(changes):
     assert sum(delays(timeline, 1, step)) == pytest.approx(
         timeline.due(step) - timeline.due(1) if step else 0
     )
-    assert load_timeline(dump_timeline(timeline)) == timeline
+    assert load_stored(dump_timeline(timeline)) == timeline
 
 
 def test_old_changes_fold_into_a_mean_and_the_newest_1000_stay_exact():
@@ -95,7 +95,7 @@ def test_old_changes_fold_into_a_mean_and_the_newest_1000_stay_exact():
         2 * number - 1 for number in range(500, 1500)
     ]
     assert sum(delays(timeline, 0, 1500)) == pytest.approx(0.5 + 1499**2)
-    assert load_timeline(dump_timeline(timeline)) == timeline
+    assert load_stored(dump_timeline(timeline)) == timeline
 
 
 def at_step_10():
