@@ -246,10 +246,26 @@ namespace HanoiStream
                 return state;
             }
             var failure = Failure(answer);
-            // The game has moved on, and only an ok says how many moves remain.
             if (failure is ConflictException conflict && conflict.Step != Step)
-                await Join().ConfigureAwait(false);
+                await CatchUp(answer).ConfigureAwait(false);
             throw failure;
+        }
+
+        /// <summary>
+        /// A conflict has the step and pegs, but only an ok says how many moves remain.
+        /// </summary>
+        async Task CatchUp(Map conflict)
+        {
+            try
+            {
+                await Join().ConfigureAwait(false);
+            }
+            catch (HanoiException)
+            {
+                // A restart may have changed the token. The key still plays, and the
+                // next move will put Remaining right.
+                state = new GameState(new Map(conflict) { ["remaining"] = Remaining });
+            }
         }
 
         static HanoiException Failure(Map answer) => (string)answer["code"]! switch

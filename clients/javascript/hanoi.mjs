@@ -311,9 +311,23 @@ export class Game {
     if (answer.type === "ok") return this.#adopt(answer);
     if (answer.code === "illegal") throw new IllegalMoveError(answer);
     if (answer.code !== "conflict") throw new StreamError(answer);
-    // The game has moved on, and only an `ok` says how many moves remain.
-    if (answer.step !== this.step) await this.#join();
+    if (answer.step !== this.step) await this.#catchUp(answer);
     throw new ConflictError(answer);
+  }
+
+  /**
+   * A conflict has the step and pegs, but only an `ok` says how many moves remain.
+   * @param {Refusal} conflict
+   */
+  async #catchUp({ step, pegs }) {
+    try {
+      await this.#join();
+    } catch (error) {
+      if (!(error instanceof StreamError)) throw error;
+      // A restart may have changed the token. The key still plays, and the next move
+      // will put `remaining` right.
+      this.#adopt({ step, pegs, remaining: this.remaining });
+    }
   }
 
   /** @param {GameState} answer */
