@@ -10,7 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.clients.programs import BridgeRun, PageRun, ProcessRun
+from tests.browsers import new_context
+from tests.clients.programs import (
+    BridgeRun,
+    PagePlayer,
+    PageRun,
+    ProcessPlayer,
+    ProcessRun,
+)
 from tests.support import ROOT, tool
 
 HERE = Path(__file__).parent
@@ -18,6 +25,7 @@ DRIVERS = HERE / "drivers"
 
 # Each is a fixture: a function that takes a URL and perhaps Options, and returns a Run.
 CLIENTS = ["python", "node", "node22", "node22_without_ws", "page", "csharp", "bridge"]
+PLAYERS = ["node", "node22_without_ws", "page", "csharp"]
 
 
 @pytest.fixture(params=CLIENTS)
@@ -86,6 +94,7 @@ def copy_javascript(folder, *left_out):
     ignore = shutil.ignore_patterns(*left_out)
     shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
     shutil.copy(DRIVERS / "follow.mjs", folder)
+    shutil.copy(DRIVERS / "play.mjs", folder)
     # A page with the example's import map, which follows no stream by itself.
     head = (source / "example.html").read_text().partition("<canvas")[0]
     (folder / "blank.html").write_text(head)
@@ -121,10 +130,15 @@ def node22(cleanup, javascript):
     return node_launcher(cleanup, node22_binary(), javascript)
 
 
-@pytest.fixture
-def node22_without_ws(cleanup, tmp_path_factory):
+@pytest.fixture(scope="session")
+def javascript_without_ws(tmp_path_factory):
     """Here the client falls back on Node's own WebSocket."""
-    folder = copy_javascript(tmp_path_factory.mktemp("javascript"), "ws")
+    return copy_javascript(tmp_path_factory.mktemp("javascript"), "ws")
+
+
+@pytest.fixture
+def node22_without_ws(cleanup, javascript_without_ws):
+    folder = javascript_without_ws
     return node_launcher(cleanup, node22_binary(), folder, WITHOUT_WS="1")
 
 
@@ -197,3 +211,49 @@ def csharp(cleanup, dotnet):
         return ProcessRun(cleanup, [*dotnet("Follow"), url, *options])
 
     return start
+
+
+# The clients that can play. Each fixture is a Player, which serves a whole module.
+
+
+@pytest.fixture(scope="module")
+def node_player(javascript):
+    with ExitStack() as cleanup:
+        yield ProcessPlayer(cleanup, [tool("node"), javascript / "play.mjs"])
+
+
+@pytest.fixture(scope="module")
+def node22_without_ws_player(javascript_without_ws):
+    command = [node22_binary(), javascript_without_ws / "play.mjs"]
+    with ExitStack() as cleanup:
+        yield ProcessPlayer(cleanup, command)
+
+
+@pytest.fixture(scope="module")
+def page_player(site, browser):
+    with new_context(browser) as context:
+        page = context.new_page()
+        page.goto(f"{site}/blank.html")
+        yield PagePlayer(page)
+
+
+@pytest.fixture(scope="module")
+def csharp_player(dotnet):
+    with ExitStack() as cleanup:
+        yield ProcessPlayer(cleanup, dotnet("Play"))
+
+
+@pytest.fixture(params=PLAYERS)
+def player(request):
+    """Each client that can play, in turn."""
+    return request.getfixturevalue(f"{request.param}_player")
+
+
+@pytest.fixture
+def players(request):
+    """All of them by name, as in `clients`."""
+    found = {}
+    for name in PLAYERS:
+        with suppress(pytest.skip.Exception):
+            found[name] = request.getfixturevalue(f"{name}_player")
+    return found

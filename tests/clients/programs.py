@@ -1,5 +1,6 @@
 """Each client behind one interface, so that one set of cases runs against all."""
 
+import json
 import re
 import subprocess
 import tempfile
@@ -52,6 +53,9 @@ class ProcessRun(Run):
     def output(self):
         return (self.folder / "output").read_text()
 
+    def write(self, line):
+        print(line, file=self._process.stdin, flush=True)
+
 
 class BridgeRun(ProcessRun):
     """The bridge prints no moves, so they are read from the file that it saves."""
@@ -64,7 +68,7 @@ class BridgeRun(ProcessRun):
         rows = read_rrd(self.folder / "tower.rrd", "/moves")
         rows.sort(key=lambda row: row["step"])
         texts = [row["TextLog:text"][0] + "\n" for row in rows]
-        return code, re.sub(": disk| from| to", "", "".join(texts)) + errors
+        return code, re.sub(r": disk| from| to| \(undo\)", "", "".join(texts)) + errors
 
 
 class PageRun(Run):
@@ -104,6 +108,71 @@ def read_rrd(path, prefix):
             for row in batch.select(columns).to_pylist():
                 rows.append(row | {"entity": chunk.entity_path})
     return rows
+
+
+# Playing
+
+
+class Player:
+    """A client that plays, under its program in drivers/.
+
+    A call is a line of words, and its outcome is a dict:
+
+    create URL NAME OPTIONS   the game's state and `key`; OPTIONS is JSON
+    move A C, undo, end       the state after the call
+    state, close              the game's present state
+    watch URL                 `game` and `total` from hello, and the steps of `undos`
+
+    A state is `step`, `pegs` and `remaining`. A failure is its class as `error`, and
+    what it has of `code`, `message`, `step` and `pegs`. Steps come as text.
+
+    Subclasses give `begin`, which makes calls without waiting for the one before, and
+    `outcomes`, which waits for those calls.
+    """
+
+    def do(self, *calls):
+        self.begin(*calls)
+        return self.outcomes()
+
+    def call(self, call):
+        (outcome,) = self.do(call)
+        return outcome
+
+
+class ProcessPlayer(Player):
+    def __init__(self, cleanup, command):
+        self._run = ProcessRun(cleanup, command, stdin=subprocess.PIPE)
+        self._lines_sent = 0
+
+    def begin(self, *calls):
+        self._run.write(json.dumps(calls))
+        self._lines_sent += 1
+
+    def outcomes(self):
+        def has_answered():
+            assert self._run.code is None, self._run.output
+            return self._run.output.count("\n") >= self._lines_sent
+
+        wait_for(has_answered)
+        return json.loads(self._run.output.splitlines()[-1])
+
+
+class PagePlayer(Player):
+    def __init__(self, page):
+        self._page = page
+
+    def begin(self, *calls):
+        self._page.evaluate(
+            """async (calls) => {
+                const { play } = await import("./play.mjs");
+                window.outcomes = null;
+                play(calls).then((outcomes) => (window.outcomes = outcomes));
+            }""",
+            list(calls),
+        )
+
+    def outcomes(self):
+        return json.loads(wait_for(lambda: self._page.evaluate("window.outcomes")))
 
 
 # Running all clients side by side
