@@ -175,9 +175,10 @@ class Viewer(App[None]):
         shown = self.query_one("#notices", Static)
         if shown.content != notices:
             shown.update(notices)
-        if self.player.hello:
-            rows = min(self.player.hello.disks, _MOST_CALLS)
-            self.query_one("#calls").styles.height = rows + 1
+        if hello := self.player.hello:
+            calls = self.query_one("#calls")
+            calls.styles.height = min(hello.disks, _MOST_CALLS) + 1
+            calls.display = not hello.game  # no recursion makes a game's moves
         for panel in self.query(Panel):
             panel.refresh()
         if self._offered != self._optional_keys():

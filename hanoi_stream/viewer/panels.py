@@ -14,6 +14,7 @@ from hanoi_stream.viewer.picture import (
 from hanoi_stream.viewer.player import Player
 
 _TONES = {"good": "bold green", "warn": "yellow", "bad": "bold red"}
+_WASTE_MARK = "◆", "bold yellow"
 
 
 def heading(title: str, player: Player, width: int, height: int) -> list[Text]:
@@ -62,15 +63,20 @@ def progress(player: Player, width: int, height: int) -> list[Text]:
     last = player.hello.total or player.reached
     if player.hello.first_illegal:
         last += 1
-    share = (player.step - player.first) / max(1, last - player.first)
+    length = max(1, last - player.first)
+    share = (player.step - player.first) / length
     room = width - 7
     filled = round(share * room)
-    bar = Text.assemble(" ", ("━" * filled, "green"), ("─" * (room - filled), "dim"))
+    cells = [("━", "green")] * filled + [("─", "dim")] * (room - filled)
+    waste = player.hello.first_wasteful
+    if cells and waste and player.first < waste.step <= last:
+        place = round((waste.step - player.first) / length * room)
+        cells[max(0, place - 1)] = _WASTE_MARK
+    bar = Text.assemble(" ", *cells)
+    if player.hello.total is not None:
+        bar.append(f"{int(share * 100):4}%")
     steps, pace = f" {wording.step_label(player)} ", f"{wording.pace_label(player)} "
-    return [
-        bar + f"{int(share * 100):4}%",
-        Text(steps + pace.rjust(width - len(steps))),
-    ]
+    return [bar, Text(steps + pace.rjust(width - len(steps)))]
 
 
 def _caption(player: Player, width: int) -> Text:
@@ -79,6 +85,8 @@ def _caption(player: Player, width: int) -> Text:
         style = "bold red"
     elif player.move and player.move.wasteful:
         style = "bold yellow"
+    elif player.move and player.move.undo:
+        style = "bold cyan"
     line = Text(wording.caption(player), style)
     line.align("center", width)
     return line

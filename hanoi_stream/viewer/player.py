@@ -11,7 +11,9 @@ get there. At most two are open:
 - The view fetches one step, or plays a solve or recording at its pace.
 
 A session sends its past at full speed. So to play that past, whether alone or behind
-the presenter's focus, the player counts the steps itself and fetches each.
+the presenter's focus, the player counts the steps itself and fetches each. A game is a
+session without a clock: its present is its newest move, and its past is played at the
+viewer's own rate.
 """
 
 import math
@@ -22,7 +24,7 @@ from typing import Literal
 
 from hanoi_stream.errors import HanoiError, Replaced
 from hanoi_stream.live.timeline import DEFAULT_RATE
-from hanoi_stream.puzzle.rules import Attempt, Move, Pegs
+from hanoi_stream.puzzle.rules import Attempt, Move, Pegs, Waste
 from hanoi_stream.stream.playhead import MAX_WAIT, UNPACED, Pace
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.viewer.reader import OnEvent, Reader, StreamEvent
@@ -95,7 +97,7 @@ class Player:
         self._watch, self._view = _Channel(), _Channel()
         self._newest: Move | None = None
         self._stop: int | None = None
-        self._is_timed = False
+        self._is_timed = self._may_miss_waste = False
         self._now = self._clock_came_at = 0.0
         self._played_from = 0, 0.0
         self._next_read = self._next_watch = self._next_fetch = 0.0
@@ -109,9 +111,19 @@ class Player:
 
     @property
     def last(self) -> int | None:
-        """None while a file still grows."""
+        """None while a file still grows, or a game goes on."""
         ends = (self.hello.total if self.hello else None, self._stop)
         return min((step for step in ends if step is not None), default=None)
+
+    @property
+    def is_live_game(self) -> bool:
+        """A game on a server, ended or not. A recording of one is not."""
+        return self.hello is not None and self.hello.game and self.hello.live
+
+    @property
+    def keeps_up_with_game(self) -> bool:
+        """Whether moves are shown as they are made, and so at no rate."""
+        return self.is_live_game and self.mode == "live"
 
     @property
     def focus(self) -> int | None:
@@ -152,6 +164,8 @@ class Player:
     @property
     def current_rate(self) -> float | None:
         """Moves a second as they are now played, if that is known."""
+        if self.keeps_up_with_game:
+            return None
         if self.rate is not None:
             return self.rate
         if not (self.move and self.move.delay):
@@ -182,9 +196,10 @@ class Player:
             self._command("live", self.step)
 
     def speed_by(self, factor: float) -> None:
-        # Nobody can be ahead of a live session.
-        if not self._is_listening or (factor > 1 and self.mode == "live"):
+        if not self._is_listening or self.keeps_up_with_game:
             return
+        if factor > 1 and self.mode == "live":
+            return  # nobody can be ahead of a live session
         old = self.rate or self.speed
         scaled = max(min(old, _SLOWEST), min(old * factor, LARGEST))
         if self.rate is None:
@@ -251,23 +266,32 @@ class Player:
             if not self._view.is_open:
                 self._greet()
             return
-        grows = hello.live or hello.total is None
-        if grows and not self._watch.is_open and self._now >= self._next_watch:
-            self._follow()
+        if self._needs_new_watch(hello):
+            self._follow(hello)
         if hello.live:
-            if self.clock is None:
+            if self.clock is None and not hello.game:
                 return  # until the clock has come, there may be an unknown focus
             self._keep_time()
         self._show_wanted(hello)
         if self.mode != "paused" and self.finished and self.wanted == self.step:
             self.wanted = self._last_wanted
 
+    def _needs_new_watch(self, hello: Hello) -> bool:
+        if self._now < self._next_watch:
+            return False
+        if self._may_miss_waste and hello.first_wasteful is None:
+            return True  # a new hello tells if one of the skipped moves was wasteful
+        grows = hello.live or hello.total is None
+        return grows and not self._watch.is_open
+
     def _keep_time(self) -> None:
         """In a live session, it is the time that says which step is wanted."""
         if self.mode == "playing":
             step, time = self._played_from
             self.wanted = step + self._moves_since(time, self.rate or DEFAULT_RATE)
-            if self.wanted > self.reached:
+            # A session's next move is due in a moment. A game's may never come.
+            rejoins_at = self.reached if self.is_live_game else self.reached + 1
+            if self.wanted >= rejoins_at:
                 self._set_mode("live", self.reached)
         if self.mode == "live":
             self.wanted = self.reached if self.focus is None else self.focus
@@ -314,6 +338,8 @@ class Player:
         self.reached = start if hello.total is None else hello.total
         if hello.live:
             self.reached = hello.step
+        if self.is_live_game and self.rate is None:
+            self.rate = DEFAULT_RATE * self.speed
         if self._stop is not None:
             self.reached = min(self.reached, self._stop)
         if options.step is not None and not options.playing:
@@ -323,19 +349,24 @@ class Player:
         else:
             self._set_mode("playing", min(start, self.reached))
 
-    def _follow(self) -> None:
+    def _follow(self, hello: Hello) -> None:
         def take(event: StreamEvent) -> None:
             if isinstance(event, Clock):
                 self.clock, self._clock_came_at = event, self._now
                 if self.mode == "live" or self.rate is None:
                     self.rate = event.rate
             elif isinstance(event, Move):
+                if hello.total is None and event.step > self.reached + 1:
+                    self._may_miss_waste = True
                 self._newest = event
                 self.reached = max(self.reached, event.step)
             elif isinstance(event, End):
                 # A finished session may get a focus, be deleted, or be made anew.
                 self._next_watch = self._now + _RETRY_SECONDS
 
+        self._watch.close()
+        self._may_miss_waste = False
+        self._next_watch = self._now + _RETRY_SECONDS
         part = self._frames_from(max(self.first, self.reached - 1))
         self._read(self._watch, part, Pace(LARGEST), take)
 
@@ -390,6 +421,9 @@ class Player:
                 self._note_end(event)
             elif isinstance(event, Hello):
                 self._recover()
+                self._note_waste(event.first_wasteful)
+            elif isinstance(event, Move) and event.wasteful:
+                self._note_waste(Waste(event.step, event.better))
             take(event)
             self._work()
             self._on_change()
@@ -400,6 +434,11 @@ class Player:
     def _show(self, step: int, pegs: Pegs, move: Move | None) -> None:
         self.step, self.pegs, self.move = step, pegs, move
         self._on_change()
+
+    def _note_waste(self, waste: Waste | None) -> None:
+        """The first hello of a stream that grows cannot know of a later waste."""
+        if waste and self.hello and self.hello.first_wasteful is None:
+            self.hello = replace(self.hello, first_wasteful=waste)
 
     def _note_end(self, end: End) -> None:
         is_own_limit = end.reason == "limit" and end.step != self.last
@@ -423,6 +462,7 @@ class Player:
             self._set_mode("paused", self.step)
             return
         self._watch.close()
+        self._next_watch = 0.0
         # The jitter keeps an audience from coming back all at once.
         self._next_read = self._now + _RETRY_SECONDS * (0.5 + random.random())
         if self.pegs is not None:
@@ -440,7 +480,7 @@ class Player:
         self.pegs = self.move = self._newest = None
         self.rate = self._options.rate
         self._options = PlayerOptions(rate=self.rate)
-        self._is_timed = False
+        self._is_timed = self._may_miss_waste = False
         self._next_watch = 0.0
         self._replaced_at = self._now
 

@@ -19,6 +19,10 @@ _ENDINGS = {
     "stopped": Notice("warn", "The moves stop here, short of the goal."),
     "unfinished": Notice("warn", "The recording was cut off here."),
 }
+_GAME_ENDINGS = _ENDINGS | {
+    "stopped": Notice("warn", "The game ended here, short of the goal."),
+}
+_AT_THE_GOAL = Notice("good", "At the goal. The game has not ended yet.")
 _TROUBLE_LABELS = {"unavailable": "Connecting", "not-found": "Not found"}
 
 
@@ -50,7 +54,12 @@ def caption(player: Player) -> str:
     if move is None:
         return f"Step {step:,}, where this stream begins"
     words = f"Move {step:,}: {Action(move.disk, move.source, move.target)}"
-    return f"{words} (wasteful)" if move.wasteful else words
+    marks = []
+    if move.undo:
+        marks.append("undo")
+    if move.wasteful:
+        marks.append("wasteful")
+    return f"{words} ({', '.join(marks)})" if marks else words
 
 
 def step_label(player: Player) -> str:
@@ -62,8 +71,10 @@ def step_label(player: Player) -> str:
 
 
 def pace_label(player: Player) -> str:
-    if player.pegs is None:
+    if player.pegs is None or player.keeps_up_with_game:
         return ""
+    if player.is_live_game and player.rate is not None:
+        return f"replay at {format_rate(player.rate)}"
     parts = []
     if player.current_rate is not None:
         parts.append(format_rate(player.current_rate))
@@ -85,16 +96,30 @@ def notices(player: Player) -> list[Notice]:
         lines.append(Notice("bad", f"{text}."))
     if player.trouble:
         lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
-    elif ending and player.finished and ending.reason in _ENDINGS:
-        lines.append(_ENDINGS[ending.reason])
+    elif outcome := _outcome(player):
+        lines.append(outcome)
     return lines
+
+
+def _outcome(player: Player) -> Notice | None:
+    """What has come of the moves, if the last one so far is shown."""
+    hello = player.hello
+    if hello is None:
+        return None
+    if player.ending and player.finished:
+        endings = _GAME_ENDINGS if hello.game else _ENDINGS
+        return endings.get(player.ending.reason)
+    goes_on = hello.game and hello.total is None
+    if goes_on and player.step == player.reached and player.pegs == hello.goal:
+        return _AT_THE_GOAL
+    return None
 
 
 def _warnings(player: Player) -> list[str]:
     hello, texts = player.hello, []
     if player.was_replaced:
         texts.append("The stream was replaced; this is the new one.")
-    if hello and hello.total is None:
+    if hello and hello.total is None and not hello.game:
         texts.append("This stream is still being written.")
     if player.mode == "live" and player.focus is not None:
         texts.append(f"The presenter has gone back from step {player.reached:,}.")
@@ -113,6 +138,8 @@ def _describe_trouble(player: Player, trouble: HanoiError) -> str:
         return str(trouble)
     if player.hello is None:
         return "There is no such session or recording yet."
+    if player.is_live_game:
+        return "This game was deleted. A new one of its name will show here."
     if player.hello.live:
         return "This session was deleted. A new one will show here."
     return "This recording is not there any more."

@@ -11,9 +11,11 @@
 // - The view fetches one step, or plays a solve or recording at its pace.
 //
 // A session sends its past at full speed. So to play that past, whether alone or behind
-// the presenter's focus, the player counts the steps itself and fetches each.
+// the presenter's focus, the player counts the steps itself and fetches each. A game is
+// a session without a clock: its present is its newest move, and its past is played at
+// the viewer's own rate.
 
-/** @import { Clock, End, Hello, Move, Pegs, Trouble } from "./types.js" */
+/** @import { Clock, End, Hello, Move, Pegs, Trouble, Waste } from "./types.js" */
 /** @import { PlayerOptions, Reader, StreamEvent, StreamRequest } from "./types.js" */
 
 export const MAX_WAIT = 5;
@@ -89,6 +91,7 @@ export class Player {
   /** @type {bigint | null} */
   #stop = null;
   #isTimed = false;
+  #mayMissWaste = false;
   #now = 0;
   #clockCameAt = 0;
   #playedFrom = { step: 0n, time: 0 };
@@ -118,11 +121,21 @@ export class Player {
     return this.hello?.first ?? 0n;
   }
 
-  /** Null while a file still grows. */
+  /** Null while a file still grows, or a game goes on. */
   get last() {
     const total = this.hello?.total ?? null;
     if (total === null || this.#stop === null) return total ?? this.#stop;
     return min(total, this.#stop);
+  }
+
+  /** A game on a server, ended or not. A recording of one is not. */
+  get isLiveGame() {
+    return Boolean(this.hello?.game && this.hello.live);
+  }
+
+  /** Whether moves are shown as they are made, and so at no rate. */
+  get keepsUpWithGame() {
+    return this.isLiveGame && this.mode === "live";
   }
 
   /** The earlier step that the presenter shows everybody, or null. */
@@ -158,6 +171,7 @@ export class Player {
 
   /** Moves a second as they are now played, if that is known. */
   get currentRate() {
+    if (this.keepsUpWithGame) return null;
     if (this.rate !== null) return this.rate;
     if (!this.move?.delay) return null;
     return this.speed / Math.min(this.move.delay, this.maxWait || Infinity);
@@ -196,7 +210,8 @@ export class Player {
 
   /** @param {number} factor */
   speedBy(factor) {
-    if (!this.#isListening || (factor > 1 && !this.canSpeedUp)) return;
+    if (!this.#isListening || this.keepsUpWithGame) return;
+    if (factor > 1 && !this.canSpeedUp) return;
     const old = this.rate ?? this.speed;
     const scaled = Math.max(Math.min(old, SLOWEST), Math.min(old * factor, FASTEST));
     if (this.rate === null) this.speed = scaled;
@@ -270,11 +285,10 @@ export class Player {
       if (!this.#view.isOpen) this.#greet();
       return;
     }
-    const grows = hello.live || hello.total === null;
-    if (grows && !this.#watch.isOpen && this.#now >= this.#nextWatch) this.#follow();
+    if (this.#needsNewWatch(hello)) this.#follow(hello);
     if (hello.live) {
       // Until the clock has come, there may be a focus that is not known.
-      if (this.clock === null) return;
+      if (this.clock === null && !hello.game) return;
       this.#keepTime();
     }
     this.#showWanted(hello);
@@ -283,12 +297,23 @@ export class Player {
     }
   }
 
+  /** @param {Hello} hello */
+  #needsNewWatch(hello) {
+    if (this.#now < this.#nextWatch) return false;
+    // A new hello tells if one of the skipped moves was wasteful.
+    if (this.#mayMissWaste && !hello.first_wasteful) return true;
+    const grows = hello.live || hello.total === null;
+    return grows && !this.#watch.isOpen;
+  }
+
   /** In a live session, it is the time that says which step is wanted. */
   #keepTime() {
     if (this.mode === "playing") {
       const { step, time } = this.#playedFrom;
       this.wanted = step + this.#movesSince(time, this.rate ?? DEFAULT_RATE);
-      if (this.wanted > this.reached) this.#setMode("live", this.reached);
+      // A session's next move is due in a moment. A game's may never come.
+      const rejoinsAt = this.isLiveGame ? this.reached : this.reached + 1n;
+      if (this.wanted >= rejoinsAt) this.#setMode("live", this.reached);
     }
     if (this.mode === "live") this.wanted = this.focus ?? this.reached;
   }
@@ -338,12 +363,17 @@ export class Player {
     this.#stop = limit == null ? null : start + limit;
     this.reached = hello.live ? hello.step : (hello.total ?? start);
     this.reached = min(this.reached, this.last ?? this.reached);
+    if (this.isLiveGame) this.rate ??= DEFAULT_RATE * this.speed;
     if (step != null && !playing) this.#setMode("paused", min(start, this.#lastWanted));
     else if (hello.live && start >= hello.step) this.#setMode("live", this.reached);
     else this.#setMode("playing", min(start, this.reached));
   }
 
-  #follow() {
+  /** @param {Hello} hello */
+  #follow(hello) {
+    this.#watch.close();
+    this.#mayMissWaste = false;
+    this.#nextWatch = this.#now + RETRY_SECONDS;
     const since = max(this.first, this.reached - 1n);
     const request = { since, limit: this.#limitFrom(since), fps: FPS, rate: FASTEST };
     this.#read(this.#watch, request, (event) => {
@@ -352,6 +382,9 @@ export class Player {
         this.#clockCameAt = this.#now;
         if (this.mode === "live" || this.rate === null) this.rate = event.rate;
       } else if (event.type === "move") {
+        if (hello.total === null && event.step > this.reached + 1n) {
+          this.#mayMissWaste = true;
+        }
         this.#newest = event;
         this.reached = max(this.reached, event.step);
       } else if (event.type === "end") {
@@ -413,7 +446,13 @@ export class Player {
     const cancel = this.#reader({ ...request, id: this.hello?.id }, (event) => {
       if (event.type === "end" || event.type === "error") channel.close();
       if (event.type === "error") this.#fail(event);
-      if (event.type === "hello") this.#recover();
+      if (event.type === "hello") {
+        this.#recover();
+        this.#noteWaste(event.first_wasteful);
+      }
+      if (event.type === "move" && event.better !== undefined) {
+        this.#noteWaste({ step: event.step, better: event.better });
+      }
       if (event.type === "end") this.#noteEnd(event);
       take(event);
       this.#work();
@@ -432,6 +471,16 @@ export class Player {
     this.pegs = pegs;
     this.move = move;
     this.#onChange();
+  }
+
+  /**
+   * The first hello of a stream that grows cannot know of a later waste.
+   * @param {Waste | undefined} waste
+   */
+  #noteWaste(waste) {
+    if (waste && this.hello && !this.hello.first_wasteful) {
+      this.hello = { ...this.hello, first_wasteful: waste };
+    }
   }
 
   /** @param {End} end */
@@ -464,6 +513,7 @@ export class Player {
     }
     this.#watch.close();
     this.#view.close();
+    this.#nextWatch = 0;
     // The jitter keeps an audience from coming back all at once.
     this.#nextRead = this.#now + RETRY_SECONDS * (0.5 + Math.random());
     if (this.pegs !== null) this.#setMode(this.mode, this.step);
@@ -482,7 +532,7 @@ export class Player {
     this.pegs = this.move = this.#newest = null;
     this.rate = this.#options.rate ?? null;
     this.#options = { rate: this.rate };
-    this.#isTimed = false;
+    this.#isTimed = this.#mayMissWaste = false;
     this.#nextWatch = 0;
     this.#replacedAt = this.#now;
   }

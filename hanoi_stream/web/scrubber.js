@@ -1,7 +1,7 @@
 // The slider. It spans the steps that can be shown, so in a session it ends at the
 // present. A range input cannot count to 2^64, so a long stream is cut into notches.
 
-import { find } from "./dom.js";
+import { element, find } from "./dom.js";
 import { stepLabel } from "./wording.js";
 
 /** @import { Player } from "./player.js" */
@@ -10,6 +10,7 @@ const MOST_NOTCHES = 1000n;
 
 export class Scrubber {
   #input = find("#scrubber", HTMLInputElement);
+  #wasteMark = element("span", { id: "waste-mark", hidden: true });
   #first = 0n;
   #steps = 0n;
   #isHeld = false;
@@ -19,6 +20,11 @@ export class Scrubber {
    * @param {() => void} onRelease
    */
   constructor(onStep, onRelease) {
+    // An input can hold nothing, so the mark is placed in a box around it.
+    const track = element("div", { id: "track" }, this.#wasteMark);
+    this.#input.replaceWith(track);
+    track.append(this.#input);
+
     this.#input.oninput = () => onStep(this.#stepAt(BigInt(this.#input.value)));
     this.#input.onpointerdown = () => {
       this.#isHeld = true;
@@ -40,6 +46,16 @@ export class Scrubber {
     this.#steps = player.reached - player.first;
     this.#input.max = String(this.#notches);
     this.#input.value = String(this.#notchAt(player.wanted));
+    this.#markWaste(player);
+  }
+
+  /** @param {Player} player */
+  #markWaste({ hello, first, reached }) {
+    const step = hello?.first_wasteful?.step ?? first;
+    this.#wasteMark.hidden = step <= first || step > reached;
+    if (this.#wasteMark.hidden) return;
+    const share = Number(this.#notchAt(step)) / Number(this.#notches);
+    this.#wasteMark.style.setProperty("--share", String(share));
   }
 
   get #notches() {

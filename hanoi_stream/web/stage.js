@@ -35,6 +35,8 @@ export class Stage {
     this.#drawCalls(player);
 
     const { hello, pegs, attempt } = player;
+    // No recursion makes a game's moves, so its boards get the room of the calls.
+    byId("viewer").classList.toggle("without-calls", hello?.game === true);
     byId("boards").hidden = pegs === null;
     if (hello === null || pegs === null) return;
     byId("boards").classList.toggle("crowded", hello.disks > MANY_DISKS && !attempt);
@@ -116,6 +118,7 @@ function labelBoards(left, right) {
 function captionTone({ showsIllegal, move }) {
   if (showsIllegal) return "bad";
   if (move && "better" in move) return "warn";
+  if (move?.undo) return "undo";
   return "";
 }
 
@@ -123,10 +126,17 @@ function captionTone({ showsIllegal, move }) {
  * A disk lands before the next one leaves. If that is too quick to see, it jumps.
  * @param {Player} player
  */
-function flightSeconds({ still, currentRate }) {
-  if (still || !currentRate) return LONGEST_FLIGHT;
-  const seconds = Math.min(LONGEST_FLIGHT, 0.8 / currentRate);
+function flightSeconds(player) {
+  const seconds = Math.min(LONGEST_FLIGHT, 0.8 * secondsToNextMove(player));
   return seconds < SHORTEST_FLIGHT ? 0 : seconds;
+}
+
+/** @param {Player} player */
+function secondsToNextMove({ still, currentRate, keepsUpWithGame, move }) {
+  // The best guess is that a game goes on as quickly as it went.
+  if (keepsUpWithGame && move) return move.delay;
+  if (still || !currentRate) return Infinity;
+  return 1 / currentRate;
 }
 
 /** @param {Player} player */

@@ -1,5 +1,7 @@
 // A player's state in words. Its twin is viewer/wording.py.
 
+import { isSamePosition } from "./rules.js";
+
 /** @import { Player } from "./player.js" */
 /** @import { Action, Attempt, Trouble } from "./types.js" */
 /** @typedef {{ tone: "good" | "warn" | "bad", text: string }} Notice */
@@ -11,6 +13,14 @@ const ENDINGS = {
   stopped: { tone: "warn", text: "The moves stop here, short of the goal." },
   unfinished: { tone: "warn", text: "The recording was cut off here." },
 };
+
+/** @type {Record<string, Notice>} */
+const GAME_ENDINGS = {
+  ...ENDINGS,
+  stopped: { tone: "warn", text: "The game ended here, short of the goal." },
+};
+/** @type {Notice} */
+const AT_THE_GOAL = { tone: "good", text: "At the goal. The game has not ended yet." };
 
 /** @param {number | bigint} number */
 export function numeral(number) {
@@ -63,7 +73,10 @@ export function caption(player) {
   if (move === null && step === 0n) return "The start";
   if (move === null) return `Step ${numeral(step)}, where this stream begins`;
   const words = `Move ${numeral(step)}: ${describeMove(move)}`;
-  return "better" in move ? `${words} (wasteful)` : words;
+  const marks = [];
+  if (move.undo) marks.push("undo");
+  if ("better" in move) marks.push("wasteful");
+  return marks.length ? `${words} (${marks.join(", ")})` : words;
 }
 
 /** @param {Player} player */
@@ -78,7 +91,10 @@ export function stepLabel({ hello, pegs, step, reached }) {
 /** @param {Player} player */
 export function paceLabel(player) {
   const { currentRate, maxWait } = player;
-  if (player.pegs === null) return "";
+  if (player.pegs === null || player.keepsUpWithGame) return "";
+  if (player.isLiveGame && player.rate !== null) {
+    return `replay at ${formatRate(player.rate)}`;
+  }
   const parts = currentRate === null ? [] : [formatRate(currentRate)];
   if (player.rate === null) {
     parts.push(`${numeral(player.speed)}x recorded`);
@@ -99,7 +115,7 @@ export function notices(player) {
   const warn = (text) => lines.push({ tone: "warn", text });
 
   if (player.wasReplaced) warn("The stream was replaced; this is the new one.");
-  if (hello?.total === null) warn("This stream is still being written.");
+  if (hello?.total === null && !hello.game) warn("This stream is still being written.");
   if (player.mode === "live" && player.focus !== null) {
     warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
   }
@@ -113,12 +129,27 @@ export function notices(player) {
     if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
     lines.push({ tone: "bad", text: `${text}.` });
   }
-  if (trouble) {
-    lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
-  } else if (ending && player.finished && ending.reason in ENDINGS) {
-    lines.push(ENDINGS[ending.reason]);
-  }
+  const outcome = outcomeOf(player);
+  if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
+  else if (outcome) lines.push(outcome);
   return lines;
+}
+
+/**
+ * What has come of the moves, if the last one so far is shown.
+ * @param {Player} player
+ * @returns {Notice | null}
+ */
+function outcomeOf({ hello, ending, finished, pegs, step, reached }) {
+  if (hello === null || pegs === null) return null;
+  if (ending && finished) {
+    const endings = hello.game ? GAME_ENDINGS : ENDINGS;
+    return endings[ending.reason] ?? null;
+  }
+  const goesOn = hello.game && hello.total === null;
+  if (goesOn && step === reached && isSamePosition(pegs, hello.goal))
+    return AT_THE_GOAL;
+  return null;
 }
 
 /** @param {Action | null} better */
@@ -130,13 +161,14 @@ function advice(better) {
  * @param {Player} player
  * @param {Trouble} trouble
  */
-function describeTrouble({ hello }, { code, message }) {
+function describeTrouble({ hello, isLiveGame }, { code, message }) {
   if (code === "unavailable") {
     const isFull = message.startsWith("the server is full");
     return `${isFull ? "The server is full" : "Connection lost"}; trying again.`;
   }
   if (code !== "not-found") return message;
   if (hello === null) return "There is no such session or recording yet.";
+  if (isLiveGame) return "This game was deleted. A new one of its name will show here.";
   if (hello.live) return "This session was deleted. A new one will show here.";
   return "This recording is not there any more.";
 }

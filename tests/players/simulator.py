@@ -15,6 +15,7 @@ from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscriber import Subscriber, subscribe
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire import events
+from tests.players.fake_game import FakeGame
 
 NOTICED_AFTER = 7  # seconds, after which a reader gives a frozen server up
 
@@ -63,7 +64,10 @@ class Simulator:
         if kind == "list":
             claims = [(None, *pair) for pair in details.pop("moves").split(",")]
             self.log = ListLog.of(MoveList(puzzle, claims, range(len(claims))))
-        if kind == "session" or details.pop("live", False):
+        if kind == "game":
+            self.log = FakeGame(puzzle, **details)
+            self.session = self.log if self.log.hello.live else None
+        elif kind == "session" or details.pop("live", False):
             self._make_session(**details)
 
     def _make_session(self, rate=2.0, since=None, limit=None, at=None):

@@ -57,7 +57,8 @@ class PythonPlayer:
 def read_move(fields):
     action = events.read_action(fields)
     pegs = fields["before"], fields["after"]
-    return Move(fields["step"], *action, *pegs, fields["delay"], "better" in fields)
+    extras = events.read_extras(fields)
+    return Move(fields["step"], *action, *pegs, fields["delay"], **extras)
 
 
 class JavaScriptPlayer:
@@ -124,6 +125,7 @@ class Run:
         self.server.put(*args, **details)
 
     def open(self, **options):
+        self.server.reads.clear()  # those of an earlier player
         self.player.open(self.server, options)
         self.seen = set()
 
@@ -132,6 +134,10 @@ class Run:
 
     def lead(self, *args):
         self.server.lead(*args)
+
+    def play(self, requests):
+        for request in requests.split(","):
+            self.server.log.take(request)
 
     def act(self, *args):
         self.server.act(*args)

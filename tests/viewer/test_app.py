@@ -13,6 +13,7 @@ from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.viewer.app import Viewer, prepare
 from hanoi_stream.viewer.reader import source_reader
+from tests.players.games import play, start_games
 from tests.support import LAST, PATIENCE, SAMPLES
 
 CRAWL = Pace(rate=0.001)
@@ -217,3 +218,22 @@ async def test_full_pauses_can_be_chosen_and_damage_is_never_solved(tmp_path):
         await user.press("end")
         await user.sees("FAILED", "damaged after step 4096")
         assert "Solved" not in user.screen
+
+
+async def test_a_game_is_followed_marked_and_rewound(serve):
+    server = serve()
+    start_games(server, "ada", disks=2)
+    async with viewing(f"{server.url}/live/ada") as user:
+        await user.sees("LIVE", "Step 0 of 0 so far")
+        play(server, "ada", "AC", "undo")
+        await user.sees("from C to A (undo)", "Move 1 is the first wasteful", "━◆━")
+        for untrue in ("moves/s", "%", "calls", "written"):
+            assert untrue not in user.screen
+        await user.press("left")
+        await user.sees("PAUSED, NOT LIVE", "(wasteful)", "replay at 2 moves/s")
+        play(server, "ada", "AB", "AC", "BC")
+        await user.sees("Step 1 of 5 so far")
+        await user.press(*"+++", "space")
+        await user.sees("Step 5 of 5 so far", "At the goal.")
+        play(server, "ada", "end")
+        await user.sees("FINISHED", "Solved.", "100%")
