@@ -6,6 +6,7 @@
 import { byId, find, setText } from "./dom.js";
 import { showInvitation } from "./invitation.js";
 import { address, getJson, Refusal } from "./server.js";
+import { recall } from "./storage.js";
 import { openTheme } from "./theme.js";
 import { Cards } from "./wall-cards.js";
 import { downloadResults } from "./wall-results.js";
@@ -69,5 +70,6 @@ function describeTrouble({ code, message }) {
 
 openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
+byId("presenter-advice").hidden = recall("sessionStorage", "token") === null;
 byId("invite").onclick = () => showInvitation(""); // no stream: the first page
 refresh();
