@@ -11,7 +11,7 @@ export const HOW_TO_PLAY =
   "Drag a disk, tap two pegs, or type their letters. No disk may go on a smaller one.";
 export const STALLED = "Nobody sees your newest moves yet. Play on: they will be sent.";
 export const NEWS = {
-  adopted: "This game was also played elsewhere. It goes on from there.",
+  adopted: "This game was changed elsewhere. You see it as it is now.",
   removed: "Your game was removed from the server. Nobody sees it but you.",
 };
 
