@@ -26,6 +26,14 @@ def peg(page, letter):
     return page.get_by_role("button", name=f"Peg {letter}")
 
 
+def tap(locator):
+    """Playwright has no finger for a stock Firefox."""
+    if locator.page.context.browser.browser_type.name == "chromium":
+        locator.tap()
+    else:
+        locator.click()
+
+
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -161,7 +169,7 @@ def test_a_phone_has_room_for_fingers_and_axe_finds_nothing(server, visit):
             assert 0 <= box["top"] < box["bottom"] <= height
 
     for letter in "ACAC":
-        peg(page, letter).tap()
+        tap(peg(page, letter))
     shows(page, remarks="Not allowed")
     assert page.evaluate(BOXES) == boxes
     assert axe_violations(page) == []

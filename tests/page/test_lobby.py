@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.page.support import button, has_board, press, shows
-from tests.support import SAMPLES
+from tests.support import SAMPLES, TOKEN
 
 
 def test_the_lists_are_refreshed_in_place_with_a_picture_of_each_session(serve, visit):
@@ -71,3 +71,30 @@ def test_names_stay_text_and_need_no_sideways_scrolling(serve, visit, tmp_path):
     shows(page, notices="Solved.")
     assert page.locator("img").count() == 1
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_form_also_starts_a_game_by_hand(server, visit):
+    page = visit(server.http)
+    page.get_by_label("Disks").fill("5")
+    button(page, "Play by hand").click()
+    shows(page, title="Your game, 5 disks", score="the fewest possible is 31")
+
+
+def test_a_few_games_are_listed_and_the_presenter_only_watches_one(serve, visit):
+    server = serve("--view-token", "sesame")
+    for name in "abcde":
+        server.control("create", name, game=True, disks=2)
+    server.control("end", "a")
+    server.control("move", "b", **{"from": "A", "to": "B"})
+    page = visit(f"{server.http}/?token=sesame#token={TOKEN}")
+    expect(page.locator("#games-list a")).to_have_text(list("bcde"))
+    shows(page, games_list="2 disks, 1 move, 2 to go", games_more="And 1 more.")
+    wall = page.get_by_role("link", name="Wall")
+    expect(wall).to_have_attribute("href", f"{server.http}/wall.html?token=sesame")
+
+    page.get_by_role("link", name="b", exact=True).click()
+    shows(page, caption="Move 1: disk 1 from A to B")
+    expect(wall).to_have_attribute("href", f"{server.http}/wall.html?token=sesame")
+    expect(page.locator("#new-puzzle")).to_be_hidden()
+    press(page, "ArrowLeft")
+    shows(page, caption="The start", state="not live")
