@@ -16,6 +16,7 @@ import urllib.error
 import urllib.request
 from collections import deque
 from contextlib import closing, contextmanager, suppress
+from itertools import permutations
 from pathlib import Path
 
 import msgpack
@@ -25,6 +26,9 @@ from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from hanoi_stream import HanoiError, Puzzle, solve
+from hanoi_stream.puzzle.judge import Judge
+from hanoi_stream.puzzle.rules import broken_rule
+from hanoi_stream.puzzle.spans import Columns, PlayedSpan
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Recording
 
@@ -33,6 +37,7 @@ SAMPLES = ROOT / "recordings"
 RELEASE = ROOT / "tests/release/0.1.0"
 PROGRAM = [sys.executable, "-m", "hanoi_stream"]
 PATIENCE = 30 * float(os.environ.get("HANOI_TEST_SLOWNESS", 1))
+CHAOS_ROUNDS = int(os.environ.get("CHAOS_ROUNDS", 8))
 TOKEN = "presenter-secret"
 LAST = 2**64 - 1
 NO_REFERENCE = "the outside reference data is not beside the checkout"
@@ -65,6 +70,13 @@ def small_disk():
     import resource  # Windows has none
 
     resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, resource.RLIM_INFINITY))
+
+
+def free_disk(child):
+    """Make room on a process's `small_disk`."""
+    import resource
+
+    resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
 
 
 def execute(*command, text=True, **options):
@@ -317,6 +329,17 @@ def random_moves(disks, count, seed=1):
         pegs[target].append(pegs[source].pop())
         lines.append(f"{source}->{target}\n")
     return "".join(lines)
+
+
+def wandering(start, step, choices, delay=0.25):
+    """A span of legal moves, each chosen by a number."""
+    judge, actions = Judge(start), []
+    for choice in choices:
+        routes = permutations("ABC", 2)
+        legal = [route for route in routes if not broken_rule(judge.pegs, None, *route)]
+        route = legal[choice % len(legal)]
+        actions.append((judge.play(None, *route), *route))
+    return PlayedSpan(step, len(actions), delay, start, Columns.of(actions))
 
 
 def pegs_of(places):

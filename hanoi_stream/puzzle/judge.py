@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import repeat
 
 from hanoi_stream.errors import IllegalMove
-from hanoi_stream.puzzle.plan import distance
+from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import Solution
@@ -37,6 +37,7 @@ class Judge:
         self.wasteful_action: Action | None = None
         self.foul: tuple[Attempt, str] | None = None
         self._goal = goal
+        self._goal_places = places(goal or {})
         self._plan: Iterator[tuple[int, str, str]] | None = None
         self._way: Solution | None = None
         self._arrival = step
@@ -47,7 +48,7 @@ class Judge:
     def remaining(self) -> int:
         """The fewest moves from the present position to the goal."""
         assert self._goal is not None, "this judge knows only the rules"
-        return distance(self.pegs, self._goal)
+        return distance(places(self.pegs), self._goal_places)
 
     def hint(self) -> Action | None:
         """The first move of a shortest way to the goal, or None at the goal."""

@@ -11,9 +11,10 @@ disks and one single move. Gathering is scattering played backwards. A plan thus
 few legs for each disk, however many moves it makes.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from hanoi_stream.puzzle.rules import PEGS, Pegs, spare
+from hanoi_stream.puzzle.rules import SPARE, Pegs, spare
 from hanoi_stream.words import counted
 
 
@@ -39,7 +40,7 @@ class Leg(NamedTuple):
 
 
 def plan(start: Pegs, goal: Pegs) -> list[Leg]:
-    now, wanted = _places(start), _places(goal)
+    now, wanted = places(start), places(goal)
     misplaced = [index + 1 for index, peg in enumerate(now) if peg != wanted[index]]
     if not misplaced:
         return []
@@ -62,35 +63,45 @@ def plan(start: Pegs, goal: Pegs) -> list[Leg]:
     return _merge(min(once, twice, key=_length))
 
 
-def distance(start: Pegs, goal: Pegs) -> int:
-    """The length of `plan`, without making it."""
-    now, wanted = _places(start), _places(goal)
-    while now and now[-1] == wanted[-1]:
-        del now[-1], wanted[-1]
-    if not now:
+def distance(now: str, wanted: str) -> int:
+    """The length of the plan between two `places`, without making it."""
+    disks = len(now)
+    while disks and now[disks - 1] == wanted[disks - 1]:
+        disks -= 1
+    if not disks:
         return 0
-    source, target = now.pop(), wanted.pop()
+    source, target = now[disks - 1], wanted[disks - 1]
     via = spare(source, target)
-    transfer = (1 << len(now)) - 1
+    now, wanted = now[: disks - 1], wanted[: disks - 1]
+    transfer = (1 << (disks - 1)) - 1
     once = _to_tower(now, via) + 1 + _to_tower(wanted, via)
     twice = _to_tower(now, target) + 1 + transfer + 1 + _to_tower(wanted, source)
     return min(once, twice)
 
 
-def _to_tower(places: list[str], peg: str) -> int:
-    """The moves between `places` and a tower on `peg`, in either direction."""
-    moves = 0
-    for disk in range(len(places), 0, -1):
-        if places[disk - 1] != peg:
-            moves += 1 << (disk - 1)
-            peg = spare(peg, places[disk - 1])
-    return moves
-
-
-def _places(pegs: Pegs) -> list[str]:
+def places(pegs: Pegs) -> str:
     """The peg of each disk, smallest first."""
-    peg_of = {disk: peg for peg in PEGS for disk in pegs[peg]}
-    return [peg_of[disk] for disk in sorted(peg_of)]
+    letters = [""] * sum(map(len, pegs.values()))
+    for peg, stack in pegs.items():
+        for disk in stack:
+            letters[disk - 1] = peg
+    return "".join(letters)
+
+
+@lru_cache(maxsize=1024)  # a game asks about its goal at every move
+def _to_tower(places: str, peg: str) -> int:
+    """The moves between `places` and a tower on `peg`, in either direction.
+
+    Each disk that is elsewhere costs one move and a transfer of all smaller disks,
+    which makes one bit of the count.
+    """
+    moves = 0
+    for place in reversed(places):
+        moves *= 2
+        if place != peg:
+            moves += 1
+            peg = SPARE[peg][place]
+    return moves
 
 
 def _length(legs: list[Leg]) -> int:
@@ -109,7 +120,7 @@ def _single(disk: int, source: str, target: str) -> Leg:
     return Leg(call, skip=2 ** (disk - 1) - 1, moves=1)
 
 
-def _scatter(peg: str, places: list[str]) -> list[Leg]:
+def _scatter(peg: str, places: str) -> list[Leg]:
     """From a tower on `peg` to `places`."""
     legs = []
     for disk in range(len(places), 0, -1):
@@ -121,7 +132,7 @@ def _scatter(peg: str, places: list[str]) -> list[Leg]:
     return legs
 
 
-def _gather(places: list[str], peg: str) -> list[Leg]:
+def _gather(places: str, peg: str) -> list[Leg]:
     """From `places` to a tower on `peg`."""
     legs = []
     for call, skip, moves in reversed(_scatter(peg, places)):

@@ -4,6 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 PEGS = ("A", "B", "C")
+SPARE = {
+    "A": {"B": "C", "C": "B"},
+    "B": {"A": "C", "C": "A"},
+    "C": {"A": "B", "B": "A"},
+}
 MAX_DISKS = 64
 MAX_STEP = 2**MAX_DISKS - 1
 
@@ -100,7 +105,7 @@ def copy(pegs: Pegs) -> Pegs:
 
 def spare(one: str, other: str) -> str:
     """The third peg."""
-    return PEGS[3 - PEGS.index(one) - PEGS.index(other)]
+    return SPARE[one][other]
 
 
 def kind_of_fault(reason: str) -> str | None:

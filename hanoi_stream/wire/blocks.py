@@ -27,7 +27,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from hanoi_stream.puzzle.plan import Call
-from hanoi_stream.puzzle.rules import PEGS, Move, Pegs
+from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Move, Pegs
 from hanoi_stream.puzzle.solver import Solution, larger_disks
 from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
 from hanoi_stream.wire.codec import pack
@@ -43,6 +43,11 @@ _HEAD = (
 )
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
+_PEG_HEADS = {
+    peg: [key + bytes([height]) for height in range(MAX_DISKS + 1)]
+    for peg, key in _PEG_KEYS.items()
+}
+_NAMES = {peg: peg.encode() for peg in PEGS}
 _STEP, _STEP_OFFSET = struct.Struct(">Q"), 17
 _DELAY, _DELAY_OFFSET = struct.Struct(">d"), 50
 
@@ -61,8 +66,10 @@ def first_delay(events: bytes) -> float:
 
 
 def encode_span(span: MoveSpan) -> bytes:
-    if not isinstance(span, SolvedSpan) or span.count < _FEW_MOVES:
+    if span.has_extras or span.count == 1:
         return b"".join(map(encode_move, span.moves()))
+    if not isinstance(span, SolvedSpan) or span.count < _FEW_MOVES:
+        return _encode_played(span)
     return b"".join(
         _encode_block(span.solution, block.step, block.count, span.delay)
         for block in span.blocks()
@@ -79,6 +86,28 @@ def encode_move(move: Move) -> bytes:
     return bytes([event[0] + len(extras)]) + event[1:] + pack(extras)[1:]
 
 
+def _encode_played(span: MoveSpan) -> bytes:
+    """Any legal moves. Each changes two pegs, and its `after` is the next `before`."""
+    start = span.pegs_at(span.step)
+    stacks = {peg: bytes(start[peg]) for peg in PEGS}
+    encoded = {peg: _encode_peg(peg, stacks[peg]) for peg in PEGS}
+    before = _encode_pegs(start)
+    delay = _DELAY.pack(span.delay)
+    events = []
+    steps = range(span.step + 1, span.last_step + 1)
+    for step, disk, source, target in zip(steps, *span.columns(), strict=True):
+        left = stacks[source]
+        grown = stacks[target] = stacks[target] + left[-1:]
+        left = stacks[source] = left[:-1]
+        encoded[source] = _PEG_HEADS[source][len(left)] + left
+        encoded[target] = _PEG_HEADS[target][len(grown)] + grown
+        after = b"".join(encoded.values())
+        head = _HEAD % (_STEP.pack(step), disk, _NAMES[source], _NAMES[target], delay)
+        events += [head, before, _AFTER, after]
+        before = after
+    return b"".join(events)
+
+
 def _encode_head(step: int, disk: int, source: str, target: str, delay: float) -> bytes:
     pegs = source.encode(), target.encode()
     return _HEAD % (_STEP.pack(step), disk, *pegs, _DELAY.pack(delay))
@@ -89,7 +118,7 @@ def _encode_pegs(pegs: Pegs) -> bytes:
 
 
 def _encode_peg(peg: str, stack: bytes) -> bytes:
-    return b"%b%c%b" % (_PEG_KEYS[peg], len(stack), stack)
+    return _PEG_HEADS[peg][len(stack)] + stack
 
 
 # The validator encodes a block to check it, and its reader often wants it next.
@@ -157,7 +186,7 @@ def _template(call: Call, heights: tuple[int, ...]) -> bytearray:
     for peg, height in zip(PEGS, heights, strict=True):
         beneath = bytes(islice(stand_ins, height))
         for top in range(call.disks + 1):
-            bases[peg, top] = _PEG_KEYS[peg] + bytes([height + top]) + beneath
+            bases[peg, top] = _PEG_HEADS[peg][height + top] + beneath
     stacks = [bases[peg, len(top)] + top for peg, top in pattern.stacks]
     events = bytearray().join(pattern.arrange(pattern.fixed + stacks))
     return events + bytes(move_width(call.disks + sum(heights)))

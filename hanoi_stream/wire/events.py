@@ -104,6 +104,11 @@ class End:
     attempt: Attempt | None = field(default=None, compare=False)
 
 
+def end_at(step: int, remaining: int) -> End:
+    """How anybody's legal moves end, so many moves short of the goal."""
+    return End(step, "stopped" if remaining else "solved")
+
+
 def illegal_in(end: End) -> Illegal | None:
     """What a hello says of a stream that ends like this."""
     if end.reason != "illegal":
