@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from hanoi_stream.errors import (
     BadRequest,
+    Conflict,
     Damaged,
     Exists,
     HanoiError,
+    IllegalMove,
     NotFound,
     Replaced,
     Unauthorized,
@@ -24,15 +26,19 @@ from hanoi_stream.wire.events import End, Hello
 
 if TYPE_CHECKING:
     from hanoi_stream.sources.api import Stream, open_stream, read, record
+    from hanoi_stream.sources.game import Game
     from hanoi_stream.sources.report import Report, check
 
 __all__ = [
     "BadRequest",
+    "Conflict",
     "Damaged",
     "End",
     "Exists",
+    "Game",
     "HanoiError",
     "Hello",
+    "IllegalMove",
     "Move",
     "NotFound",
     "Puzzle",
@@ -49,11 +55,17 @@ __all__ = [
     "solve",
 ]
 
+_MODULES = {
+    "Game": "sources.game",
+    "Report": "sources.report",
+    "check": "sources.report",
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # The rest loads on first use, so that `solve` starts quickly.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "report" if name in ("Report", "check") else "api"
-        return getattr(import_module(f"hanoi_stream.sources.{module}"), name)
+        module = _MODULES.get(name, "sources.api")
+        return getattr(import_module(f"hanoi_stream.{module}"), name)

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browsers import launch, new_context
+from tests.games import Hand
 from tests.network import Nats
 from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server
 from tests.terminal import Terminal
@@ -67,6 +68,13 @@ def serve(tmp_path):
         yield lambda *args, **options: servers.enter_context(
             Server(*args, **{"folder": tmp_path, **options})
         )
+
+
+@pytest.fixture
+def hand():
+    """Opens sockets that play a game."""
+    with ExitStack() as sockets:
+        yield lambda *args: sockets.enter_context(Hand(*args))
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """A client's WebSocket. Of its failures, only Unavailable is worth another try."""
 
+import random
 import ssl
+from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import SplitResult
 
@@ -22,6 +24,7 @@ from hanoi_stream.system import describe_socket_error
 MAX_MESSAGE = 2**20
 TIMEOUT = 15.0
 _CLOSE_SECONDS = 1.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 
 
 async def open_socket(
@@ -86,6 +89,14 @@ async def close_socket(socket: ClientConnection) -> None:
                 while True:
                     await socket.recv(decode=False)
     socket.transport.abort()
+
+
+def retry_pauses() -> Iterator[float]:
+    pause = _FIRST_PAUSE
+    while True:
+        # The jitter keeps an audience from coming back all at once.
+        yield pause * random.uniform(0.5, 1)
+        pause = min(2 * pause, _LONGEST_PAUSE)
 
 
 def describe_failure(error: BaseException) -> str:

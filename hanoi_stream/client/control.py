@@ -5,8 +5,10 @@ from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError, URLError
-from urllib.parse import SplitResult
+from urllib.parse import SplitResult, quote
 from urllib.request import ProxyHandler, Request, build_opener
+
+from websockets.asyncio.client import ClientConnection
 
 from hanoi_stream.client.connection import (
     close_socket,
@@ -53,7 +55,7 @@ class ControlClient:
             raise Unauthorized(
                 "control needs the server's token; give --token, or the server's --dir"
             )
-        socket = await open_socket(self._route("control"), direct=self.direct)
+        socket = await self.connect()
         try:
             await socket.send(to_json({**fields, "token": self.token}))
             reply = decode(await receive(socket))
@@ -63,9 +65,19 @@ class ControlClient:
             raise read_error(reply)
         return reply
 
+    async def connect(self) -> ClientConnection:
+        return await open_socket(self._route("control"), direct=self.direct)
+
+    def live_url(self, name: str) -> SplitResult:
+        return self._route(f"live/{quote(name)}")
+
+    def page_url(self, name: str) -> str:
+        """Where a browser shows that session. It holds no token."""
+        page = public_url(_as_http(self._route("")))
+        return f"{page}?stream=live/{quote(name)}"
+
     def list_streams(self) -> Fields:
-        url = self._route("api/streams")
-        url = url._replace(scheme=url.scheme.replace("ws", "http"))
+        url = _as_http(self._route("api/streams"))
         opener = build_opener()
         if self.direct or is_this_machine(url.hostname):
             opener = build_opener(ProxyHandler({}))
@@ -93,6 +105,10 @@ class ControlClient:
             cause = describe_failure(cause)
         where = public_url(self.url)
         return Unavailable(f"no server at {where} ({cause}); check --server")
+
+
+def _as_http(url: SplitResult) -> SplitResult:
+    return url._replace(scheme=url.scheme.replace("ws", "http"))
 
 
 def _refusal(url: SplitResult, status: int) -> HanoiError:

@@ -7,6 +7,7 @@ from hanoi_stream.disk import write_privately
 from hanoi_stream.errors import Damaged
 from hanoi_stream.wire.codec import decode, to_json
 
+DEFAULT_FOLDER = "recordings"
 STATE_FOLDER = ".sessions"
 _FILE_NAME = "server"
 

@@ -5,7 +5,6 @@ arrived as `since`, so each move comes exactly once.
 """
 
 import logging
-import random
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, replace
@@ -21,6 +20,7 @@ from hanoi_stream.client.connection import (
     close_socket,
     open_socket,
     receive,
+    retry_pauses,
 )
 from hanoi_stream.client.urls import public_url
 from hanoi_stream.errors import Damaged, HanoiError, Replaced, Unavailable
@@ -42,8 +42,8 @@ from hanoi_stream.wire.validator import Validator
 log = logging.getLogger(__name__)
 
 RETRY_FOR = 60.0
-_FIRST_RETRY_FOR = 2.0  # a server that was never there is probably a wrong address
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+FIRST_RETRY_FOR = 2.0  # a server that was never there is probably a wrong address
+_FLAPPING_PAUSE = 0.25
 _STEADY_SECONDS = 2.0  # a connection that lasted this long counts as having worked
 _BATCH = 4096
 _EVENT_TYPES = ("hello", "move", "clock", "end", "error")
@@ -93,7 +93,7 @@ class RemoteSource:
     async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
         link = _Link(self)
         try:
-            patience = min(_FIRST_RETRY_FOR, self.retry_for)
+            patience = min(FIRST_RETRY_FOR, self.retry_for)
             hello = await link.connect(subscription, patience)
             yield Feed(hello, self._follow(link, hello, subscription))
         finally:
@@ -127,7 +127,7 @@ class RemoteSource:
             if deadline is None or lasted or validator.step > connected_step:
                 deadline = now + self.retry_for
             else:
-                await anyio.sleep(_LONGEST_PAUSE / 4)
+                await anyio.sleep(_FLAPPING_PAUSE)
             rest = Subscription(validator.step, None, hello.id, subscription.fps)
             if limit_step is not None:
                 rest = replace(rest, limit=max(0, limit_step - validator.step))
@@ -166,7 +166,7 @@ class _Link:
             **wanted, batch=_BATCH, encoding=None, stack=None
         )
         deadline = anyio.current_time() + patience
-        pause = _FIRST_PAUSE
+        pauses = retry_pauses()
         while True:
             try:
                 self._socket = await open_socket(source.url, source.timeout)
@@ -177,9 +177,7 @@ class _Link:
                 await self.close()
                 if anyio.current_time() >= deadline:
                     raise
-            # The jitter keeps an audience from coming back all at once.
-            await anyio.sleep(pause * random.uniform(0.5, 1))
-            pause = min(2 * pause, _LONGEST_PAUSE)
+            await anyio.sleep(next(pauses))
 
     async def close(self) -> None:
         socket, self._socket = self._socket, None

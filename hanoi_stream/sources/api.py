@@ -64,7 +64,7 @@ async def open_stream(
     rate: float | None = None,
     retry_for: float = RETRY_FOR,
 ) -> AsyncIterator[Stream]:
-    """Open a server's URL, a file or a Puzzle, for `limit` moves after step `since`.
+    """Open a URL, a file, a Puzzle or a Game, for `limit` moves after step `since`.
 
     `rate` is in moves a second. A lost connection is resumed with each move once. After
     `retry_for` seconds without one, iterating raises Unavailable. Other failures raise

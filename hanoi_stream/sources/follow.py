@@ -105,7 +105,7 @@ class FollowedList(ListLog):
         else:
             return
         if chunk.data.startswith(SIGNATURE):
-            raise Unreadable("it is a recording, and no move list; leave out --follow")
+            raise Unreadable("it is a recording; name its file, and leave out --follow")
         self._last_chunk_at = chunk.time
         text = self._partial_line + self._decoder.decode(
             chunk.data, final=not chunk.data
@@ -118,7 +118,9 @@ class FollowedList(ListLog):
         if newline:
             self._add(self._follower.feed(lines + newline), chunk.time)
         if len(self._partial_line) > _LONGEST_LINE:
-            raise Unreadable("--follow takes lines of up to 1 MiB; leave it out")
+            raise Unreadable(
+                "a list that is read as it comes takes lines of up to 1 MiB"
+            )
 
     def _rests_at_goal(self) -> bool:
         is_quiet = time.monotonic() > self._last_chunk_at + _QUIET_SECONDS

@@ -11,7 +11,7 @@ from hanoi_stream.puzzle.rules import Pegs, copy
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import Columns, MoveSpan, PlayedSpan, wasteful
 from hanoi_stream.stream.log import MoveLog, delay_at, run_id
-from hanoi_stream.wire.events import End, Hello, illegal_in
+from hanoi_stream.wire.events import End, Hello, end_at, illegal_in
 
 
 class ListLog(MoveLog):
@@ -64,7 +64,7 @@ class ListLog(MoveLog):
             attempt, reason = judge.foul
             self.end = End(judge.step, "illegal", reason, attempt)
         else:
-            self.end = End(judge.step, "stopped" if judge.remaining else "solved")
+            self.end = end_at(judge.step, judge.remaining)
         illegal = illegal_in(self.end)
         self.hello = replace(self.hello, total=judge.step, first_illegal=illegal)
 

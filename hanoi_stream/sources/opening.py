@@ -13,13 +13,14 @@ from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.sources.files import open_log
 from hanoi_stream.sources.follow import FollowedList
+from hanoi_stream.sources.game import Game
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.playhead import UNPACED, Pace
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.numbers import parse_float
 
-SourceName = Puzzle | str | os.PathLike[str]
+SourceName = Puzzle | Game | str | os.PathLike[str]
 AnySource = LogSource | RemoteSource
 
 _NO_OPTIONS = PuzzleOptions()
@@ -52,6 +53,10 @@ def open_source(
     rate = pace.rate or 0
     if isinstance(name, Puzzle):
         yield LogSource(str(name), SolveLog(name, rate), pace), subscription
+        return
+    if isinstance(name, Game):
+        log = name._snapshot()
+        yield LogSource(str(log.hello.puzzle), log, pace), subscription
         return
     open_file = FollowedList if follow else open_log
     with closing(open_file(os.fspath(name), options, rate)) as log:

@@ -19,7 +19,7 @@ from hanoi_stream.sources.remarks import first_difference, second_run, wrong_tow
 from hanoi_stream.sources.text import check_encoding
 from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import action_fields, illegal_in, waste_fields
+from hanoi_stream.wire.events import End, action_fields, illegal_in, waste_fields
 from hanoi_stream.wire.numbers import parse_int
 
 Verdict = Literal["optimal", "solved", "unsolved", "illegal", "unreadable"]
@@ -117,6 +117,15 @@ def report_fields(report: Report) -> Fields:
     if report.first_wasteful:
         fields["first_wasteful"] = waste_fields(report.first_wasteful)
     return fields
+
+
+def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings:
+    """Of a stream whose moves, counted from 1, the judge has taken."""
+    report, illegal = Report(name, moves=judge.step), illegal_in(end)
+    if illegal:
+        report.moves += 1
+        report.first_illegal = _first_illegal(judge, None, illegal.reason)
+    return _conclude(report, puzzle, judge, first_step=0)
 
 
 def _examine_list(name: str | None, moves: MoveList) -> Findings:

@@ -14,7 +14,6 @@ only what is committed. A server commits once the changes are on disk, and rolls
 if they cannot be stored, so that nobody sees a move that is later gone.
 """
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -27,7 +26,7 @@ from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, PlayedSpan, wasteful
 from hanoi_stream.stream.history import CODES, ROUTES, History, Route
 from hanoi_stream.stream.log import MoveLog
-from hanoi_stream.wire.events import End, Hello, illegal_in
+from hanoi_stream.wire.events import End, Hello, end_at, illegal_in
 from hanoi_stream.wire.plays import Play
 
 
@@ -53,8 +52,6 @@ class Changes(NamedTuple):
 
 class GameLog(MoveLog):
     """An illegal move ends a `strict` game. `state` is what is committed."""
-
-    poll_seconds = math.inf  # whoever commits wakes the readers
 
     def __init__(
         self,
@@ -227,7 +224,7 @@ class GameLog(MoveLog):
         if last_step not in (None, step):
             raise Conflict(f"the game is at step {step}, not at step {last_step}")
         if self._end is None:
-            self._end = End(step, "stopped" if self._judge.remaining else "solved")
+            self._end = end_at(step, self._judge.remaining)
 
     def _span(self, since: int, until: int) -> MoveSpan:
         history = self._history
