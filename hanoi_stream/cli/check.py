@@ -6,7 +6,7 @@ import click
 
 from hanoi_stream.cli.options import json_option, list_options, puzzle_options
 from hanoi_stream.cli.output import progress_bar
-from hanoi_stream.cli.reports import as_csv, in_words, summary
+from hanoi_stream.cli.reports import EXIT_CODES, as_csv, in_words, summary
 from hanoi_stream.errors import Unreadable
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.sources.dataset import Columns, examine_rows
@@ -14,8 +14,6 @@ from hanoi_stream.sources.report import Findings, examine, report_fields
 from hanoi_stream.sources.text import check_encoding
 from hanoi_stream.system import expand_wildcards
 from hanoi_stream.wire.codec import Fields, to_json
-
-_EXIT_CODES = {"optimal": 0, "solved": 0, "unsolved": 1, "illegal": 1, "unreadable": 2}
 
 
 class _Result(NamedTuple):
@@ -75,7 +73,7 @@ def check(
         click.echo(as_csv(rows), nl=False)
     if len(names) != 1:
         click.echo("\n".join(summary(reports, noun)), err=as_json or to_csv)
-    return max(_EXIT_CODES[report.verdict] for report in reports)
+    return max(EXIT_CODES[report.verdict] for report in reports)
 
 
 def _check_usage(

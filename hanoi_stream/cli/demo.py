@@ -8,12 +8,12 @@ import anyio
 import click
 
 from hanoi_stream.cli.options import (
-    DEFAULT_FOLDER,
     puzzle_options,
     subscription_options,
 )
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw, watch
+from hanoi_stream.client.note import DEFAULT_FOLDER
 from hanoi_stream.client.remote import RemoteSource
 from hanoi_stream.client.urls import split_url
 from hanoi_stream.errors import Unavailable

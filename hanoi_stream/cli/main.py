@@ -23,6 +23,8 @@ COMMANDS = {
     "demo": "Serve, record and watch a solve, all at once.",
     "serve": "Run the server, with one live session.",
     "view": "Watch a solve, a server's stream or a file.",
+    "play": "Solve a puzzle by hand.",
+    "publish": "Play anybody's moves into a game on a server.",
     "record": "Write a stream to a recording.",
     "replay": "Play a recording at its recorded timing.",
     "solve": "Print a solve, with no waiting.",

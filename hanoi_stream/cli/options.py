@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from hanoi_stream.errors import BadRequest
 from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.notation.move_list import PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
@@ -20,7 +21,6 @@ from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int, parse_ste
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-DEFAULT_FOLDER = "recordings"
 SESSION_DISKS = 6
 
 
@@ -52,6 +52,16 @@ def _parse_since(flag: str, value: object) -> object:
     return parse_step(flag, value)
 
 
+def _parse_output(flag: str, name: object) -> Path:
+    if name == "-":
+        raise BadRequest(
+            "a recording must be a file, so that it can be locked and resumed; "
+            "for a pipe, use `view --rate 0 --format msgpack`"
+        )
+    return Path(str(name))
+
+
+OUTPUT = Checked("file", _parse_output)
 PATH = click.Path(path_type=Path, readable=False)
 STEP = Checked("k", parse_step)
 SINCE = Checked("k", _parse_since)

@@ -6,8 +6,8 @@ import click
 
 from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
+    OUTPUT,
     RATE,
-    Checked,
     follow_option,
     list_options,
     number,
@@ -17,7 +17,6 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.client.remote import RETRY_FOR
-from hanoi_stream.errors import BadRequest
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.recording.recorder import Recorder
 from hanoi_stream.sources.opening import for_recording
@@ -26,21 +25,9 @@ from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.words import format_size
 
 
-def _parse_output(flag: str, name: object) -> Path:
-    if name == "-":
-        raise BadRequest(
-            "a recording must be a file, so that it can be locked and resumed; "
-            "for a pipe, use `view --rate 0 --format msgpack`"
-        )
-    return Path(str(name))
-
-
-_OUTPUT = Checked("file", _parse_output)
-
-
 @click.command()
 @click.argument("source", required=False)
-@click.option("-o", "--output", required=True, type=_OUTPUT, help="The file to write.")
+@click.option("-o", "--output", required=True, type=OUTPUT, help="The file to write.")
 @puzzle_options
 @list_options
 @follow_option

@@ -18,6 +18,7 @@ from hanoi_stream.wire.codec import Fields
 from hanoi_stream.words import counted
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+EXIT_CODES = {"optimal": 0, "solved": 0, "unsolved": 1, "illegal": 1, "unreadable": 2}
 _BAR = 30
 _BETTER = dict.fromkeys(("disk", "from", "to"))
 _NESTED = {

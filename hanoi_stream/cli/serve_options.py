@@ -10,14 +10,13 @@ from typing import Any
 import click
 
 from hanoi_stream.cli.options import (
-    DEFAULT_FOLDER,
     PATH,
     Decorator,
     integer,
     number,
     with_options,
 )
-from hanoi_stream.client.note import STATE_FOLDER, read_note
+from hanoi_stream.client.note import DEFAULT_FOLDER, STATE_FOLDER, read_note
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.live.file_store import open_file_store
 from hanoi_stream.live.games import MAX_PLAYERS

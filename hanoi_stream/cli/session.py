@@ -1,13 +1,12 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import wraps
-from pathlib import Path
 
 import anyio
 import click
 
+from hanoi_stream.cli.control_options import control_options
 from hanoi_stream.cli.options import (
-    DEFAULT_FOLDER,
-    PATH,
     SESSION_DISKS,
     SINCE,
     Command,
@@ -16,8 +15,7 @@ from hanoi_stream.cli.options import (
     puzzle_options,
 )
 from hanoi_stream.client.control import ControlClient
-from hanoi_stream.client.urls import DEFAULT_URL
-from hanoi_stream.errors import Damaged, printable
+from hanoi_stream.errors import BadRequest, Damaged, NotFound, printable
 from hanoi_stream.live.timeline import MAX_RATE
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.stream.subscription import Since
@@ -25,7 +23,7 @@ from hanoi_stream.wire.codec import Fields, to_json
 from hanoi_stream.wire.numbers import parse_float, parse_step
 from hanoi_stream.words import counted, format_rate
 
-_FLAGS = ("--json", "--paused", "--help", "-h")
+_FLAGS = ("--json", "--paused", "--games", "--help", "-h")
 
 name_argument = click.argument("name", default="main")
 rate_option = click.option(
@@ -51,41 +49,20 @@ def session() -> None:
     """
 
 
-def server_options(action: Callable[..., list[Fields]]) -> Command:
+def server_options(action: Callable[..., Iterable[Fields]]) -> Command:
     """Passes the action `server`, and prints the sessions that it returns."""
 
-    @click.option(
-        "--server", "url", metavar="URL", help=f"The server.  [default: {DEFAULT_URL}]"
-    )
-    @click.option(
-        "--token",
-        metavar="T",
-        envvar="HANOI_STREAM_TOKEN",
-        help="Its token for control.",
-    )
-    @click.option(
-        "--dir",
-        "folder",
-        type=PATH,
-        envvar="HANOI_STREAM_DIR",
-        default=DEFAULT_FOLDER,
-        show_default=True,
-        help="The server's folder.",
-    )
+    @control_options
     @json_option
     @wraps(action)
-    def run(
-        url: str | None,
-        token: str | None,
-        folder: Path,
-        as_json: bool,
-        **others: object,
-    ) -> None:
-        states = action(server=ControlClient.find(url, token, folder), **others)
+    def run(as_json: bool, **others: object) -> None:
+        states = action(**others)
         describe = to_json if as_json else _describe
         try:
             for state in states:
                 click.echo(describe(state))
+        except BadRequest:
+            raise
         except (KeyError, TypeError, ValueError):
             raise Damaged("the answer describes no sessions; check --server") from None
 
@@ -95,9 +72,9 @@ def server_options(action: Callable[..., list[Fields]]) -> Command:
 @session.command("list")
 @server_options
 def list_sessions(server: ControlClient) -> list[Fields]:
-    """List the live sessions."""
-    states: list[Fields] = server.list_streams().get("live", [])
-    return states
+    """List the live sessions and the games."""
+    streams = server.list_streams()
+    return [*streams.get("live", []), *streams.get("games", [])]
 
 
 @session.command()
@@ -166,7 +143,22 @@ _add_action("pause", "Stop its clock.")
 _add_action("resume", "Start its clock.")
 _add_action("step", "Go one step on, and stay paused.")
 _add_action("back", "Show everybody the step before, and stay paused.")
-_add_action("delete", "Delete it. Its recording stays.")
+
+
+@session.command()
+@click.argument("name", required=False)
+@click.option("--games", is_flag=True, help="Delete all games instead.")
+@server_options
+def delete(server: ControlClient, name: str | None, games: bool) -> Iterator[Fields]:
+    """Delete it. Its recording stays."""
+    if not games:
+        yield from _request(server, "delete", "main" if name is None else name)
+        return
+    if name is not None:
+        raise click.UsageError("Give a name or --games, not both")
+    for game in server.list_streams().get("games", []):
+        with suppress(NotFound):  # somebody else was quicker
+            yield from _request(server, "delete", game["name"])
 
 
 def _request(
@@ -178,6 +170,8 @@ def _request(
 def _describe(state: Fields) -> str:
     if "step" not in state:
         return printable(f"{state['session']}: deleted")
+    if state.get("game"):
+        return printable(f"{state['name']}: {_describe_game(state)}")
     step, total = int(state["step"]), int(state["total"])
     doing = "running"
     if step == total and state.get("focus") is None:
@@ -191,3 +185,11 @@ def _describe(state: Fields) -> str:
         f"{state['name']}: {doing}, step {step:,} of {total:,}, {disks}, "
         + format_rate(state["rate"])
     )
+
+
+def _describe_game(state: Fields) -> str:
+    if state["pegs"] is None:
+        return "a damaged game"
+    moves, disks = counted(int(state["step"]), "move"), counted(state["disks"], "disk")
+    doing = state["ended"] or "playing"
+    return f"{doing}, {moves}, {int(state['remaining']):,} remaining, a game of {disks}"

@@ -1,15 +1,13 @@
-"""The terminal viewer: the layout, the keys, and leaving the terminal as it was."""
+"""The terminal viewer: the layout and the keys."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-import anyio
 from rich.text import Text
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widget import Widget
@@ -23,17 +21,15 @@ from hanoi_stream.stream.playhead import MAX_WAIT, UNPACED
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.system import catching_stop_signals, is_terminal
 from hanoi_stream.viewer import panels
 from hanoi_stream.viewer.player import Player, PlayerOptions
 from hanoi_stream.viewer.reader import Reader, source_reader
+from hanoi_stream.viewer.terminal_app import TerminalApp
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.numbers import LARGEST, parse_step
 
 _MOST_CALLS = 6  # beneath the pegs; a wide screen has them at the side
 _TICK_SECONDS = 1 / 30
-_TERMINAL_POLL = 0.2
-_HUNG_UP = 129  # the exit code that SIGHUP gives
 
 Draw = Callable[[Player, int, int], list[Text]]
 
@@ -48,7 +44,7 @@ class Panel(Widget):
         return Text("\n").join(self._draw(self._player, *self.content_size))
 
 
-class Viewer(App[None]):
+class Viewer(TerminalApp):
     CSS = """
     Panel { height: 1; text-wrap: nowrap; text-overflow: clip; }
     #stage, #pegs { width: 1fr; height: 1fr; }
@@ -75,17 +71,12 @@ class Viewer(App[None]):
         Binding("l", "live", "Live"),
         Binding("w", "waits", "Waits"),
         Binding("q", "quit", "Quit"),
-        Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (130, "wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "low"), (20, "tall")]  # noqa: RUF012
-    ENABLE_COMMAND_PALETTE = False
-    AUTO_FOCUS = None
 
     def __init__(self, title: str, reader: Reader, options: PlayerOptions) -> None:
-        # Only with the terminal's own colours does NO_COLOR mean none, and not greys.
-        super().__init__(ansi_color=True)
-        self.theme = "ansi-dark"
+        super().__init__()
         self.player = Player(reader, options, self._redraw_soon)
         self._heading = partial(panels.heading, title)
         self._max_wait = options.max_wait or MAX_WAIT
@@ -132,9 +123,6 @@ class Viewer(App[None]):
     def action_waits(self) -> None:
         self.player.set_max_wait(0 if self.player.max_wait else self._max_wait)
 
-    def action_interrupt(self) -> None:
-        self.exit(return_code=130)
-
     def action_ask(
         self, question: str = "Go to step, like 500, 10^15 or 2^64-1"
     ) -> None:
@@ -175,7 +163,8 @@ class Viewer(App[None]):
         shown = self.query_one("#notices", Static)
         if shown.content != notices:
             shown.update(notices)
-        if hello := self.player.hello:
+        hello = self.player.hello
+        if hello:
             calls = self.query_one("#calls")
             calls.styles.height = min(hello.disks, _MOST_CALLS) + 1
             calls.display = not hello.game  # no recursion makes a game's moves
@@ -209,23 +198,10 @@ async def show(source: AnySource, subscription: Subscription) -> End | None:
     options = await prepare(source, subscription)
     async with background() as tasks:
         viewer = Viewer(source.title, source_reader(source, tasks), options)
-
-        def stop(signal_number: int) -> None:
-            viewer.exit(return_code=128 + signal_number)
-
-        tasks.start_soon(_exit_without_terminal, viewer)
-        with catching_stop_signals(asyncio.get_running_loop(), stop):
-            await viewer.run_async(mouse=False)
+        await viewer.run_until_quit()
     player = viewer.player
     if viewer.return_code:
         raise SystemExit(viewer.return_code)
     if isinstance(player.trouble, Damaged):
         raise player.trouble
     return player.ending if player.finished else None
-
-
-async def _exit_without_terminal(viewer: Viewer) -> None:
-    """A terminal can close without a signal, and Textual would then spin."""
-    while is_terminal(0):
-        await anyio.sleep(_TERMINAL_POLL)
-    viewer.exit(return_code=_HUNG_UP)

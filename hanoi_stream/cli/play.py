@@ -1,0 +1,89 @@
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from pathlib import Path
+
+import anyio
+import click
+
+from hanoi_stream.cli.control_options import control_options
+from hanoi_stream.cli.options import OUTPUT, puzzle_options
+from hanoi_stream.cli.output import note
+from hanoi_stream.cli.watch import can_draw
+from hanoi_stream.client.control import ControlClient
+from hanoi_stream.client.game import RemoteGame
+from hanoi_stream.errors import BadRequest, Exists
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.recording.recorder import Recorder
+from hanoi_stream.sources.table import RemoteTable, Table
+from hanoi_stream.stream.source import LogSource
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.stream.tasks import background
+from hanoi_stream.wire.plays import Play
+
+_DEFAULT_DISKS = 4
+
+
+@click.command()
+@puzzle_options
+@click.option("-o", "--output", type=OUTPUT, help="Record the game to this file.")
+@click.option("--name", help="Play on the server under this name, to be watched.")
+@control_options
+def play(
+    puzzle: PuzzleOptions, output: Path | None, name: str | None, server: ControlClient
+) -> int:
+    """Solve a puzzle by hand, of 4 disks by default."""
+    made = puzzle.puzzle(_DEFAULT_DISKS)
+    if name is None and click.get_current_context().params["url"]:
+        raise BadRequest("a game on a server needs a --name")
+    if output and output.exists():
+        raise Exists(f"{output} exists; choose another file")
+    if not can_draw():
+        raise BadRequest(
+            "play needs a terminal; to send a program's moves, use `publish -`"
+        )
+    return anyio.run(_play, made, output, name, server)
+
+
+async def _play(
+    puzzle: Puzzle, output: Path | None, name: str | None, server: ControlClient
+) -> int:
+    from hanoi_stream.viewer.hand import summary
+    from hanoi_stream.viewer.hand_app import play_by_hand
+
+    async with AsyncExitStack() as stack:
+        table = Table(puzzle, strict=False)
+        if name is not None:
+            remote = await stack.enter_async_context(
+                aclosing(RemoteGame(server, name, key=None))
+            )
+            table = await RemoteTable.open(remote, puzzle, strict=False)
+            stack.push_async_callback(remote.abandon)
+            note(f"Watch it at {server.page_url(name)}")
+        if output:
+            await stack.enter_async_context(_recording(table, output))
+        code = await play_by_hand(table, name or str(puzzle))
+    click.echo(summary(table.log))
+    if output:
+        note(f"Recorded to {output}")
+    return code
+
+
+@asynccontextmanager
+async def _recording(table: Table, path: Path) -> AsyncIterator[None]:
+    """The block runs once the file is begun. However it ends, the file is complete."""
+    begun, done = anyio.Event(), anyio.Event()
+    recorder = Recorder(LogSource("", table.log), path, lambda *_: begun.set())
+
+    async def record() -> None:
+        await recorder.record(Subscription())
+        done.set()
+
+    async with background() as tasks:
+        tasks.start_soon(record)
+        await begun.wait()
+        try:
+            yield
+        finally:
+            table.play(Play("end"))
+            await done.wait()

@@ -1,0 +1,79 @@
+from contextlib import aclosing
+
+import anyio
+import click
+
+from hanoi_stream.cli.control_options import control_options
+from hanoi_stream.cli.opening import open_argument
+from hanoi_stream.cli.options import (
+    RATE,
+    list_options,
+    puzzle_options,
+    subscription_options,
+    view_token_option,
+)
+from hanoi_stream.cli.output import note, progress_bar
+from hanoi_stream.cli.reports import EXIT_CODES, in_words
+from hanoi_stream.client.control import ControlClient
+from hanoi_stream.client.game import RemoteGame
+from hanoi_stream.errors import BadRequest, Damaged, Unreadable, with_advice
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.sources import publish as publishing
+from hanoi_stream.sources.files import STDIN
+from hanoi_stream.sources.opening import AnySource
+from hanoi_stream.sources.report import Findings
+from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.subscription import Subscription
+
+
+@click.command()
+@click.argument("source", required=False)
+@click.option("--name", required=True, help="The new game's name.")
+@puzzle_options
+@list_options
+@subscription_options
+@click.option(
+    "--rate", type=RATE, default=0, help="Moves a second.  [default: no waiting]"
+)
+@control_options
+@view_token_option
+def publish(
+    source: str | None,
+    name: str,
+    puzzle: PuzzleOptions,
+    subscription: Subscription,
+    rate: float,
+    server: ControlClient,
+    view_token: str | None,
+) -> int:
+    """Play SOURCE into a new game on a server: a list, a recording, a URL or a puzzle.
+
+    A SOURCE of - is read as it comes, and needs the puzzle named. The first illegal
+    move ends the game. Exits as `check` does.
+    """
+    is_piped = source == STDIN
+    if is_piped and not puzzle.knows_disks:
+        raise BadRequest("publish - needs the puzzle; give --disks, --start or --goal")
+    if subscription.since is None:
+        subscription = Subscription("first", subscription.limit)
+    opening = open_argument(
+        source, puzzle, subscription, Pace(rate), view_token, follow=is_piped
+    )
+    try:
+        with opening as opened:
+            findings = anyio.run(_publish, *opened, server, name)
+    except Damaged as error:
+        raise Unreadable(with_advice(error)) from None
+    click.echo("\n".join(in_words(name, findings)))
+    return EXIT_CODES[findings.report.verdict]
+
+
+async def _publish(
+    source: AnySource, subscription: Subscription, server: ControlClient, name: str
+) -> Findings:
+    game = RemoteGame(server, name, key=None)
+    async with source.open(subscription) as feed, aclosing(game):
+        await game.create(publishing.puzzle_of(feed), strict=True)
+        note(f"Watch it at {server.page_url(name)}")
+        with progress_bar("Publishing") as progress:
+            return await publishing.publish(feed, game, progress)
