@@ -8,7 +8,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,20 +18,25 @@ import zstandard
 
 with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream import HanoiError, Puzzle
+    from hanoi_stream.live.file_journal import FileJournals
     from hanoi_stream.live.file_store import FileStore
+    from hanoi_stream.live.games import Games, open_game
     from hanoi_stream.live.sessions import Sessions
-    from hanoi_stream.live.stored import load_timeline
+    from hanoi_stream.live.stored import load_changes, load_stored
     from hanoi_stream.notation.move_list import PuzzleOptions
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
     from hanoi_stream.recording.survey import survey, verify
     from hanoi_stream.server.access import Access
-    from hanoi_stream.server.control import handle_control
+    from hanoi_stream.server.control import Control
+    from hanoi_stream.server.control_socket import batches
     from hanoi_stream.server.query import Query, parse_puzzle
     from hanoi_stream.sources.files import open_log
     from hanoi_stream.sources.report import examine, report_fields
+    from hanoi_stream.stream.game_log import GameLog
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
+    from hanoi_stream.stream.tasks import background
     from hanoi_stream.wire import events
     from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
     from hanoi_stream.wire.validator import Validator
@@ -58,6 +64,26 @@ REQUESTS = [
     }
     for kind in ("create", "pause", "resume", "step", "rate", "delete")
 ]
+PLAYS = [
+    {"session": "g", "token": "t", "step": step} | request
+    for step, request in (
+        (
+            0,
+            {
+                "type": "create",
+                "game": True,
+                "disks": 2,
+                "strict": True,
+                "key": "k" * 16,
+            },
+        ),
+        (1, {"type": "move", "from": "A", "to": "B", "disk": 1}),
+        (2, {"type": "undo"}),
+        (2, {"type": "end"}),
+    )
+]
+CHANGES = {"version": 2, "after": 0, "illegal_moves": 0, "end": END | {"step": 2}}
+CHANGES["moves"] = [["A", "B", False, 0.5], ["B", "A", True, 0.0]]
 PART = b"\xfe\xfe"
 
 
@@ -87,7 +113,7 @@ def event(data):
     with suppress(HanoiError):
         Validator(PUZZLE, 0, PUZZLE.start).accept(data)
     with suppress(HanoiError):
-        load_timeline(data)
+        load_stored(data)
     readers = events.read_hello, events.read_clock, events.read_end, events.read_error
     for fields in (
         [decode(data.decode(errors="replace"))]
@@ -109,19 +135,32 @@ def query(data):
 
 def control(data):
     async def converse(folder):
-        sessions = Sessions(FileStore(folder), lambda t: SolveLog(t.puzzle))
-        for part in data.split(PART):
-            with suppress(HanoiError):
-                message = part.decode(errors="replace") if part[:1] == b"{" else part
-                reply = await handle_control(
-                    message,
-                    sessions,
-                    Access("t", None),
-                )
-                pack(reply), to_json(reply)
+        store, journals = FileStore(folder), FileJournals(folder, folder, nullcontext)
+        async with background() as tasks:
+            follow = partial(open_game, store=store, journals=journals, tasks=tasks)
+            sessions = Sessions(store, lambda t: SolveLog(t.puzzle), follow)
+            games = Games(sessions, journals, players=1, reserved="main")
+            server = Control(sessions, games, Access("t", None))
+            for batch in batches(list(map(as_message, data.split(PART)))):
+                with suppress(HanoiError):
+                    for reply in await server.answer(
+                        batch.requests, lambda guest: None
+                    ):
+                        pack(reply), to_json(reply)
 
     with tempfile.TemporaryDirectory(dir=".") as folder:
         asyncio.run(converse(Path(folder)))
+
+
+def as_message(data):
+    return data.decode(errors="replace") if data[:1] == b"{" else data
+
+
+def journal(data):
+    changes, _ = load_changes(data)
+    log = GameLog(PUZZLE, "a")
+    log.replay(changes)
+    list(read_log(log, 0))
 
 
 def moves(data):
@@ -152,7 +191,9 @@ SEEDS = {
         b"/solve?disks=3&since=1&limit=2&rate=4&fps=5&batch=6&stack=1&encoding=json",
         b'/solve?start=3//2,1&goal={"A":[3],"B":[2,1]}&since=first&speed=2&max_wait=1&id=x',
     ],
-    control: [PART.join(both_ways(*REQUESTS)[half : half + 6]) for half in (0, 6)],
+    control: [PART.join(both_ways(*REQUESTS)[half : half + 6]) for half in (0, 6)]
+    + [PART.join(both_ways(*PLAYS))],
+    journal: [pack(CHANGES)],
     moves: [
         b"".join(STREAM),
         b"\n".join(both_ways(HELLO, *MOVES)[8:]),

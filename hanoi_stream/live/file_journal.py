@@ -166,6 +166,7 @@ class FileJournal:
                 self._cut_back()
                 # A server that was killed may have written more than it had synced.
                 await self._in_thread(self._writer.sync)
+            recording.index.refresh()
         return _read_changes(recording, self._read_count())
 
     async def _append(self, log: GameLog) -> None:

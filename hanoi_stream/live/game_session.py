@@ -7,6 +7,7 @@ after that node's moves.
 """
 
 import logging
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -14,6 +15,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import anyio
+from anyio.lowlevel import checkpoint
 
 from hanoi_stream.errors import Damaged, HanoiError
 from hanoi_stream.live.game_setup import GameSetup
@@ -45,6 +47,7 @@ class GameSession(LiveStream):
         self.setup = setup
         self.journal = journal
         self.log = setup.new_log()
+        self.log.poll_seconds = math.inf  # each commit wakes the readers
         self._optimal_moves = self.log.state.remaining
         self._damage: Damaged | None = None
         self._busy = anyio.Lock(fast_acquire=True)
@@ -150,7 +153,7 @@ class GameSession(LiveStream):
             with anyio.CancelScope(shield=True):
                 if not await self._take_news():
                     return
-            await anyio.lowlevel.checkpoint()
+            await checkpoint()
 
     async def _take_news(self) -> bool:
         try:

@@ -126,7 +126,8 @@ def _reply(name: str, game: GameSession, outcome: Outcome) -> Fields:
         return {"type": "ok", "session": name, **game.status(state)}
     if isinstance(refusal, BadRequest):
         return error_fields(refusal)
-    return {**error_fields(refusal), "step": state.step, "pegs": state.pegs}
+    present = {"step": state.step, "pegs": state.pegs, "remaining": state.remaining}
+    return error_fields(refusal) | present
 
 
 def _try_parse_play(request: Fields) -> Play | HanoiError:

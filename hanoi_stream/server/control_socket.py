@@ -47,7 +47,7 @@ class ControlSockets:
             admit = self._admission(connection, held)
             while True:
                 messages = await receive_requests(connection, self.turns)
-                for batch in _batches(messages):
+                for batch in batches(messages):
                     replies = await self._answer(batch, admit)
                     self._count_refusals(connection, replies)
                     frames = map(batch.format.frame_event, replies)
@@ -84,7 +84,7 @@ class ControlSockets:
                 self.refusals.add(connection.peer, reply["code"], reply["message"])
 
 
-def _batches(messages: list[str | bytes]) -> Iterator[_Batch]:
+def batches(messages: list[str | bytes]) -> Iterator[_Batch]:
     """Each is one request, or consecutive plays with the same game and token."""
     batch = None
     for message in messages:

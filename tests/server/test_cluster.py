@@ -36,13 +36,6 @@ from tests.support import (
 )
 
 
-@pytest.fixture
-def node(serve, tmp_path_factory):
-    return lambda url, *args: serve(
-        "--nats", url, *args, folder=tmp_path_factory.mktemp("node")
-    )
-
-
 def upstreams_of(nodes):
     ports = enumerate((server.port for server in nodes), 1)
     return {f"10.0.0.{number}:8765": f"127.0.0.1:{port}" for number, port in ports}

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import subprocess
 import time
@@ -15,11 +14,13 @@ from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
 from tests.network import cutting_proxy, narrow_socket
 from tests.support import (
+    CHAOS_ROUNDS,
     PATIENCE,
     SAMPLES,
     decoded,
     expected_moves,
     faked_time,
+    free_disk,
     free_port,
     messages,
     moves_in,
@@ -35,8 +36,6 @@ from tests.support import (
     wait_for,
     written,
 )
-
-CHAOS_ROUNDS = int(os.environ.get("CHAOS_ROUNDS", 8))
 
 
 def test_a_failed_write_leaves_a_file_that_resumes(tmp_path):
@@ -66,9 +65,7 @@ def test_viewers_outlast_a_failing_recorder_which_later_catches_up(serve, tmp_pa
     wait_for(lambda: server.get("/healthz").status == 503)
     assert "recording failed: File too large" in server.get("/healthz").text
     assert server.metric('hanoi_stream_recorder_lag_moves{session="main"}') > 0
-    resource.prlimit(
-        server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2
-    )
+    free_disk(server.process)
     wait_for(lambda: server.get("/healthz").status == 200)
     wait_for(lambda: written(*tmp_path.glob("*.hanoi"))[1])
     output("info", *tmp_path.glob("*.hanoi"), "--verify")

@@ -1,7 +1,6 @@
 """Games on /control, by the protocol alone."""
 
 import json
-import resource
 import shutil
 from contextlib import ExitStack
 
@@ -10,11 +9,13 @@ import pytest
 
 from hanoi_stream import Puzzle
 from hanoi_stream.live.game_setup import GUEST_MOVES
-from tests.games import KEY, Hand, games_of, routes_in, shuttle
+from tests.games import KEY, flood, games_of, routes_in, shuttle
 from tests.support import (
+    ROOT,
     TOKEN,
     decoded,
     expected_moves,
+    free_disk,
     messages,
     moves_in,
     next_event,
@@ -27,12 +28,6 @@ from tests.support import (
     wait_for,
     written,
 )
-
-
-@pytest.fixture
-def hand():
-    with ExitStack() as sockets:
-        yield lambda *args, **options: sockets.enter_context(Hand(*args, **options))
 
 
 def test_a_game_is_watched_live_and_is_a_recording(serve, hand, tmp_path):
@@ -70,7 +65,7 @@ def test_a_game_takes_the_usual_parameters(serve, hand):
     player = hand(server)
     player.create(disks=7)
     solve = expected_moves(Puzzle.tower(7))
-    assert player.flood([move["from"] + move["to"] for move in solve]) == ["ok"] * 127
+    assert flood(server, "team", [m["from"] + m["to"] for m in solve]) == ["ok"] * 127
     player.ask("end")
     events = server.events("/live/team?since=3&limit=9&encoding=json&stack=1")
     assert [move["after"] for move in moves_in(events)] == [
@@ -88,7 +83,14 @@ def test_a_game_takes_the_usual_parameters(serve, hand):
 def test_refusals_carry_the_position_and_keep_their_order(serve, hand):
     player = hand(serve())
     player.create(disks=3)
-    for step, route in ((1, "AC"), (2, "AC"), (2, "AD"), (1, "AC"), (1, "AB"), (2, "AB")):
+    for step, route in (
+        (1, "AC"),
+        (2, "AC"),
+        (2, "AD"),
+        (1, "AC"),
+        (1, "AB"),
+        (2, "AB"),
+    ):
         player.send("move", step=step, **{"from": route[0], "to": route[1]})
     player.socket.send(msgpack.packb({"type": "undo", "session": "team", "token": KEY}))
     ok, illegal, bad, retry, conflict, second = (player.receive() for _ in range(6))
@@ -133,7 +135,11 @@ def test_games_and_sessions_share_names_but_not_requests(serve, hand):
     player.move("AC")
     again = player.create(disks=3)
     assert (again["id"], again["step"]) == (made["id"], 1)
-    for fields in ({"disks": 4}, {"disks": 3, "key": KEY * 2}, {"disks": 3, "key": None}):
+    for fields in (
+        {"disks": 4},
+        {"disks": 3, "key": KEY * 2},
+        {"disks": 3, "key": None},
+    ):
         assert player.create(**fields)["code"] == "exists"
     assert server.control("create", "team", disks=3)["code"] == "exists"
     for kind in ("pause", "resume", "step", "rate", "seek", "back"):
@@ -180,7 +186,8 @@ def test_a_key_plays_and_watches_its_own_game_and_nothing_else(serve, hand, tmp_
 
 
 def test_guests_are_counted_until_they_are_deleted(serve, hand, tmp_path):
-    assert hand(closed := serve()).create(disks=1, token=None)["code"] == "unauthorized"
+    closed = serve()
+    assert hand(closed).create(disks=1, token=None)["code"] == "unauthorized"
     closed.stop()
     server = serve("--players", 2)
     guests = [hand(server, f"guest {number}") for number in range(5)]
@@ -204,11 +211,12 @@ def test_guests_are_counted_until_they_are_deleted(serve, hand, tmp_path):
     assert list(server.sessions()) == ["main"]
 
 
+@pytest.mark.posix
 def test_a_guest_s_game_is_full_at_its_limit(serve, hand):
     server = serve("--players", 1)
     player = hand(server)
     player.create(disks=3, token=None)
-    codes = player.flood(shuttle(GUEST_MOVES + 1))
+    codes = flood(server, "team", shuttle(GUEST_MOVES + 1))
     assert codes == ["ok"] * GUEST_MOVES + ["conflict"]
     assert player.ask("undo")["code"] == "conflict"
     assert player.ask("end")["ended"] == "stopped"
@@ -259,6 +267,15 @@ def test_a_game_comes_back_with_all_that_it_knew(serve, hand):
     assert moves[1]["delay"] > 0
 
 
+def test_a_game_of_stored_format_2_comes_back(serve, hand, tmp_path):
+    shutil.copytree(ROOT / "tests/live/game-format-2", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "sessions").rename(tmp_path / ".sessions")
+    server = serve()
+    assert hand(server).ask("undo")["illegal_moves"] == 1
+    moves = server.events("/live/team?since=0&limit=4")
+    assert routes_in(moves) == ["AB", "AC", "CA undo", "BA undo"]
+
+
 def test_a_damaged_game_harms_no_other(serve, hand, tmp_path):
     server = serve()
     for name in ("torn", "flipped", "missing"):
@@ -288,9 +305,10 @@ def test_a_damaged_game_harms_no_other(serve, hand, tmp_path):
 
 @pytest.mark.posix
 def test_a_recording_that_is_deleted_meanwhile_is_written_again(serve, hand, tmp_path):
-    player = hand(serve())
+    server = serve()
+    player = hand(server)
     player.create(disks=3)
-    player.flood(shuttle(3000))
+    flood(server, "team", shuttle(3000))
     (path,) = tmp_path.glob("team-*")
     path.unlink()
     assert player.ask("undo")["step"] == 3001
@@ -316,8 +334,7 @@ def test_on_a_full_disk_a_game_waits_for_room(serve, hand, tmp_path):
         assert "File too large" in reply["message"]
         assert str(tmp_path) not in reply["message"]
         assert games_of(server)["team"]["step"] == step
-        unlimited = (resource.RLIM_INFINITY,) * 2
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+        free_disk(server.process)
         assert player.ask("undo")["step"] == step + 1
         player.ask("end")
         seen = moves_in(map(decoded, messages(viewer)))

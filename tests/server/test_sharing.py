@@ -5,68 +5,21 @@ The server runs in this process, so that its work can be counted instead of time
 
 import asyncio
 from collections import Counter
-from contextlib import AsyncExitStack, asynccontextmanager
 
 import anyio
 import pytest
-from websockets.asyncio.client import connect
 
 from hanoi_stream import Puzzle, record
-from hanoi_stream.live.file_store import open_file_store
 from hanoi_stream.puzzle.spans import BLOCK
 from hanoi_stream.recording import reader
 from hanoi_stream.server import fanout, folder
-from hanoi_stream.server.app import run_server
 from hanoi_stream.server.delivery import Delivery
 from hanoi_stream.server.framing import FrameCache, WireFormat
-from hanoi_stream.server.launch import Launch
-from hanoi_stream.server.settings import Settings
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscriber import Subscriber
-from tests.support import decoded, random_moves
-
-
-@asynccontextmanager
-async def serving(folder, rate=1.0):
-    """Yields a function that connects, and the paused session."""
-    launch = Launch("main", SolveLog(Puzzle.tower(30)), rate, paused=True)
-    store = open_file_store(folder / ".sessions")
-    async with (
-        run_server(Settings(folder, port=0), launch, store) as running,
-        AsyncExitStack() as clients,
-    ):
-
-        async def join(path, **options):
-            opening = connect(
-                running.url + path, proxy=None, close_timeout=0, **options
-            )
-            return await clients.enter_async_context(opening)
-
-        yield join, running.session
-
-
-@pytest.fixture
-def calls(monkeypatch):
-    """Notes the arguments of each call of a function."""
-
-    def watch(owner, name):
-        seen, original = [], getattr(owner, name)
-
-        def noting(*args):
-            seen.append(args)
-            return original(*args)
-
-        monkeypatch.setattr(owner, name, noting)
-        return seen
-
-    return watch
-
-
-async def receive(client, kind):
-    while (event := decoded(await client.recv()))["type"] != kind:
-        pass
-    return event
+from tests.server.in_process import receive, serving
+from tests.support import random_moves
 
 
 def step(session):
