@@ -246,26 +246,9 @@ namespace HanoiStream
                 return state;
             }
             var failure = Failure(answer);
-            if (failure is ConflictException conflict && conflict.Step != Step)
-                await CatchUp(answer).ConfigureAwait(false);
+            if (failure is ConflictException)
+                state = new GameState(answer);
             throw failure;
-        }
-
-        /// <summary>
-        /// A conflict has the step and pegs, but only an ok says how many moves remain.
-        /// </summary>
-        async Task CatchUp(Map conflict)
-        {
-            try
-            {
-                await Join().ConfigureAwait(false);
-            }
-            catch (HanoiException)
-            {
-                // A restart may have changed the token. The key still plays, and the
-                // next move will put Remaining right.
-                state = new GameState(new Map(conflict) { ["remaining"] = Remaining });
-            }
         }
 
         static HanoiException Failure(Map answer) => (string)answer["code"]! switch

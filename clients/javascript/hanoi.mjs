@@ -16,7 +16,7 @@
 /** @import { GameOptions, GameState, Peg, Pegs } from "./hanoi.mjs" */
 /** @typedef {Hello | Move | Clock | End} StreamEvent */
 /** @typedef {{ type: "error", code: string, message: string }} Failure */
-/** @typedef {Failure & { step: bigint, pegs: Pegs }} Refusal */
+/** @typedef {Failure & GameState} Refusal */
 /** @typedef {GameState & { type: "ok", game?: boolean }} Ok */
 
 import { decodeMulti, encode } from "@msgpack/msgpack";
@@ -289,7 +289,7 @@ export class Game {
     return result;
   }
 
-  /** Makes the game, or learns where it stands if it is there already. */
+  /** Makes the game, or finds it by its key. */
   async #join() {
     const answer = await this.#control.ask("create", this.#creation);
     if (answer.type === "error") throw new StreamError(answer);
@@ -311,23 +311,8 @@ export class Game {
     if (answer.type === "ok") return this.#adopt(answer);
     if (answer.code === "illegal") throw new IllegalMoveError(answer);
     if (answer.code !== "conflict") throw new StreamError(answer);
-    if (answer.step !== this.step) await this.#catchUp(answer);
+    this.#adopt(answer);
     throw new ConflictError(answer);
-  }
-
-  /**
-   * A conflict has the step and pegs, but only an `ok` says how many moves remain.
-   * @param {Refusal} conflict
-   */
-  async #catchUp({ step, pegs }) {
-    try {
-      await this.#join();
-    } catch (error) {
-      if (!(error instanceof StreamError)) throw error;
-      // A restart may have changed the token. The key still plays, and the next move
-      // will put `remaining` right.
-      this.#adopt({ step, pegs, remaining: this.remaining });
-    }
   }
 
   /** @param {GameState} answer */

@@ -109,6 +109,7 @@ export class Controls {
   #isPointless(id) {
     if (id === "go-live") return this.#player.mode === "live";
     if (id === "faster") return this.#leader === null && !this.#player.canSpeedUp;
+    if (id === "slower") return this.#player.keepsUpWithGame;
     return false;
   }
 

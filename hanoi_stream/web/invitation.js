@@ -9,7 +9,7 @@ const ONLY_HERE =
   "This address works only on this computer. " +
   "Open this page by the computer's network address, and show the code from there.";
 
-/** @param {string} stream */
+/** @param {string | null} stream With null, the link is to the first page. */
 export async function showInvitation(stream) {
   byId("qr").replaceChildren();
   setText(byId("invite-link"), "");

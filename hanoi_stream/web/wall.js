@@ -71,5 +71,5 @@ function describeTrouble({ code, message }) {
 openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
 byId("presenter-advice").hidden = recall("sessionStorage", "token") === null;
-byId("invite").onclick = () => showInvitation(""); // no stream: the first page
+byId("invite").onclick = () => showInvitation(null);
 refresh();
