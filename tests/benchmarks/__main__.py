@@ -7,23 +7,22 @@ so contenders take turns and only ratios within a round count.
 import os
 import platform
 import resource
-import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
 from tests.benchmarks import classroom
 from tests.benchmarks import contenders as run
+from tests.benchmarks.games import games
 from tests.benchmarks.load import audience, upgrade
+from tests.benchmarks.measure import ROUNDS, interleaved, missed, ratio, report, timed
 from tests.benchmarks.peers import DISKS
-from tests.support import PROGRAM, Server, next_event, output, process, wait_for
+from tests.support import PROGRAM, Server, next_event, output, wait_for
 
-ROUNDS = int(os.environ.get("ROUNDS", 3))
 RECURSIVE = """
 def hanoi(n, source, target, via):
     if n:
@@ -50,27 +49,6 @@ ROUTES = {
     "csv": r",([ABC]),([ABC]),",
     "jsonl": r'"from": ?"(\w)", ?"to": ?"(\w)"',
 }
-missed = []
-
-
-def interleaved(**contenders):
-    results = {name: [] for name in contenders}
-    for _ in range(ROUNDS):
-        for name, contender in contenders.items():
-            results[name].append(contender())
-    return results
-
-
-def report(what, value, least=None, most=None):
-    ok = (least is None or value >= least) and (most is None or value <= most)
-    goal = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
-    print(f"  {what:52}{value:14,.2f}  {goal}{'' if ok else '  MISSED'}", flush=True)
-    if not ok:
-        missed.append(what)
-
-
-def ratio(ours, theirs):
-    return median(a / b for a, b in zip(ours, theirs, strict=True))
 
 
 def race(count, folder, ours, floors):
@@ -151,18 +129,6 @@ def lateness(folder):
         ]
         report("lateness in the last 2 s / in the first 2 s", median(growth), most=1.5)
         report("kB for each subscriber", median(sizes) / 1000, most=30)
-
-
-def timed(*command, **options):
-    """Seconds and peak resident bytes of a process, start-up included."""
-    began, peak = time.perf_counter(), 0
-    with process(command, **{"stdout": subprocess.DEVNULL, **options}) as child:
-        while child.poll() is None:
-            with suppress(OSError, IndexError):
-                peak = run.resident_bytes(child.pid, "VmHWM")
-            time.sleep(0.005)
-        assert child.returncode == 0, child.stderr.read()
-    return time.perf_counter() - began, peak
 
 
 def recorder(folder):
@@ -360,6 +326,7 @@ CASES = {
         fairness,
         starvation,
         broker,
+        games,
     )
 }
 

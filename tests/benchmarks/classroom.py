@@ -10,6 +10,7 @@ from contextlib import ExitStack
 
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.peers import DISKS, FRAME
+from tests.games import KEY, flood, shuttle
 from tests.support import SAMPLES, Server, next_event, output, random_moves
 
 VIEWERS, RATE, SECONDS = 50, 10, 6
@@ -79,6 +80,17 @@ def opening(server):
         assert server.events("/recordings/tail?rate=0")[-1]["reason"] == "unfinished"
 
 
+def flooding(server):
+    def play(name):
+        server.control("create", name, game=True, disks=DISKS, key=KEY)
+        assert set(flood(server, name, shuttle(5000))) == {"ok"}
+
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(play, map(str, range(20))))
+    for name in range(20):
+        server.control("delete", str(name))
+
+
 def many_recordings(folder):
     for number in range(2000):
         shutil.copy(SAMPLE, folder / f"{number}.hanoi")
@@ -105,4 +117,5 @@ LOADS = {
         watching(300, "/solve?disks=64&encoding=json&stack=1&rate=20"),
     ),
     "opening a recording with a sparse tail of 1 GB": (sparse_tail, opening),
+    "20 players who each send 5,000 moves at once": (lambda folder: None, flooding),
 }

@@ -4,11 +4,13 @@ Each runs as `python -m tests.benchmarks.peers NAME PORT ...`.
 """
 
 import asyncio
+import os
 import select
 import socket
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import msgpack
 from websockets import ConnectionClosed
@@ -106,7 +108,20 @@ def paced_limit(port, count, rate):
                 client.send(frame)
 
 
+def synced_limit(port, count, path):
+    """For each byte of input: a write, an fsync, and a frame to each raw socket."""
+    frame, clients = ready_frames()[0], accept(port, count)
+    with path.open("wb", buffering=0) as file:
+        while os.read(0, 1):
+            file.write(frame)
+            os.fsync(file.fileno())
+            for client in clients:
+                client.send(frame)
+
+
 if __name__ == "__main__":
-    {"baseline": baseline, "limit": limit, "paced_limit": paced_limit}[sys.argv[1]](
-        *map(int, sys.argv[2:])
-    )
+    name, *words = sys.argv[1:]
+    peers = {
+        peer.__name__: peer for peer in (baseline, limit, paced_limit, synced_limit)
+    }
+    peers[name](*(int(word) if word.isdecimal() else Path(word) for word in words))
