@@ -8,6 +8,7 @@ import sys
 import pytest
 from jsonschema import Draft202012Validator
 
+from tests.games import KEY
 from tests.support import LAST, ROOT, TOKEN, next_event, output
 
 SCHEMA = json.loads((ROOT / "docs/schema.json").read_text())
@@ -94,6 +95,26 @@ def test_requests_that_fit_the_schema_are_obeyed(serve):
             validator("ok").validate(next_event(client))
 
 
+def test_a_game_fits_the_schema(serve, hand):
+    server = serve()
+    player, codes = hand(server), []
+    for request in (
+        {"type": "create", "game": True, "disks": 64, "strict": True, "key": KEY},
+        {"type": "move", "from": "A", "to": "C", "disk": 1, "step": 1},
+        {"type": "undo", "step": "2"},
+        {"type": "end", "step": 1},
+        {"type": "move", "from": "B", "to": "C"},
+        {"type": "end"},
+    ):
+        validator("request").validate(request | {"token": TOKEN})
+        reply = player.ask(request.pop("type"), **request, token=TOKEN)
+        validator(reply["type"]).validate(reply)
+        codes.append(reply.get("code"))
+    assert codes == [None, None, None, "conflict", "illegal", None]
+    for event in server.events("/live/team?since=0&encoding=json"):
+        validator("event").validate(event)
+
+
 @pytest.mark.parametrize(
     "change", [{"disk": 0}, {"to": "D"}, {"step": 1.5}, {"after": {"A": []}}]
 )
@@ -119,7 +140,9 @@ def grades(tmp_path):
         (tmp_path / name).write_text(table)
 
 
-def test_the_python_examples_run(server, tmp_path, grades):
+def test_the_python_examples_run(serve, tmp_path, grades):
+    server = serve("--disks", 3, folder=tmp_path / "recordings")
+    server.add_samples()
     for code in examples("python"):
         command = [
             sys.executable,
