@@ -162,9 +162,7 @@ class _Link:
     async def connect(self, subscription: Subscription, patience: float) -> Hello:
         """Try for `patience` seconds, and then raise Unavailable."""
         wanted = asdict(subscription)
-        source = self._source.with_query(
-            **wanted, batch=_BATCH, encoding=None, stack=None
-        )
+        source = self._source.with_query(**wanted, batch=_BATCH, encoding=None)
         deadline = anyio.current_time() + patience
         pauses = retry_pauses()
         while True:

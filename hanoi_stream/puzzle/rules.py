@@ -1,7 +1,9 @@
 """Pegs, moves, and the rules that connect them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from hanoi_stream.puzzle.calls import ProgramCall
 
 PEGS = ("A", "B", "C")
 SPARE = {
@@ -78,7 +80,7 @@ class Move:
 
     In a move list, the first move that does not bring the goal nearer is `wasteful`,
     and `better` is one that would have (None if the goal had been reached). In a game,
-    an `undo` takes back an earlier move.
+    an `undo` takes back an earlier move. A traced program's move has its `calls`.
     """
 
     step: int
@@ -90,6 +92,9 @@ class Move:
     delay: float = 0.0
     wasteful: bool = False
     better: Action | None = None
+    calls: tuple[ProgramCall, ...] | None = field(
+        default=None, kw_only=True, compare=False, repr=False
+    )
     undo: bool = False
 
 

@@ -120,7 +120,8 @@ class PlayedSpan(MoveSpan):
 
     @property
     def has_extras(self) -> bool:
-        return any(self.step < step <= self.last_step for step in self.extras)
+        steps = range(self.step + 1, self.last_step + 1)
+        return bool(self.extras) and any(step in self.extras for step in steps)
 
     @property
     def first_wasteful(self) -> Waste | None:

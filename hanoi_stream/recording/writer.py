@@ -23,9 +23,11 @@ from hanoi_stream.recording.frames import (
     parse_header,
 )
 from hanoi_stream.system import close_and_delete, open_to_write, sync_folder
-from hanoi_stream.wire.blocks import encode_span
+from hanoi_stream.wire.blocks import encode_move, encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, waste_fields
+
+_FRAME_BYTES = 2**20  # well below the format's limit, since a seek reads a whole frame
 
 
 class FileLost(Unavailable):
@@ -50,7 +52,7 @@ class Writer:
         self._offset = 0
         self._synced = 0
         self._elapsed = 0.0
-        self._pending: list[bytes] = []
+        self._pending = bytearray()
         self._pending_moves = 0
         self._failure: Unavailable | None = None
         self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
@@ -82,7 +84,7 @@ class Writer:
         """Drop all after `frame`: a torn tail, or what a failed write has left."""
         assert self._file
         self._failure = None
-        self._pending, self._pending_moves = [], 0
+        self._pending, self._pending_moves = bytearray(), 0
         self._synced = min(self._synced, frame.next_offset)
         self.step, self.last = frame.last_step, frame
         if self.first_wasteful and self.first_wasteful.step > self.step:
@@ -94,17 +96,17 @@ class Writer:
             self._file.truncate(self._offset)
 
     def add(self, block: MoveSpan) -> None:
-        if self._pending_moves + block.count > FRAME_MOVES:
-            self.flush()
-        self._pending.append(encode_span(block))
-        self._pending_moves += block.count
-        self._elapsed += block.count * block.delay
-        self.step = block.last_step
+        if not block.has_extras:
+            self._add(encode_span(block), block.count, block.delay)
+            return
+        # A program's calls can make a single block too large for a frame.
+        for move in block.moves():
+            self._add(encode_move(move), 1, block.delay)
         self.first_wasteful = self.first_wasteful or block.first_wasteful
 
     def flush(self) -> None:
-        events, moves = b"".join(self._pending), self._pending_moves
-        self._pending, self._pending_moves = [], 0
+        events, moves = self._pending, self._pending_moves
+        self._pending, self._pending_moves = bytearray(), 0
         if moves:
             self._write_frame(Kind.MOVES, moves, events)
 
@@ -142,7 +144,16 @@ class Writer:
                 "stop it, or choose another file"
             )
 
-    def _write_frame(self, kind: Kind, moves: int, events: bytes) -> None:
+    def _add(self, events: bytes, moves: int, delay: float) -> None:
+        is_large = len(self._pending) + len(events) > _FRAME_BYTES
+        if is_large or self._pending_moves + moves > FRAME_MOVES:
+            self.flush()
+        self._pending += events
+        self._pending_moves += moves
+        self._elapsed += moves * delay
+        self.step += moves
+
+    def _write_frame(self, kind: Kind, moves: int, events: bytes | bytearray) -> None:
         packed = self._compressor.compress(events)
         offset, step = self._offset, self.step - moves
         frame = encode_frame(offset, kind, step, moves, self._elapsed, packed)

@@ -14,6 +14,7 @@ from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
 from hanoi_stream.wire.blocks import encode_move, encode_span
 from hanoi_stream.wire.codec import Fields, pack, to_json
 from hanoi_stream.wire.events import move_fields
+from hanoi_stream.wire.programs import PROGRAM_KEYS
 
 MAX_MESSAGE = 512 * 2**10
 _CACHE_BYTES = 32 * 2**20
@@ -56,18 +57,20 @@ class WireFormat(NamedTuple):
 
     def _frame_batches(self, events: list[bytes]) -> bytes:
         separator = b"\n" if self.json else b""
-        count = min(self.batch, MAX_MESSAGE // (max(map(len, events)) + 1))
+        count = min(self.batch, MAX_MESSAGE // (max(map(len, events)) + 1)) or 1
         batches = (events[at : at + count] for at in range(0, len(events), count))
         return b"".join(self._frame(separator.join(batch)) for batch in batches)
 
     def _encode_move(self, move: Move) -> bytes:
-        if self.stack:
+        if self.stack and move.calls is None:
             return self._encode(move_fields(move, self.stack.calls_behind(move)))
-        if self.json:
+        if self.json or move.calls is not None:
             return self._encode(move_fields(move))
         return encode_move(move)
 
     def _encode(self, fields: Fields) -> bytes:
+        if not self.stack and not PROGRAM_KEYS.isdisjoint(fields):
+            fields = {key: fields[key] for key in fields if key not in PROGRAM_KEYS}
         if self.json:
             return to_json(fields).encode()
         return pack(fields)

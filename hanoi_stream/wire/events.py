@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hanoi_stream import errors
-from hanoi_stream.errors import BadRequest, Damaged, HanoiError, printable, short_repr
+from hanoi_stream.errors import BadRequest, Damaged, HanoiError, short_repr
+from hanoi_stream.puzzle.calls import Program, ProgramCall
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.position import Puzzle, count_disks, parse_pegs
 from hanoi_stream.puzzle.rules import (
@@ -26,10 +27,16 @@ from hanoi_stream.puzzle.rules import (
 from hanoi_stream.puzzle.spans import wasteful
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
+from hanoi_stream.wire.programs import (
+    call_fields,
+    program_fields,
+    read_calls,
+    read_program,
+)
+from hanoi_stream.wire.values import as_map, read_text
 
 PROTOCOL = 1
 MAX_SECONDS = 1e12
-_MAX_TEXT = 1000
 
 _ERRORS = {
     kind.code: kind
@@ -63,6 +70,7 @@ class Hello:
     live: bool = False
     first_wasteful: Waste | None = None
     first_illegal: Illegal | None = field(default=None, compare=False, kw_only=True)
+    program: Program | None = field(default=None, kw_only=True, repr=False)
     game: bool = False
 
     @property
@@ -95,12 +103,15 @@ class Clock(NamedTuple):
 class End:
     """`reason` is solved, limit, stopped, unfinished or illegal.
 
-    An illegal end has a `message`, and its `attempt` where that is known.
+    An illegal end has a `message`, and its `attempt` and `calls` where known.
     """
 
     step: int
     reason: str
     message: str | None = None
+    calls: tuple[ProgramCall, ...] | None = field(
+        default=None, kw_only=True, compare=False, repr=False
+    )
     attempt: Attempt | None = field(default=None, compare=False)
 
 
@@ -126,8 +137,17 @@ def narrowed(hello: Hello, first: int, total: int | None) -> Hello:
     illegal = hello.first_illegal
     if illegal and illegal.step - 1 != total:
         illegal = None
+    program = hello.program
+    bad_steps = [bad.step for bad in (waste, illegal) if bad]
+    if program and program.blame and program.blame.step not in bad_steps:
+        program = program._replace(blame=None)
     return replace(
-        hello, first=first, total=total, first_wasteful=waste, first_illegal=illegal
+        hello,
+        first=first,
+        total=total,
+        first_wasteful=waste,
+        first_illegal=illegal,
+        program=program,
     )
 
 
@@ -151,6 +171,8 @@ def hello_fields(hello: Hello) -> Fields:
         fields["first_wasteful"] = waste_fields(hello.first_wasteful)
     if hello.first_illegal:
         fields["first_illegal"] = hello.first_illegal._asdict()
+    if hello.program:
+        fields |= program_fields(hello.program)
     return fields
 
 
@@ -181,6 +203,8 @@ def extra_fields(move: Move) -> Fields:
         fields["better"] = action_fields(move.better)
     if move.undo:
         fields["undo"] = True
+    if move.calls is not None:
+        fields["calls"] = list(map(call_fields, move.calls))
     return fields
 
 
@@ -213,6 +237,8 @@ def end_fields(end: End) -> Fields:
             "disk": disk,
             "better": action_fields(better),
         }
+    if end.calls is not None:
+        fields["calls"] = list(map(call_fields, end.calls))
     return fields
 
 
@@ -251,7 +277,7 @@ def read_hello(fields: Fields) -> Hello:
         if fields["total"] is not None:
             total = parse_int("total", fields["total"], step)
         return Hello(
-            id=_read_text("id", fields),
+            id=read_text("id", fields),
             puzzle=puzzle,
             first=first,
             total=total,
@@ -260,6 +286,7 @@ def read_hello(fields: Fields) -> Hello:
             live=bool(fields["live"]),
             first_wasteful=read_waste(fields.get("first_wasteful")),
             first_illegal=_read_illegal(fields.get("first_illegal")),
+            program=read_program(fields),
             game=fields.get("game") is True,
         )
 
@@ -280,20 +307,21 @@ def read_end(fields: Fields) -> End:
     with expecting("end", fields):
         message = None
         if fields.get("message"):
-            message = _read_text("message", fields)
+            message = read_text("message", fields)
         step = parse_int("step", fields["step"])
         attempt = _read_attempt(fields.get("attempt"))
-        return End(step, _read_text("reason", fields), message, attempt)
+        calls = read_calls(fields["calls"]) if "calls" in fields else None
+        return End(step, read_text("reason", fields), message, attempt, calls=calls)
 
 
 def read_error(fields: Fields) -> HanoiError:
     with expecting("error", fields):
-        kind = _ERRORS.get(_read_text("code", fields), HanoiError)
-        return kind(_read_text("message", fields))
+        kind = _ERRORS.get(read_text("code", fields), HanoiError)
+        return kind(read_text("message", fields))
 
 
 def read_action(value: object) -> Action:
-    fields = _as_map("a move", value)
+    fields = as_map("a move", value)
     disk = parse_int("disk", fields["disk"], 1, MAX_DISKS)
     return Action(disk, *_read_route(fields))
 
@@ -305,6 +333,8 @@ def read_extras(fields: Fields) -> Fields:
         extras |= wasteful(_read_better(fields))
     if fields.get("undo") is True:
         extras["undo"] = True
+    if "calls" in fields:
+        extras["calls"] = read_calls(fields["calls"])
     return extras
 
 
@@ -337,35 +367,22 @@ def _read_route(fields: Fields) -> tuple[str, str]:
 def read_waste(value: object) -> Waste | None:
     if not value:
         return None
-    fields = _as_map("first_wasteful", value)
+    fields = as_map("first_wasteful", value)
     return Waste(parse_int("step", fields["step"], 1), _read_better(fields))
 
 
 def _read_illegal(value: object) -> Illegal | None:
     if not value:
         return None
-    fields = _as_map("first_illegal", value)
-    return Illegal(parse_int("step", fields["step"], 1), _read_text("reason", fields))
+    fields = as_map("first_illegal", value)
+    return Illegal(parse_int("step", fields["step"], 1), read_text("reason", fields))
 
 
 def _read_attempt(value: object) -> Attempt | None:
     if not value:
         return None
-    fields = _as_map("attempt", value)
+    fields = as_map("attempt", value)
     disk = fields["disk"]
     if disk is not None:
         disk = parse_int("disk", disk, low=-(2**63))  # a claim may name any disk
     return Attempt(disk, *_read_route(fields), _read_better(fields))
-
-
-def _as_map(name: str, value: object) -> Fields:
-    if not isinstance(value, dict):
-        raise BadRequest(f"{name} must be a map, not {short_repr(value)}")
-    return value
-
-
-def _read_text(name: str, fields: Fields) -> str:
-    value = fields[name]
-    if not isinstance(value, str):
-        raise BadRequest(f"{name} must be text, not {short_repr(value)}")
-    return printable(value[:_MAX_TEXT])

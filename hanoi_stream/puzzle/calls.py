@@ -1,0 +1,46 @@
+"""A traced program, and its own calls at a move."""
+
+from typing import NamedTuple
+
+MAX_SOURCE_BYTES = 256 * 2**10
+MAX_CALLS = 100
+MAX_ARGS = 12
+MAX_ARG_TEXT = 80
+
+
+class ProgramCall(NamedTuple):
+    """It stands at `line`, and opened at step `since`.
+
+    `args` are names and texts.
+    """
+
+    function: str
+    args: tuple[tuple[str, str], ...]
+    line: int
+    since: int
+
+    def __str__(self) -> str:
+        return f"{self.function}({', '.join(text for _, text in self.args)})"
+
+
+class Blame(NamedTuple):
+    """The line to look at for the bad move `step`, and why, as a sentence."""
+
+    step: int
+    line: int
+    message: str
+
+
+class Program(NamedTuple):
+    """`crash` says how it failed, if it did."""
+
+    name: str
+    language: str
+    source: str
+    blame: Blame | None = None
+    crash: str | None = None
+
+    def line(self, number: int) -> str:
+        """The text of a line, counted from 1, or nothing if there is no such line."""
+        lines = self.source.split("\n")
+        return lines[number - 1] if 0 < number <= len(lines) else ""
