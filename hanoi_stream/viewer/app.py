@@ -21,27 +21,26 @@ from hanoi_stream.stream.playhead import MAX_WAIT, UNPACED
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.viewer import panels
+from hanoi_stream.viewer import call_panel, panels
+from hanoi_stream.viewer.call_stepper import CallStepper
 from hanoi_stream.viewer.player import Player, PlayerOptions
 from hanoi_stream.viewer.reader import Reader, source_reader
 from hanoi_stream.viewer.terminal_app import TerminalApp
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.numbers import LARGEST, parse_step
 
-_MOST_CALLS = 6  # beneath the pegs; a wide screen has them at the side
 _TICK_SECONDS = 1 / 30
 
-Draw = Callable[[Player, int, int], list[Text]]
+Draw = Callable[[int, int], list[Text]]
 
 
 class Panel(Widget):
-    def __init__(self, id: str, player: Player, draw: Draw) -> None:
+    def __init__(self, id: str, draw: Draw) -> None:
         super().__init__(id=id)
-        self._player = player
         self._draw = draw
 
     def render(self) -> Text:
-        return Text("\n").join(self._draw(self._player, *self.content_size))
+        return Text("\n").join(self._draw(*self.content_size))
 
 
 class Viewer(TerminalApp):
@@ -62,6 +61,8 @@ class Viewer(TerminalApp):
         Binding("left,pageup", "step(-1)", show=False),
         Binding("right", "step(1)", "Step", key_display="←/→"),
         Binding("pagedown", "step(1)", show=False),
+        Binding("comma", "step_call(-1)", show=False),
+        Binding("full_stop", "step_call(1)", show=False),
         Binding("minus", "speed(0.5)", show=False),
         Binding("plus,equals_sign", "speed(2)", "Speed", key_display="-/+"),
         Binding("home", "start", "Jump", key_display="home/end"),
@@ -78,24 +79,25 @@ class Viewer(TerminalApp):
     def __init__(self, title: str, reader: Reader, options: PlayerOptions) -> None:
         super().__init__()
         self.player = Player(reader, options, self._redraw_soon)
-        self._heading = partial(panels.heading, title)
+        self._stepper = CallStepper(self.player, reader, self._redraw_soon)
+        self._heading = partial(panels.heading, title, self.player)
         self._max_wait = options.max_wait or MAX_WAIT
         self._prompt = Input(compact=True, max_length=60, disabled=True)
         self._offered = self._optional_keys()
         self._stale = False
 
     def compose(self) -> ComposeResult:
-        yield Panel("heading", self.player, self._heading)
+        yield Panel("heading", self._heading)
         with Container(id="stage"):
-            yield Panel("pegs", self.player, panels.pegs)
-            yield Panel("calls", self.player, panels.calls)
+            yield Panel("pegs", self._draw_pegs)
+            yield Panel("calls", self._draw_calls)
         yield Static(id="notices")
         yield self._prompt
-        yield Panel("progress", self.player, panels.progress)
+        yield Panel("progress", partial(panels.progress, self.player))
         yield Footer(compact=True)
 
     def on_ready(self) -> None:
-        self.query_one("#calls").border_title = "Open calls"
+        self.query_one("#calls").border_title = "Open calls (keys , and . step through)"
         self.action_stop_asking()
         self.set_interval(_TICK_SECONDS, lambda: self.player.tick(time.monotonic()))
 
@@ -106,15 +108,21 @@ class Viewer(TerminalApp):
         self.player.toggle()
 
     def action_step(self, moves: int) -> None:
+        self._stepper.leave()
         self.player.step_by(moves)
+
+    def action_step_call(self, direction: int) -> None:
+        self._stepper.step_by(direction)
 
     def action_speed(self, factor: float) -> None:
         self.player.speed_by(factor)
 
     def action_start(self) -> None:
+        self._stepper.leave()
         self.player.go_to(self.player.first)
 
     def action_end(self) -> None:
+        self._stepper.leave()
         self.player.go_to_end()
 
     def action_live(self) -> None:
@@ -142,7 +150,14 @@ class Viewer(TerminalApp):
             self.action_ask(f"Type a step from {first} to {last}")
             return
         self.action_stop_asking()
+        self._stepper.leave()
         self.player.go_to(step)
+
+    def _draw_pegs(self, width: int, height: int) -> list[Text]:
+        return panels.pegs(self.player, self._stepper.moment, width, height)
+
+    def _draw_calls(self, width: int, height: int) -> list[Text]:
+        return call_panel.calls(self.player, self._stepper.moment, width, height)
 
     def _optional_keys(self) -> dict[str, bool]:
         hello = self.player.hello
@@ -159,6 +174,7 @@ class Viewer(TerminalApp):
         self._stale = False
         if not self.is_running:
             return
+        self._stepper.follow_player()
         notices = Text("\n").join(panels.notices(self.player))
         shown = self.query_one("#notices", Static)
         if shown.content != notices:
@@ -166,7 +182,7 @@ class Viewer(TerminalApp):
         hello = self.player.hello
         if hello:
             calls = self.query_one("#calls")
-            calls.styles.height = min(hello.disks, _MOST_CALLS) + 1
+            calls.styles.height = call_panel.rows_wanted(hello) + 1
             calls.display = not hello.game  # no recursion makes a game's moves
         for panel in self.query(Panel):
             panel.refresh()

@@ -3,14 +3,9 @@
 from rich.text import Text
 
 from hanoi_stream.errors import printable
-from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.viewer import wording
-from hanoi_stream.viewer.picture import (
-    before_and_after,
-    board,
-    call_lines,
-    tried_and_better,
-)
+from hanoi_stream.viewer.frames import Moment
+from hanoi_stream.viewer.picture import before_and_after, board, tried_and_better
 from hanoi_stream.viewer.player import Player
 
 _TONES = {"good": "bold green", "warn": "yellow", "bad": "bold red"}
@@ -24,11 +19,13 @@ def heading(title: str, player: Player, width: int, height: int) -> list[Text]:
     return [Text(" ").join([name, state])]
 
 
-def pegs(player: Player, width: int, height: int) -> list[Text]:
+def pegs(player: Player, moment: Moment | None, width: int, height: int) -> list[Text]:
     move = player.move
     if player.pegs is None:
         return []
-    if player.attempt:
+    if moment:
+        lines = board(player.pegs, None, width, height - 1)
+    elif player.attempt:
         lines = tried_and_better(player.pegs, player.attempt, width, height - 1)
     elif move and player.still and not player.shows_illegal:
         lines = before_and_after(move, width, height - 1)
@@ -36,20 +33,9 @@ def pegs(player: Player, width: int, height: int) -> list[Text]:
         lines = board(player.pegs, move.disk if move else None, width, height - 1)
     if len(lines) + 2 < height:
         lines.append(Text())
-    lines.append(_caption(player, width))
+    lines.append(_caption(player, moment, width))
     blank_above = (height - len(lines) + 1) // 2
     return [Text()] * blank_above + lines
-
-
-def calls(player: Player, width: int, height: int) -> list[Text]:
-    if player.shows_illegal:
-        return [Text("  No call makes this move.", "dim")]
-    if not (player.hello and player.move):
-        return [Text("  The calls open with the first move.", "dim")]
-    stack = solution_of(player.hello.puzzle).calls_behind(player.move)
-    if stack is None:
-        return [Text("  This move is not the shortest solve's.", "dim")]
-    return call_lines(stack, width, height)
 
 
 def notices(player: Player) -> list[Text]:
@@ -79,14 +65,16 @@ def progress(player: Player, width: int, height: int) -> list[Text]:
     return [bar, Text(steps + pace.rjust(width - len(steps)))]
 
 
-def _caption(player: Player, width: int) -> Text:
-    style = "bold"
-    if player.shows_illegal:
+def _caption(player: Player, moment: Moment | None, width: int) -> Text:
+    words, style = wording.caption(player), "bold"
+    if moment:
+        words = printable(wording.describe_moment(moment))
+    elif player.shows_illegal:
         style = "bold red"
     elif player.move and player.move.wasteful:
         style = "bold yellow"
     elif player.move and player.move.undo:
         style = "bold cyan"
-    line = Text(wording.caption(player), style)
+    line = Text(words, style)
     line.align("center", width)
     return line

@@ -6,9 +6,12 @@ Shapes and marks carry the meaning, so colour may be off.
 import math
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from hanoi_stream.errors import printable
+from hanoi_stream.puzzle.calls import ProgramCall
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.position import count_disks
 from hanoi_stream.puzzle.rules import PEGS, Attempt, Move, Pegs
@@ -70,12 +73,31 @@ def tried_and_better(
 
 def call_lines(calls: Sequence[Call], width: int, height: int) -> list[Text]:
     """Outermost first. Where they do not all fit, those in the middle are counted."""
-    rows = [(f"  {call}", "") for call in calls[:-1]] + [(f"▶ {calls[-1]}", "bold")]
+    has_room_to_indent = width - _CALL_WIDTH >= min(height, calls[0].disks)
+    return _stack_lines([str(call) for call in calls], has_room_to_indent, height)
+
+
+def program_call_lines(
+    calls: Sequence[ProgramCall], width: int, height: int
+) -> list[Text]:
+    """The same for a traced program's calls, each with the line where it stands."""
+    if not calls:
+        return []
+    texts = [printable(f"{call}, line {call.line}") for call in calls]
+    widest = max(map(cell_len, texts)) + len("▶ ")
+    has_room_to_indent = width - widest >= min(height, len(calls))
+    lines = _stack_lines(texts, has_room_to_indent, height)
+    for line in lines:
+        line.truncate(max(1, width), overflow="ellipsis")
+    return lines
+
+
+def _stack_lines(texts: list[str], is_indented: bool, height: int) -> list[Text]:
+    rows = [(f"  {text}", "") for text in texts[:-1]] + [(f"▶ {texts[-1]}", "bold")]
     if len(rows) > height >= 3:
         hidden = len(rows) - height + 1
         rows[1 : 1 + hidden] = [(f"  ⋮ {hidden} more calls", "dim")]
-    has_room_to_indent = width - _CALL_WIDTH >= min(height, calls[0].disks)
-    indent = " " if has_room_to_indent else ""
+    indent = " " if is_indented else ""
     return [
         Text(indent * depth + words, style)
         for depth, (words, style) in enumerate(rows[-height:])

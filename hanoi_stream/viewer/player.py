@@ -116,6 +116,13 @@ class Player:
         return min((step for step in ends if step is not None), default=None)
 
     @property
+    def last_wanted(self) -> int:
+        illegal = self.hello and self.hello.first_illegal
+        if illegal and illegal.step == self.reached + 1:
+            return illegal.step
+        return self.reached
+
+    @property
     def is_live_game(self) -> bool:
         """A game on a server, ended or not. A recording of one is not."""
         return self.hello is not None and self.hello.game and self.hello.live
@@ -186,10 +193,10 @@ class Player:
         self.go_to(self.wanted + moves)
 
     def go_to(self, step: int) -> None:
-        self._command("paused", max(self.first, min(step, self._last_wanted)))
+        self._command("paused", max(self.first, min(step, self.last_wanted)))
 
     def go_to_end(self) -> None:
-        self.go_to(self._last_wanted)
+        self.go_to(self.last_wanted)
 
     def go_live(self) -> None:
         if self.hello and self.hello.live:
@@ -226,13 +233,6 @@ class Player:
     def _is_listening(self) -> bool:
         """A command that cannot be carried out now must not take effect later."""
         return self.hello is not None and not _is_passing(self.trouble)
-
-    @property
-    def _last_wanted(self) -> int:
-        illegal = self.hello and self.hello.first_illegal
-        if illegal and illegal.step == self.reached + 1:
-            return illegal.step
-        return self.reached
 
     @property
     def _pace(self) -> Pace:
@@ -274,7 +274,7 @@ class Player:
             self._keep_time()
         self._show_wanted(hello)
         if self.mode != "paused" and self.finished and self.wanted == self.step:
-            self.wanted = self._last_wanted
+            self.wanted = self.last_wanted
 
     def _needs_new_watch(self, hello: Hello) -> bool:
         if self._now < self._next_watch:
@@ -343,7 +343,7 @@ class Player:
         if self._stop is not None:
             self.reached = min(self.reached, self._stop)
         if options.step is not None and not options.playing:
-            self._set_mode("paused", min(start, self._last_wanted))
+            self._set_mode("paused", min(start, self.last_wanted))
         elif hello.live and start >= hello.step:
             self._set_mode("live", self.reached)
         else:

@@ -33,6 +33,7 @@ def source_reader(source: AnySource, tasks: TaskGroup) -> Reader:
         source = replace(
             source, retry_for=0, timeout=_FROZEN_SECONDS, on_link=lambda trouble: None
         )
+        source = source.with_query(stack=1)  # or a traced program's calls are left out
 
     def read(part: Subscription, pace: Pace, on_event: OnEvent) -> Callable[[], None]:
         scope = anyio.CancelScope()

@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 from hanoi_stream.errors import HanoiError
+from hanoi_stream.puzzle.calls import Program
 from hanoi_stream.puzzle.rules import Action, advice
+from hanoi_stream.viewer.frames import Moment
 from hanoi_stream.viewer.player import Player
 from hanoi_stream.words import format_number, format_rate
 
@@ -62,6 +64,11 @@ def caption(player: Player) -> str:
     return f"{words} ({', '.join(marks)})" if marks else words
 
 
+def describe_moment(moment: Moment) -> str:
+    verb = "Call" if moment.kind == "call" else "Return from"
+    return f"{verb} {moment.frame}"
+
+
 def step_label(player: Player) -> str:
     if player.hello is None or player.pegs is None:
         return ""
@@ -94,11 +101,22 @@ def notices(player: Player) -> list[Notice]:
         if ending and ending.attempt:
             text += f"; {advice(ending.attempt.better)}"
         lines.append(Notice("bad", f"{text}."))
+    if hello and hello.program:
+        lines += [Notice("bad", text) for text in _faults(hello.program)]
     if player.trouble:
         lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
     elif outcome := _outcome(player):
         lines.append(outcome)
     return lines
+
+
+def _faults(program: Program) -> list[str]:
+    faults = []
+    if program.blame:
+        faults.append(program.blame.message)
+    if program.crash:
+        faults.append(program.crash)
+    return faults
 
 
 def _outcome(player: Player) -> Notice | None:
