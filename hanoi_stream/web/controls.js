@@ -8,8 +8,10 @@ import { parseStep } from "./steps.js";
 import { toast } from "./toast.js";
 import { numeral, paceLabel, stepLabel } from "./wording.js";
 
+/** @import { CallStepper } from "./call-stepper.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Presenter } from "./presenter.js" */
+/** @import { Recursion } from "./recursion.js" */
 
 /** @type {Record<string, string>} The button that each key stands for. */
 const KEYS = {
@@ -18,6 +20,9 @@ const KEYS = {
   arrowright: "forward",
   pageup: "back", // a clicker sends these two
   pagedown: "forward",
+  ",": "call-back",
+  ".": "call-forward",
+  c: "show-calls",
   home: "start",
   end: "end",
   "-": "slower",
@@ -30,18 +35,23 @@ const KEYS = {
 export class Controls {
   #player;
   #presenter;
+  #stepper;
+  #recursion;
   #scrubber;
   #goBox = find("#go input", HTMLInputElement);
 
   /** @type {Record<string, () => void>} By the id of their button. */
   #actions = {
-    play: () => this.#target.toggle(),
-    back: () => this.#target.stepBy(-1n),
-    forward: () => this.#target.stepBy(1n),
-    start: () => this.#target.goTo(this.#player.first),
-    end: () => this.#target.goToEnd(),
+    play: () => this.#byMoves().toggle(),
+    back: () => this.#byMoves().stepBy(-1n),
+    forward: () => this.#byMoves().stepBy(1n),
+    start: () => this.#byMoves().goTo(this.#player.first),
+    end: () => this.#byMoves().goToEnd(),
     slower: () => this.#target.speedBy(0.5),
     faster: () => this.#target.speedBy(2),
+    "call-back": () => this.#stepper.stepBy(-1),
+    "call-forward": () => this.#stepper.stepBy(1),
+    "show-calls": () => this.#recursion.toggle(),
     "go-live": () => this.#goLive(),
     "full-pauses": () => this.#toggleFullPauses(),
   };
@@ -49,12 +59,16 @@ export class Controls {
   /**
    * @param {Player} player
    * @param {Presenter | null} presenter
+   * @param {CallStepper} stepper
+   * @param {Recursion} recursion
    * @param {() => void} onChange
    */
-  constructor(player, presenter, onChange) {
+  constructor(player, presenter, stepper, recursion, onChange) {
     this.#player = player;
     this.#presenter = presenter;
-    this.#scrubber = new Scrubber((step) => this.#target.goTo(step), onChange);
+    this.#stepper = stepper;
+    this.#recursion = recursion;
+    this.#scrubber = new Scrubber((step) => this.#byMoves().goTo(step), onChange);
 
     for (const [id, action] of Object.entries(this.#actions)) byId(id).onclick = action;
     addEventListener("keydown", (event) => this.#press(event));
@@ -92,12 +106,17 @@ export class Controls {
 
   /** Null unless the controls lead the class. */
   get #leader() {
-    if (!this.#presenter?.canLead || this.#presenter.isAlone) return null;
-    return this.#presenter.leader;
+    return this.#presenter?.activeLeader ?? null;
   }
 
   get #target() {
     return this.#leader ?? this.#player;
+  }
+
+  /** The target, for a command that goes by whole moves. */
+  #byMoves() {
+    this.#stepper.leave();
+    return this.#target;
   }
 
   get #hasRecordedPauses() {
@@ -133,7 +152,7 @@ export class Controls {
     } else if (key in KEYS) {
       event.preventDefault();
       // A held key must not run on after it is let go.
-      if (event.repeat && this.#leader?.isBusy) return;
+      if (event.repeat && (this.#leader?.isBusy || this.#stepper.isBusy)) return;
       this.#actions[KEYS[key]]();
     }
   }
@@ -149,7 +168,7 @@ export class Controls {
       toast(`Type a step from ${numeral(first)} to ${numeral(farthest)}.`);
       return;
     }
-    this.#target.goTo(step);
+    this.#byMoves().goTo(step);
     this.#leaveGoBox();
   }
 

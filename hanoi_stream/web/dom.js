@@ -58,6 +58,19 @@ export function setText(node, text) {
 }
 
 /**
+ * Scrolls a list, and nothing around it, so that an item and its neighbours show.
+ * @param {HTMLElement} item
+ * @param {HTMLElement} list It must be positioned.
+ */
+export function reveal(item, list) {
+  const spare = Math.max(0, list.clientHeight - item.offsetHeight);
+  const margin = Math.min(2 * item.offsetHeight, spare / 2);
+  const least = item.offsetTop - spare + margin;
+  const most = item.offsetTop - margin;
+  list.scrollTop = Math.max(least, Math.min(list.scrollTop, most));
+}
+
+/**
  * Switches are buttons, since a checkbox is too small for a finger.
  * @param {Element} button
  * @param {boolean} isOn

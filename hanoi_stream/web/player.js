@@ -15,6 +15,8 @@
 // a session without a clock: its present is its newest move, and its past is played at
 // the viewer's own rate.
 
+import { max, min } from "./steps.js";
+
 /** @import { Clock, End, Hello, Move, Pegs, Trouble, Waste } from "./types.js" */
 /** @import { PlayerOptions, Reader, StreamEvent, StreamRequest } from "./types.js" */
 
@@ -26,13 +28,6 @@ const FASTEST = 1e9;
 const FETCH_SECONDS = 0.1;
 const RETRY_SECONDS = 1;
 const NOTICE_SECONDS = 8;
-
-/** @type {(a: bigint, b: bigint) => bigint} */
-// biome-ignore lint/complexity/useMathMinMax: Math.min throws on a BigInt
-const min = (a, b) => (a < b ? a : b);
-/** @type {(a: bigint, b: bigint) => bigint} */
-// biome-ignore lint/complexity/useMathMinMax: Math.max throws on a BigInt
-const max = (a, b) => (a > b ? a : b);
 
 /** One read at a time. */
 class Channel {
@@ -128,6 +123,11 @@ export class Player {
     return min(total, this.#stop);
   }
 
+  get lastWanted() {
+    const illegal = this.hello?.first_illegal;
+    return illegal?.step === this.reached + 1n ? illegal.step : this.reached;
+  }
+
   /** A game on a server, ended or not. A recording of one is not. */
   get isLiveGame() {
     return Boolean(this.hello?.game && this.hello.live);
@@ -197,11 +197,11 @@ export class Player {
 
   /** @param {bigint} step */
   goTo(step) {
-    this.#command("paused", max(this.first, min(step, this.#lastWanted)));
+    this.#command("paused", max(this.first, min(step, this.lastWanted)));
   }
 
   goToEnd() {
-    this.goTo(this.#lastWanted);
+    this.goTo(this.lastWanted);
   }
 
   goLive() {
@@ -243,11 +243,6 @@ export class Player {
   /** A command that cannot be carried out now must not take effect later. */
   get #isListening() {
     return this.hello !== null && !(this.trouble && isPassing(this.trouble));
-  }
-
-  get #lastWanted() {
-    const illegal = this.hello?.first_illegal;
-    return illegal?.step === this.reached + 1n ? illegal.step : this.reached;
   }
 
   /**
@@ -293,7 +288,7 @@ export class Player {
     }
     this.#showWanted(hello);
     if (this.mode !== "paused" && this.finished && this.wanted === this.step) {
-      this.wanted = this.#lastWanted;
+      this.wanted = this.lastWanted;
     }
   }
 
@@ -364,7 +359,7 @@ export class Player {
     this.reached = hello.live ? hello.step : (hello.total ?? start);
     this.reached = min(this.reached, this.last ?? this.reached);
     if (this.isLiveGame) this.rate ??= DEFAULT_RATE * this.speed;
-    if (step != null && !playing) this.#setMode("paused", min(start, this.#lastWanted));
+    if (step != null && !playing) this.#setMode("paused", min(start, this.lastWanted));
     else if (hello.live && start >= hello.step) this.#setMode("live", this.reached);
     else this.#setMode("playing", min(start, this.reached));
   }

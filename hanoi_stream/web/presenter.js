@@ -43,6 +43,11 @@ export class Presenter {
     return !this.#player.hello?.game;
   }
 
+  /** Null unless the controls lead the class. */
+  get activeLeader() {
+    return this.canLead && !this.isAlone ? this.leader : null;
+  }
+
   /** @param {boolean} isAlone */
   setAlone(isAlone) {
     this.isAlone = isAlone;

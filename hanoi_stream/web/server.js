@@ -180,10 +180,20 @@ export function openSocket(url) {
  * @param {string} json
  */
 export function parse(json) {
-  return JSON.parse(json, (key, value) => {
-    if (STEP_KEYS.has(key) && value !== null) return BigInt(value);
-    return value;
-  });
+  const parsed = JSON.parse(json);
+  convertSteps(parsed);
+  return parsed;
+}
+
+/** @param {unknown} value */
+function convertSteps(value) {
+  if (value === null || typeof value !== "object") return;
+  for (const [key, inner] of Object.entries(value)) {
+    // A traced program may well have a parameter called `first` or `step`.
+    if (key === "args" || inner === null) continue;
+    if (STEP_KEYS.has(key)) Object.assign(value, { [key]: BigInt(inner) });
+    else convertSteps(inner);
+  }
 }
 
 /**

@@ -1,11 +1,13 @@
-// What a player shows: the caption, the boards, the notices and the open calls.
+// What a player shows: the caption, the boards and the notices.
 
 import { Board } from "./board.js";
 import { byId, element, find, setText } from "./dom.js";
-import { caption, counted } from "./wording.js";
+import { caption, describeMoment } from "./wording.js";
 
+/** @import { Moment } from "./frames.js" */
 /** @import { Player } from "./player.js" */
-/** @import { Attempt, Call, Move, Pegs } from "./types.js" */
+/** @import { Attempt, Pegs } from "./types.js" */
+/** @import { WholeCall } from "./whole-call.js" */
 /** @import { Notice } from "./wording.js" */
 
 const LONGEST_FLIGHT = 0.7; // seconds
@@ -16,32 +18,37 @@ export class Stage {
   #before = new Board(byId("before"));
   #after = new Board(byId("after"));
   #drawnNotices = "";
-  /** @type {Move | null} */
-  #drawnMove = null;
-
-  constructor() {
-    new ResizeObserver(showInnermostCall).observe(byId("calls"));
-  }
 
   /**
    * @param {Player} player
    * @param {Notice[]} notices
+   * @param {Moment | null} moment A call or return, to show in place of the move.
+   * @param {WholeCall | null} wholeCall A chosen call, to show in place of both.
    */
-  draw(player, notices) {
-    // The notices come first, since the boards get the room that they leave.
+  draw(player, notices, moment, wholeCall) {
+    // The words come first, since the boards get the room that they leave.
     this.#drawNotices(notices);
-    setText(byId("caption"), caption(player));
-    byId("caption").className = captionTone(player);
-    this.#drawCalls(player);
+    if (wholeCall?.pegs) drawCaption(wholeCall.caption, "of-call");
+    else if (moment) drawCaption(describeMoment(moment), "of-call");
+    else drawCaption(caption(player), captionTone(player));
 
     const { hello, pegs, attempt } = player;
-    // No recursion makes a game's moves, so its boards get the room of the calls.
-    byId("viewer").classList.toggle("without-calls", hello?.game === true);
     byId("boards").hidden = pegs === null;
     if (hello === null || pegs === null) return;
-    byId("boards").classList.toggle("crowded", hello.disks > MANY_DISKS && !attempt);
-    if (attempt) this.#drawAttempt(pegs, attempt);
-    else this.#drawMove(pegs, player);
+    const needsBoth = attempt || wholeCall;
+    byId("boards").classList.toggle("crowded", hello.disks > MANY_DISKS && !needsBoth);
+    if (wholeCall?.pegs) {
+      labelBoards(wholeCall.beforeLabel, wholeCall.afterLabel);
+      this.#before.show({ pegs: wholeCall.pegs.before });
+      this.#after.show({ pegs: wholeCall.pegs.after });
+    } else if (moment) {
+      labelBoards("", "");
+      this.#after.show({ pegs });
+    } else if (attempt) {
+      this.#drawAttempt(pegs, attempt);
+    } else {
+      this.#drawMove(pegs, player);
+    }
   }
 
   /**
@@ -87,21 +94,15 @@ export class Stage {
     );
     byId("notices").replaceChildren(...lines);
   }
-
-  /** @param {Player} player */
-  #drawCalls(player) {
-    const move = player.showsIllegal ? null : player.move;
-    const calls = move?.stack ?? [];
-    setText(byId("no-calls"), calls.length ? "" : whyNoCalls(player));
-    if (move === this.#drawnMove) return;
-    this.#drawnMove = move;
-    byId("calls").replaceChildren(...calls.map(drawCall));
-    showInnermostCall();
-  }
 }
 
-function showInnermostCall() {
-  byId("calls").scrollTop = byId("calls").scrollHeight;
+/**
+ * @param {string} text
+ * @param {string} tone
+ */
+function drawCaption(text, tone) {
+  setText(byId("caption"), text);
+  byId("caption").className = tone;
 }
 
 /**
@@ -137,24 +138,4 @@ function secondsToNextMove({ still, currentRate, keepsUpWithGame, move }) {
   if (keepsUpWithGame && move) return move.delay;
   if (still || !currentRate) return Infinity;
   return 1 / currentRate;
-}
-
-/** @param {Player} player */
-function whyNoCalls({ pegs, move, showsIllegal }) {
-  if (pegs === null) return "";
-  if (move || showsIllegal) return "This move is not the shortest solve's.";
-  return "The calls show with the next move.";
-}
-
-/**
- * @param {Call} call
- * @param {number} depth
- * @param {Call[]} calls
- */
-function drawCall({ disks, from, to, via }, depth, calls) {
-  const words = `move ${counted(disks, "disk")} from ${from} to ${to} via ${via}`;
-  const item = element("li", {}, words);
-  if (depth === calls.length - 1) item.setAttribute("aria-current", "step");
-  item.style.setProperty("--depth", String(depth / Math.max(4, calls.length)));
-  return item;
 }

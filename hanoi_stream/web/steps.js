@@ -1,6 +1,13 @@
-// Steps as people type them.
+// Steps are BigInts. This compares them, and reads them as people type them.
 
 const STEP = /^(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?$/;
+
+/** @type {(a: bigint, b: bigint) => bigint} */
+// biome-ignore lint/complexity/useMathMinMax: Math.min throws on a BigInt
+export const min = (a, b) => (a < b ? a : b);
+/** @type {(a: bigint, b: bigint) => bigint} */
+// biome-ignore lint/complexity/useMathMinMax: Math.max throws on a BigInt
+export const max = (a, b) => (a > b ? a : b);
 
 /**
  * 1,000 or 1e15 or 10^15 or 2^64-1, exactly. Anything else gives null.

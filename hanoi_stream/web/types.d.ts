@@ -16,6 +16,14 @@ export interface Call {
   via: Peg;
 }
 
+/** An open call of a traced program. It stands at `line`, and opened at step `since`. */
+export interface ProgramCall {
+  function: string;
+  args: Record<string, string>;
+  line: number;
+  since: bigint | number | string;
+}
+
 export interface Attempt {
   disk: number | null;
   from: Peg;
@@ -43,6 +51,11 @@ export interface Hello {
   game?: boolean;
   first_wasteful?: Waste;
   first_illegal?: { step: bigint; reason: string };
+  program?: { name: string; language: string; source: string };
+  /** The line to look at for the first bad move, and why. */
+  blame?: { step: bigint; line: number; message: string };
+  /** How the program failed. */
+  crash?: string;
 }
 
 export interface Move extends Action {
@@ -54,6 +67,7 @@ export interface Move extends Action {
   better?: Action | null;
   undo?: boolean;
   stack?: Call[];
+  calls?: ProgramCall[];
 }
 
 export interface Clock {
@@ -71,6 +85,7 @@ export interface End {
   reason: string;
   message?: string;
   attempt?: Attempt;
+  calls?: ProgramCall[];
 }
 
 /** The server's `error` event. A lost connection has the code "unavailable". */

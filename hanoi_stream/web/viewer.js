@@ -1,12 +1,14 @@
 // One stream on the page. This joins a player to the server, the clock and the screen.
 
 import { Bookmark, savedPlace } from "./bookmark.js";
+import { CallStepper } from "./call-stepper.js";
 import { Controls } from "./controls.js";
 import { byId, find, setText } from "./dom.js";
 import { HandGame } from "./hand-game.js";
 import { gameAddress, playAddress } from "./links.js";
 import { Player } from "./player.js";
 import { Presenter } from "./presenter.js";
+import { Recursion } from "./recursion.js";
 import { replayReader } from "./replay.js";
 import { isSamePosition } from "./rules.js";
 import { address, streamReader } from "./server.js";
@@ -55,7 +57,10 @@ export function openViewer(stream, query, controlToken) {
     presenter.isAlone = place.step != null;
   }
   const stage = new Stage();
-  const controls = new Controls(player, presenter, drawSoon);
+  const findLeader = () => presenter?.activeLeader ?? null;
+  const stepper = new CallStepper(player, reader, drawSoon, findLeader);
+  const recursion = new Recursion(player, reader, stepper, drawSoon);
+  const controls = new Controls(player, presenter, stepper, recursion, drawSoon);
   const bookmark = new Bookmark(player, { stream, ...puzzle, game: game?.id });
   // A replay is only in this tab, so a link to it would be of no use.
   byId("link").hidden = isReplay;
@@ -65,12 +70,14 @@ export function openViewer(stream, query, controlToken) {
     drawHeader(TITLES[stream] ?? name, player);
     offerToTry(player);
     presenter?.draw();
+    stepper.followPlayer();
+    recursion.draw();
     controls.draw();
     bookmark.draw();
     const lines = notices(player);
     const trouble = presenter?.leader.trouble;
     if (trouble) lines.push({ tone: "bad", text: trouble });
-    stage.draw(player, lines);
+    stage.draw(player, lines, stepper.moment, recursion.wholeCall);
   }
 
   // Animation frames stop in a hidden tab, and the player must keep up there too.

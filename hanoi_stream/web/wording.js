@@ -2,6 +2,7 @@
 
 import { isSamePosition } from "./rules.js";
 
+/** @import { Moment } from "./frames.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Action, Attempt, Trouble } from "./types.js" */
 /** @typedef {{ tone: "good" | "warn" | "bad", text: string }} Notice */
@@ -37,6 +38,17 @@ export function numeral(number) {
 export function counted(count, noun) {
   const written = numeral(count);
   return written === "1" ? `1 ${noun}` : `${written} ${noun}s`;
+}
+
+/**
+ * A user's text, with escapes for what is unseen or would reorder the text around it.
+ * @param {string} text
+ */
+export function printable(text) {
+  return text.replace(/(?!\t)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) => {
+    const code = character.charCodeAt(0).toString(16);
+    return `\\u${code.padStart(4, "0")}`;
+  });
 }
 
 /** @param {number} rate */
@@ -77,6 +89,12 @@ export function caption(player) {
   if (move.undo) marks.push("undo");
   if ("better" in move) marks.push("wasteful");
   return marks.length ? `${words} (${marks.join(", ")})` : words;
+}
+
+/** @param {Moment} moment */
+export function describeMoment({ kind, frame }) {
+  const verb = kind === "call" ? "Call" : "Return from";
+  return `${verb} ${printable(frame.text)}`;
 }
 
 /** @param {Player} player */
@@ -128,6 +146,9 @@ export function notices(player) {
     let text = `Move ${numeral(step)} is illegal: ${reason}`;
     if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
     lines.push({ tone: "bad", text: `${text}.` });
+  }
+  for (const fault of [hello?.blame?.message, hello?.crash]) {
+    if (fault) lines.push({ tone: "bad", text: printable(fault) });
   }
   const outcome = outcomeOf(player);
   if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });

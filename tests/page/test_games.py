@@ -16,7 +16,7 @@ def test_a_game_is_followed_marked_rewound_and_rejoined(serve, watch):
     page = watch(server.http + GAME)
     has_state(page, "Live")
     expect(page.locator("#rate")).to_be_empty()
-    expect(page.locator("#open-calls")).to_be_hidden()
+    expect(page.locator("#recursion")).to_be_hidden()
     expect(page.locator("#waste-mark")).to_be_hidden()
 
     play(server, "ada", "AC", "undo")

@@ -27,7 +27,7 @@ def test_keys_step_and_play_a_solve(server, watch):
     has_board(page.locator("#before"), move.before)
     has_board(page.locator("#after"), move.after)
     expect(page.locator("#after .disk.marked")).to_have_text("1")
-    expect(page.locator("#calls li")).to_have_count(3)
+    expect(page.locator("#calls .is-call.open")).to_have_count(3)
     innermost = page.locator("#calls [aria-current]")
     expect(innermost).to_have_text("move 1 disk from C to B via A")
 

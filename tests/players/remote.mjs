@@ -1,6 +1,7 @@
 // The page's player, worked through lines of JSON by test_cases.py.
 
 import { createInterface } from "node:readline";
+import { CallStepper } from "../../hanoi_stream/web/call-stepper.js";
 import { Player } from "../../hanoi_stream/web/player.js";
 import * as wording from "../../hanoi_stream/web/wording.js";
 
@@ -8,6 +9,8 @@ const STEPS = ["step", "first", "total", "focus", "limit", "moves"];
 
 /** @type {any} */
 let player;
+/** @type {any} */
+let stepper;
 /** @type {Map<number, (event: any) => void>} */
 const listeners = new Map();
 /** @type {unknown[][]} */
@@ -30,12 +33,17 @@ const writeSteps = (_, value) => (typeof value === "bigint" ? String(value) : va
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { options, read, event, command, step, number } = JSON.parse(line, readSteps);
-  if (options) player = new Player(reader, options, () => {});
-  else if (event) listeners.get(read)?.(event);
+  if (options) {
+    player = new Player(reader, options, () => {});
+    stepper = new CallStepper(player, reader, () => {});
+  } else if (event) listeners.get(read)?.(event);
+  else if (command === "stepCall") stepper.stepBy(number);
   else player[command](step ?? number);
+  stepper.followPlayer();
+  const { moment } = stepper;
   const words = [
     wording.stateLabel(player),
-    wording.caption(player),
+    moment ? wording.describeMoment(moment) : wording.caption(player),
     wording.stepLabel(player),
     wording.paceLabel(player),
     ...wording.notices(player).map(({ text }) => text),

@@ -1,13 +1,14 @@
 """A server without sockets, on a made-up clock. It drives real subscribers."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Unavailable
 from hanoi_stream.live.schedule import Schedule
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.notation.move_list import MoveList
+from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.sources.list_log import ListLog
 from hanoi_stream.stream.log import SolveLog
@@ -45,6 +46,7 @@ class Read:
     query: dict
     opened: float
     subscriber: Subscriber | None = None
+    unsent: list = field(default_factory=list)
 
 
 class Simulator:
@@ -106,7 +108,7 @@ class Simulator:
 
     def open(self, number, query):
         self.reads[number] = Read(query, self.now)
-        assert len(self.reads) <= 2
+        assert len(self.reads) <= 3  # two of the player, and one of the call stepper
 
     def close(self, number):
         self.reads.pop(number, None)
@@ -137,10 +139,14 @@ class Simulator:
         if read.session:
             read.session.check_open()
         while True:
+            if read.unsent:
+                return read.unsent.pop(0)
             update = read.subscriber.poll(self.now)
             read.subscriber.advance(update)
-            if update.event or update.ask_again > self.now:
-                return update.event and fields_of(update.event)
+            if update.event:
+                read.unsent = fields_of(update.event, read)
+            elif update.ask_again > self.now:
+                return None
 
     def _subscribe(self, query):
         part = Subscription.parse(*map(query.get, ("since", "limit", "id", "fps")))
@@ -151,10 +157,14 @@ class Simulator:
         return self.session.subscribe(part)
 
 
-def fields_of(event):
-    if isinstance(event, MoveSpan):
-        assert event.count == 1, "a player asks for no more moves than it shows"
-        return events.move_fields(event.last_move())
+def fields_of(event, read):
     if isinstance(event, events.Clock):
-        return events.clock_fields(event)
-    return events.end_fields(event)
+        return [events.clock_fields(event)]
+    if not isinstance(event, MoveSpan):
+        return [events.end_fields(event)]
+    most = 1 if read.query.get("fps") else 2  # the stepper looks at two moves
+    assert event.count <= most, "a player asks for no more moves than it shows"
+    solution = solution_of(read.subscriber.hello.puzzle)
+    return [
+        events.move_fields(move, solution.calls_behind(move)) for move in event.moves()
+    ]

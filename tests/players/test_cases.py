@@ -11,6 +11,7 @@ import pytest
 
 from hanoi_stream import Move
 from hanoi_stream.viewer import wording
+from hanoi_stream.viewer.call_stepper import CallStepper
 from hanoi_stream.viewer.player import Player, PlayerOptions
 from hanoi_stream.wire import events
 from hanoi_stream.wire.codec import to_json
@@ -38,8 +39,12 @@ class PythonPlayer:
             return lambda: server.close(number)
 
         self._player = Player(reader, PlayerOptions(**options), lambda: None)
+        self._stepper = CallStepper(self._player, reader, lambda: None)
 
     def call(self, command, *args):
+        if command == "stepCall":
+            self._stepper.step_by(*args)
+            return
         snake_case = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", command)
         getattr(self._player, snake_case)(*args)
 
@@ -49,8 +54,13 @@ class PythonPlayer:
 
     @property
     def words(self):
-        labels = wording.state_label, wording.caption, wording.step_label
-        texts = [label(self._player) for label in (*labels, wording.pace_label)]
+        self._stepper.follow_player()
+        labels = wording.state_label, wording.step_label, wording.pace_label
+        texts = [label(self._player) for label in labels]
+        if self._stepper.moment:
+            texts.append(wording.describe_moment(self._stepper.moment))
+        else:
+            texts.append(wording.caption(self._player))
         return texts + [text for _, text in wording.notices(self._player)]
 
 

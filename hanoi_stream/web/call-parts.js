@@ -1,0 +1,155 @@
+// What a call consists of: its own moves and its inner calls, in order.
+//
+// A textbook call's parts are arithmetic. Those of a traced call must be read, and are
+// found backwards. The call's last move names the inner call that made it, and the step
+// at which that opened. The move of that step names the part before, and so on. Each
+// part thus costs one look at the stream, however many moves it makes.
+//
+// A loop can have thousands of parts. They are put into groups, which unfold like
+// calls. The whole stream is a group too, whose parts are the outermost calls.
+
+import { framesAt, isSameCall, textbookFrame } from "./frames.js";
+import { max, min } from "./steps.js";
+import { describeMove, numeral } from "./wording.js";
+
+/** @import { Frame } from "./frames.js" */
+/** @import { Lookup } from "./lookup.js" */
+/** @import { Call, End, Move } from "./types.js" */
+/**
+ * @typedef {object} Part It makes the moves after step `since`, up to `until`.
+ * @property {"call" | "move" | "group"} kind
+ * @property {string} text
+ * @property {number} depth How many calls are around it.
+ * @property {bigint} since
+ * @property {bigint} until
+ * @property {boolean} [hasParts] A call that only makes one move has none to show.
+ * @property {Call} [call] The textbook's call, if it is made in full.
+ * @property {boolean} [isRough] It may end before `until`.
+ */
+
+const MOST_PARTS = 10;
+
+/**
+ * @param {number} depth
+ * @param {bigint} since
+ * @param {bigint} until
+ * @returns {Part}
+ */
+export function group(depth, since, until) {
+  const text = `moves ${numeral(since + 1n)} to ${numeral(until)}`;
+  return { kind: "group", text, depth, since, until, hasParts: true };
+}
+
+/**
+ * @param {Call} call
+ * @param {number} depth
+ * @param {bigint} since
+ * @returns {Part}
+ */
+export function textbookPart(call, depth, since) {
+  const { text, until } = textbookFrame(call, since + 2n ** BigInt(call.disks - 1));
+  return { kind: "call", text, depth, since, until, call, hasParts: call.disks > 1 };
+}
+
+/**
+ * @param {Call} call Of more than one disk.
+ * @param {Part} whole
+ * @returns {Part[]}
+ */
+export function textbookParts({ disks, from, to, via }, whole) {
+  const depth = whole.depth + 1;
+  const aside = { disks: disks - 1, from, to: via, via: to };
+  const back = { disks: disks - 1, from: via, to, via: from };
+  const first = textbookPart(aside, depth, whole.since);
+  const middle = first.until + 1n;
+  const text = describeMove({ disk: disks, from, to });
+  return [
+    first,
+    { kind: "move", text, depth, since: first.until, until: middle },
+    textbookPart(back, depth, middle),
+  ];
+}
+
+/** @param {Part} whole */
+export function depthInside({ kind, depth }) {
+  return kind === "call" ? depth + 1 : depth;
+}
+
+/**
+ * The part at this depth that makes a move, as if it made no later one.
+ * @param {Move | End} event
+ * @param {number} depth
+ * @returns {Part}
+ */
+export function partAt(event, depth) {
+  const until = event.type === "move" ? event.step : event.step + 1n;
+  const frames = framesAt(event) ?? [];
+  const frame = frames.at(depth);
+  if (!frame) {
+    const action = event.type === "move" ? event : event.attempt;
+    const text = action ? describeMove(action) : "an illegal move";
+    return { kind: "move", text, depth, since: until - 1n, until };
+  }
+  if (frame.call) return textbookPart(frame.call, depth, frame.since);
+  // Whatever a file claims, a call opens before its move.
+  const since = min(frame.since, until - 1n);
+  const hasParts = frames.length > depth + 1 || until - since > 1n;
+  return { kind: "call", text: frame.text, depth, since, until, hasParts };
+}
+
+/**
+ * Throws if the stream cannot be read.
+ * @param {Part} whole
+ * @param {bigint} first The stream's first step.
+ * @param {Lookup} lookup
+ */
+export async function readParts(whole, first, lookup) {
+  const depth = depthInside(whole);
+  const since = max(whole.since, first);
+
+  /** @param {bigint} step */
+  async function read(step) {
+    const event = await lookup.eventAt(step);
+    const part = partAt(event, depth);
+    const frames = framesAt(event) ?? [];
+    const isAtOwnMove = part.call && frames.length === 1;
+    if (!isAtOwnMove || (await hasBegun(frames[0], step))) return part;
+    // Between two arbitrary positions, some calls are only their own move.
+    const { kind, text } = part;
+    return { kind, text, depth, since: step - 1n, until: step };
+  }
+
+  /** @type {(frame: Frame, step: bigint) => Promise<boolean>} */
+  async function hasBegun(frame, step) {
+    if (step - 1n === first) return false;
+    const earlier = framesAt(await lookup.eventAt(step - 1n));
+    return isSameCall(earlier?.[0], frame);
+  }
+
+  /** @type {Part[]} */
+  const parts = [];
+  let step = whole.until;
+  while (step > since && parts.length < MOST_PARTS) {
+    parts.unshift(await read(step));
+    step = parts[0].since;
+  }
+  if (step <= since) return parts;
+
+  // Groups of about equal length, which never cut through a call.
+  const length = groupLength(whole.until - since);
+  const cuts = [since];
+  for (let cut = since + length; cut < whole.until; cut += length) {
+    const opening = (await read(cut + 1n)).since;
+    if (opening > cuts[cuts.length - 1]) cuts.push(opening);
+  }
+  if (cuts.length === 1) cuts.push(step);
+  return cuts.map((cut, index) => group(depth, cut, cuts[index + 1] ?? whole.until));
+}
+
+/**
+ * The power of ten that cuts so many moves into at most ten groups.
+ * @param {bigint} moves
+ */
+function groupLength(moves) {
+  return 10n ** BigInt(String(moves - 1n).length - 1);
+}

@@ -1,0 +1,156 @@
+// The panel beside the boards: the source and the call tree. It can be put away.
+
+import { CallTree } from "./call-tree.js";
+import { byId, setText } from "./dom.js";
+import { framesAt, PSEUDOCODE } from "./frames.js";
+import { Lookup } from "./lookup.js";
+import { SourceView } from "./source-view.js";
+import { max } from "./steps.js";
+import { recall, remember } from "./storage.js";
+import { TreeView } from "./tree-view.js";
+import { WholeCall } from "./whole-call.js";
+import { printable } from "./wording.js";
+
+/** @import { CallStepper } from "./call-stepper.js" */
+/** @import { Present, Row } from "./call-tree.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Hello, Reader } from "./types.js" */
+
+const PHONE = "(max-width: 699px), (max-height: 499px)";
+
+export class Recursion {
+  /** @type {WholeCall | null} The chosen call, for the boards. */
+  wholeCall = null;
+
+  #player;
+  #reader;
+  #stepper;
+  #onChange;
+  #isWanted = wasWanted();
+  #sourceView = new SourceView();
+  #treeView = new TreeView(
+    (row) => this.#choose(row),
+    (row) => this.#run?.tree.toggle(row),
+  );
+  /** @type {{ id: string, lookup: Lookup, tree: CallTree } | null} */
+  #run = null;
+
+  /**
+   * @param {Player} player
+   * @param {Reader} reader
+   * @param {CallStepper} stepper
+   * @param {() => void} onChange
+   */
+  constructor(player, reader, stepper, onChange) {
+    this.#player = player;
+    this.#reader = reader;
+    this.#stepper = stepper;
+    this.#onChange = onChange;
+  }
+
+  toggle() {
+    if (this.#player.hello?.game) return;
+    this.#isWanted = !this.#isWanted;
+    remember("localStorage", "calls", this.#isWanted ? "shown" : "hidden");
+    this.#stepper.leave();
+    this.#onChange();
+  }
+
+  draw() {
+    const { hello } = this.#player;
+    // No recursion makes a game's moves.
+    const isShown = this.#isWanted && !hello?.game;
+    byId("show-calls").hidden = hello?.game === true;
+    byId("show-calls").setAttribute("aria-expanded", String(isShown));
+    byId("viewer").classList.toggle("with-calls", isShown);
+    byId("viewer").classList.toggle("with-program", hello?.program !== undefined);
+    byId("recursion").hidden = !isShown;
+    if (!isShown || hello === null) {
+      this.wholeCall = null;
+      return;
+    }
+
+    const present = this.#present;
+    const { lookup, tree } = this.#runOf(hello);
+    const rows = tree.rows(present);
+    this.#drawSource(hello, present);
+    this.#treeView.draw(rows);
+    setText(byId("no-calls"), whyNoCalls(hello, present, rows));
+
+    const part = this.#findChosen(rows);
+    if (!part) this.wholeCall = null;
+    else if (!this.wholeCall?.isOf(part, tree.horizon)) {
+      this.wholeCall = new WholeCall(part, tree.horizon, this.#player);
+      this.wholeCall.read(lookup).then(this.#onChange);
+    }
+  }
+
+  /** @returns {Present} */
+  get #present() {
+    const { step, move, ending, showsIllegal } = this.#player;
+    const { moment } = this.#stepper;
+    if (showsIllegal && !moment) return { step: step + 1n, event: ending, moment };
+    return { step, event: move, moment };
+  }
+
+  /**
+   * What is known of one run says nothing of the run that replaces it.
+   * @param {Hello} hello
+   */
+  #runOf({ id }) {
+    if (this.#run?.id !== id) {
+      const lookup = new Lookup(this.#player, this.#reader);
+      const tree = new CallTree(this.#player, lookup, this.#onChange);
+      this.#run = { id, lookup, tree };
+    }
+    return this.#run;
+  }
+
+  /**
+   * @param {Hello} hello
+   * @param {Present} present
+   */
+  #drawSource({ program, blame }, { step, event, moment }) {
+    const frames = moment?.frames ?? framesAt(event) ?? [];
+    const lines = frames.map(({ line }) => line);
+    const wrong = blame?.step === step && !moment ? blame.line : null;
+    setText(byId("source-name"), printable(program?.name ?? "The recursion"));
+    this.#sourceView.draw(program?.source ?? PSEUDOCODE, lines, wrong);
+  }
+
+  /** @param {Row} row */
+  #choose({ part: { kind, depth, since, until } }) {
+    const { first } = this.#player;
+    if (kind === "move") this.#stepper.choose(until);
+    else this.#stepper.choose(max(since, first), { depth, since });
+  }
+
+  /** @param {Row[]} rows */
+  #findChosen(rows) {
+    const { chosen } = this.#stepper;
+    const calls = rows.map(({ part }) => part).filter(({ kind }) => kind === "call");
+    return calls.find(
+      ({ depth, since, isRough }) =>
+        depth === chosen?.depth && since === chosen.since && !isRough,
+    );
+  }
+}
+
+/** Until somebody chooses, a phone keeps its room for the boards. */
+function wasWanted() {
+  const choice = recall("localStorage", "calls");
+  if (choice === null) return !matchMedia(PHONE).matches;
+  return choice === "shown";
+}
+
+/**
+ * @param {Hello} hello
+ * @param {Present} present
+ * @param {Row[]} rows
+ */
+function whyNoCalls({ program }, { event, moment }, rows) {
+  if (event && !moment && !program && !framesAt(event)) {
+    return "This move is not the shortest solve's.";
+  }
+  return rows.length === 0 && !event ? "The calls show with the next move." : "";
+}
