@@ -23,7 +23,7 @@ from hanoi_stream.recording.frames import (
     parse_header,
 )
 from hanoi_stream.system import close_and_delete, open_to_write, sync_folder
-from hanoi_stream.wire.blocks import encode_move, encode_span
+from hanoi_stream.wire.blocks import encode_each, encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, waste_fields
 
@@ -100,8 +100,8 @@ class Writer:
             self._add(encode_span(block), block.count, block.delay)
             return
         # A program's calls can make a single block too large for a frame.
-        for move in block.moves():
-            self._add(encode_move(move), 1, block.delay)
+        for event in encode_each(block):
+            self._add(event, 1, block.delay)
         self.first_wasteful = self.first_wasteful or block.first_wasteful
 
     def flush(self) -> None:

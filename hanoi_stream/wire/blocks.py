@@ -20,18 +20,20 @@ and then the steps and the delay are written in by column.
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from itertools import islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from hanoi_stream.puzzle.calls import MAX_CALLS, ProgramCall
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Move, Pegs
 from hanoi_stream.puzzle.solver import Solution, larger_disks
 from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
-from hanoi_stream.wire.codec import pack
+from hanoi_stream.wire.codec import Fields, pack
 from hanoi_stream.wire.events import extra_fields
+from hanoi_stream.wire.programs import call_fields
 
 _FEW_MOVES = 32  # below this many, the plain way is quicker
 _CACHED_TEMPLATES = 48  # of up to 240 kB each
@@ -41,6 +43,7 @@ _HEAD = (
     b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b"
     b"\xa5delay\xcb%b\xa6before"
 )
+_MAP_OF_NINE = b"\x89"
 _AFTER = b"\xa5after"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
 _PEG_HEADS = {
@@ -66,10 +69,10 @@ def first_delay(events: bytes) -> float:
 
 
 def encode_span(span: MoveSpan) -> bytes:
-    if span.has_extras or span.count == 1:
+    if span.count <= 1:
         return b"".join(map(encode_move, span.moves()))
     if not isinstance(span, SolvedSpan) or span.count < _FEW_MOVES:
-        return _encode_played(span)
+        return b"".join(encode_each(span))
     return b"".join(
         _encode_block(span.solution, block.step, block.count, span.delay)
         for block in span.blocks()
@@ -79,14 +82,12 @@ def encode_span(span: MoveSpan) -> bytes:
 def encode_move(move: Move) -> bytes:
     head = _encode_head(move.step, move.disk, move.source, move.target, move.delay)
     event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
-    extras = extra_fields(move)
-    if not extras:
-        return event
-    # The first byte of a small map counts its keys, so this joins the two maps.
-    return bytes([event[0] + len(extras)]) + event[1:] + pack(extras)[1:]
+    return _with_fields(
+        event, extra_fields(move.wasteful, move.better, move.undo, move.calls)
+    )
 
 
-def _encode_played(span: MoveSpan) -> bytes:
+def encode_each(span: MoveSpan) -> list[bytes]:
     """Any legal moves. Each changes two pegs, and its `after` is the next `before`."""
     start = span.pegs_at(span.step)
     stacks = {peg: bytes(start[peg]) for peg in PEGS}
@@ -103,9 +104,37 @@ def _encode_played(span: MoveSpan) -> bytes:
         encoded[target] = _PEG_HEADS[target][len(grown)] + grown
         after = b"".join(encoded.values())
         head = _HEAD % (_STEP.pack(step), disk, _NAMES[source], _NAMES[target], delay)
-        events += [head, before, _AFTER, after]
+        events.append(b"".join((head, before, _AFTER, after)))
         before = after
-    return b"".join(events)
+    if span.has_extras:
+        return list(map(_with_extras, events, map(span.extras_at, steps)))
+    return events
+
+
+def _with_extras(event: bytes, extras: Mapping[str, Any]) -> bytes:
+    if extras.keys() != {"calls"}:
+        return _with_fields(event, extra_fields(**extras))
+    calls = extras["calls"]
+    packed = map(_pack_call, calls)
+    return b"".join((_MAP_OF_NINE, event[1:], _calls_head(len(calls)), *packed))
+
+
+def _with_fields(event: bytes, fields: Fields) -> bytes:
+    if not fields:
+        return event
+    # The first byte of a small map counts its keys, so this joins the two maps.
+    return bytes([event[0] + len(fields)]) + event[1:] + pack(fields)[1:]
+
+
+@cache
+def _calls_head(count: int) -> bytes:
+    return pack({"calls": [None] * count})[1:].removesuffix(b"\xc0" * count)
+
+
+# Most of a move's calls are those of the move before.
+@lru_cache(maxsize=4 * MAX_CALLS)
+def _pack_call(call: ProgramCall) -> bytes:
+    return pack(call_fields(call))
 
 
 def _encode_head(step: int, disk: int, source: str, target: str, delay: float) -> bytes:

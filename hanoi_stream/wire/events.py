@@ -186,7 +186,7 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
         "delay": move.delay,
         "before": move.before,
         "after": move.after,
-        **extra_fields(move),
+        **extra_fields(move.wasteful, move.better, move.undo, move.calls),
     }
     if stack:
         fields["stack"] = [
@@ -196,15 +196,20 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
     return fields
 
 
-def extra_fields(move: Move) -> Fields:
+def extra_fields(
+    wasteful: bool = False,
+    better: Action | None = None,
+    undo: bool = False,
+    calls: tuple[ProgramCall, ...] | None = None,
+) -> Fields:
     """The fields that only some moves have."""
     fields: Fields = {}
-    if move.wasteful:
-        fields["better"] = action_fields(move.better)
-    if move.undo:
+    if wasteful:
+        fields["better"] = action_fields(better)
+    if undo:
         fields["undo"] = True
-    if move.calls is not None:
-        fields["calls"] = list(map(call_fields, move.calls))
+    if calls is not None:
+        fields["calls"] = list(map(call_fields, calls))
     return fields
 
 

@@ -34,10 +34,9 @@ def program_fields(program: Program) -> Fields:
     return fields
 
 
-# Most of a move's calls are those of the move before.
-@lru_cache(maxsize=4 * MAX_CALLS)
 def call_fields(call: ProgramCall) -> Fields:
-    return call._asdict() | {"args": dict(call.args)}
+    function, args, line, since = call
+    return {"function": function, "args": dict(args), "line": line, "since": since}
 
 
 def read_program(hello: Fields) -> Program | None:
@@ -72,6 +71,7 @@ def read_calls(value: object) -> tuple[ProgramCall, ...]:
         raise BadRequest("a call must be a map of texts and numbers") from None
 
 
+# Most of a move's calls are those of the move before.
 @lru_cache(maxsize=4 * MAX_CALLS, typed=True)
 def _read_call(
     function: str, args: tuple[tuple[str, str], ...], line: object, since: object
