@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -29,6 +29,7 @@ if sys.platform == "win32":
 
     _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel32.CreateFileW.restype = wintypes.HANDLE
+    _kernel32.CreateJobObjectW.restype = wintypes.HANDLE
 else:
     import fcntl
     import resource
@@ -171,6 +172,10 @@ else:
         """Opening a named pipe would otherwise hang."""
         return os.open(name, flags | os.O_NONBLOCK, 0o666)
 
+    def _kill_group(leader: int) -> None:
+        with suppress(ProcessLookupError, PermissionError):  # all have ended already
+            os.killpg(leader, signal.SIGKILL)
+
 
 # Sockets
 
@@ -200,6 +205,45 @@ def describe_socket_error(error: OSError) -> str | None:
     if isinstance(error, TimeoutError):
         return "timed out"
     return error.strerror
+
+
+# Processes
+
+
+@contextmanager
+def process_family(
+    command: list[str], stdin: BinaryIO, stdout: BinaryIO, stderr: BinaryIO
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """Start a process. When the block ends, kill it and all that it has started."""
+    with ExitStack() as ending:
+        child = subprocess.Popen(
+            command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+        )
+        ending.callback(child.wait)
+        ending.callback(child.kill)
+        if sys.platform == "win32":
+            job = wintypes.HANDLE(_kernel32.CreateJobObjectW(None, None))
+            ending.callback(_kernel32.CloseHandle, job)
+            ending.callback(_kernel32.TerminateJobObject, job, 1)
+            _kernel32.AssignProcessToJobObject(
+                job, wintypes.HANDLE(vars(child)["_handle"])
+            )
+        else:
+            ending.callback(_kill_group, child.pid)
+        yield child
+
+
+@contextmanager
+def exiting_on_stop_signals() -> Iterator[None]:
+    """Make SIGTERM, and a terminal that closes, unwind the stack as Ctrl-C does."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                old = signal.signal(
+                    number, lambda number, frame: sys.exit(128 + number)
+                )
+                stack.callback(signal.signal, number, old)
+        yield
 
 
 # The terminal and the shell

@@ -31,6 +31,7 @@ COMMANDS = {
     "info": "Say what a recording holds, and whether it is whole.",
     "explain": "Show one move, and the recursive calls behind it.",
     "check": "Judge move lists: are they legal, and shortest?",
+    "trace": "Run your own solver, and show its calls and its mistake.",
     "session": "Create and control a server's live sessions.",
 }
 

@@ -28,7 +28,8 @@ _NESTED = {
 }
 
 
-def in_words(title: str, findings: Findings) -> Iterator[str]:
+def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str]:
+    """`line` is what a line of the list is called."""
     report = findings.report
     yield f"{printable(title)}: {click.style(report.verdict, bold=True)}"
     if findings.pegs is None:
@@ -41,10 +42,10 @@ def in_words(title: str, findings: Findings) -> Iterator[str]:
 
     waste, illegal = report.first_wasteful, report.first_illegal
     if waste:
-        place = _place(waste.step, findings.wasteful_line)
+        place = _place(waste.step, line, findings.wasteful_line)
         yield f"  First wasteful: {place}: {findings.wasteful_action}; {waste.advice}."
     if illegal:
-        place = _place(illegal.step, illegal.line)
+        place = _place(illegal.step, line, illegal.line)
         yield f"  First illegal:  {place}: {illegal.reason}."
         yield f"\n{_draw(findings.pegs)}\n"
     for guess in report.assumed:
@@ -115,10 +116,10 @@ def _is_harmless(text: str) -> bool:
     return text[0] == "-" and not text[1:].strip("0123456789.")
 
 
-def _place(step: int, line: int | None) -> str:
+def _place(step: int, noun: str, line: int | None) -> str:
     if line is None:
         return f"move {step:,}"
-    return f"move {step:,}, line {line}"
+    return f"move {step:,}, {noun} {line}"
 
 
 def _draw(pegs: Pegs) -> str:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, short_repr
@@ -130,6 +131,10 @@ class LineNumbers:
             lines._far_gaps |= {at + 1: g for at, g in self._far_gaps.items() if at}
             lines.last = self.last
         return lines
+
+    def __iter__(self) -> Iterator[int]:
+        gaps = (gap + self._far_gaps.get(at, 0) for at, gap in enumerate(self._gaps))
+        return accumulate(gaps)
 
     def __getitem__(self, index: int) -> int:
         far = sum(gap for at, gap in self._far_gaps.items() if at <= index)

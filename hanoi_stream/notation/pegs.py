@@ -60,6 +60,17 @@ def name_pegs(
     return pegs
 
 
+def known_pegs(names: list[str], options: PuzzleOptions) -> dict[str, str] | None:
+    """The peg for each of these names, if that needs no look at the moves."""
+    if any(name.isdecimal() and len(name) > 1 for name in names) and not options.pegs:
+        return None
+    try:
+        pegs = _settled_pegs(names, options, []) or {}
+        return {name: pegs[name] for name in names}
+    except (Undecided, KeyError):
+        return None
+
+
 def _settled_pegs(
     names: list[str], options: PuzzleOptions, assumed: list[str]
 ) -> dict[str, str] | None:

@@ -102,7 +102,7 @@ def examine(
             read_file(name or "", options) if text is None else read_list(text, options)
         )
         if not isinstance(content, Recording):
-            return _examine_list(name, content)
+            return examine_list(name, content)
         with closing(content):
             return _examine_recording(name, content)
     except (Damaged, BadRequest) as error:
@@ -128,7 +128,7 @@ def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings
     return _conclude(report, puzzle, judge, first_step=0)
 
 
-def _examine_list(name: str | None, moves: MoveList) -> Findings:
+def examine_list(name: str | None, moves: MoveList) -> Findings:
     puzzle = moves.puzzle
     judge = Judge(puzzle.start, goal=puzzle.goal)
     for block in moves.blocks():

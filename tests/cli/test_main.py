@@ -84,7 +84,8 @@ def test_quick_commands_import_nothing_heavy(args):
 
 def test_the_public_names():
     assert " ".join(hanoi_stream.__all__) == (
-        "BadRequest Damaged End Exists HanoiError Hello Move NotFound Puzzle "
+        "BadRequest Conflict Damaged End Exists Game HanoiError Hello IllegalMove "
+        "Move NotFound Puzzle "
         "Replaced Report Stream "
         "Unauthorized Unavailable Unreadable check open_stream read record solve"
     )

@@ -1,0 +1,121 @@
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import click
+
+from hanoi_stream.cli.options import (
+    OUTPUT,
+    PATH,
+    json_option,
+    list_options,
+    number,
+    puzzle_options,
+)
+from hanoi_stream.cli.output import note, progress_bar
+from hanoi_stream.cli.reports import EXIT_CODES, in_words
+from hanoi_stream.errors import BadRequest, Exists, printable
+from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.system import exiting_on_stop_signals, is_terminal
+from hanoi_stream.tracing import trace as tracing
+from hanoi_stream.tracing.running import Launch
+from hanoi_stream.wire.codec import to_json
+
+_LONGEST_LINE = 200
+
+
+@click.command()
+@click.argument("program", type=PATH)
+@click.argument("args", metavar="[-- ARGS...]", nargs=-1)
+@puzzle_options
+@list_options
+@click.option(
+    "--input", "typed", metavar="TEXT", default="", help="Its standard input."
+)
+@click.option(
+    "--timeout",
+    type=number("s"),
+    default=30,
+    show_default=True,
+    help="Stop it after so many seconds.",
+)
+@click.option(
+    "-o", "--output", type=OUTPUT, help="Record it, with its source and calls."
+)
+@click.option("--force", is_flag=True, help="Overwrite that file.")
+@json_option
+def trace(
+    program: Path,
+    args: tuple[str, ...],
+    puzzle: PuzzleOptions,
+    typed: str,
+    timeout: float,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """Run PROGRAM, a .py or .java file, and show the calls behind the moves it prints.
+
+    It runs with your rights, as if you had started it yourself. Exits as `check` does,
+    and with at least 1 if the program fails.
+    """
+    puzzle.check()
+    if output and output.exists() and not force:
+        raise Exists(f"{output} exists; overwrite it with --force")
+    if output and output.exists() and output.samefile(program):
+        raise BadRequest(f"{output} is the program itself; choose another file")
+    with exiting_on_stop_signals():
+        launch = Launch(program, args, typed, timeout, puzzle.encoding)
+        found = tracing.trace(launch, puzzle)
+    if output:
+        _record(found.log(), output, force)
+    elif not as_json and is_terminal(1):
+        _view(found)
+    click.echo(to_json(found.fields()) if as_json else "\n".join(_in_words(found)))
+    return max(EXIT_CODES[found.findings.report.verdict], int(bool(found.crash)))
+
+
+def _in_words(found: tracing.Trace) -> Iterator[str]:
+    title = str(found.findings.report.file)
+    heading, *details = in_words(title, found.findings, line="output line")
+    yield heading
+    if found.crash:
+        yield f"  The program failed: {found.crash}."
+    if found.moves or not found.crash:
+        yield from details
+    if found.fault:
+        source = found.program.line(found.fault.line).strip().expandtabs(1)
+        yield f"\n  To mend: {found.fault.message}."
+        yield f"  {found.fault.line:>5} | {printable(source[:_LONGEST_LINE])}"
+
+
+def _record(log: MoveLog | None, output: Path, force: bool) -> None:
+    # These take a while to load, which a report should not pay.
+    import anyio
+
+    from hanoi_stream.recording.recorder import Recorder
+    from hanoi_stream.stream.source import LogSource
+
+    if log is None:
+        note(f"There are no moves, so {output} was not written.")
+        return
+    with progress_bar("Recording") as progress:
+        recorder = Recorder(LogSource("", log), output, progress)
+        anyio.run(partial(recorder.record, Subscription(), force=force))
+
+
+def _view(found: tracing.Trace) -> None:
+    import anyio
+
+    from hanoi_stream.cli.watch import can_draw
+    from hanoi_stream.stream.playhead import Pace
+    from hanoi_stream.stream.source import LogSource
+    from hanoi_stream.viewer.app import show
+
+    log = found.log()
+    if log and can_draw():
+        blame = found.program.blame
+        source = LogSource(found.program.name, log, Pace())
+        anyio.run(show, source, Subscription(), blame and blame.step)

@@ -1,0 +1,139 @@
+"""Run a program, judge its moves, and say which line is wrong."""
+
+import io
+from dataclasses import dataclass
+from itertools import islice
+
+from hanoi_stream.errors import BadRequest, Damaged
+from hanoi_stream.notation.listing import Listing
+from hanoi_stream.notation.meaning import interpret
+from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
+from hanoi_stream.notation.reader import read_text
+from hanoi_stream.puzzle.calls import Blame, Program
+from hanoi_stream.puzzle.rules import PEGS
+from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.sources.report import Findings, Report, examine_list, report_fields
+from hanoi_stream.sources.text import pieces_of
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.tracing.blame import Fault, Task, find_fault, find_task
+from hanoi_stream.tracing.printed import places_of_moves
+from hanoi_stream.tracing.roles import PrintedMove
+from hanoi_stream.tracing.running import Launch, read_program, run
+from hanoi_stream.tracing.traced_log import TracedLog
+from hanoi_stream.tracing.transcript import Transcript
+from hanoi_stream.wire.codec import Fields
+
+_MOVES_TO_LEARN_FROM = 64
+
+
+@dataclass
+class Trace:
+    """`moves` is None if the output holds none that can be read.
+
+    `written` has the same moves under the output's own names.
+    """
+
+    program: Program
+    transcript: Transcript
+    crash: str | None
+    findings: Findings
+    written: Listing | MoveList | None = None
+    moves: MoveList | None = None
+    fault: Fault | None = None
+
+    def fields(self) -> Fields:
+        blame = None
+        if self.fault:
+            line, _, called, expected = self.fault
+            blame = {
+                "line": line,
+                "called": called and str(called),
+                "expected": expected and str(expected),
+            }
+        report = report_fields(self.findings.report)
+        return report | {"crash": self.crash, "blame": blame}
+
+    def log(self) -> MoveLog | None:
+        if self.written is None or self.moves is None:
+            return None
+        places = list(places_of_moves(self.written, self.transcript))
+        return TracedLog(ListLog.of(self.moves), self.program, self.transcript, places)
+
+
+def trace(launch: Launch, options: PuzzleOptions) -> Trace:
+    """Raises BadRequest or Unreadable if the file is no program at all."""
+    program = read_program(launch)
+    transcript, crash = run(launch, program)
+    if crash:
+        program = program._replace(crash=f"The program failed: {crash}.")
+    report = Report(str(launch.path), disks=options.disks, error="it printed nothing")
+    found = Trace(program, transcript, crash, Findings(report))
+    output = "".join(transcript.pieces)
+    if output.strip():
+        try:
+            _judge(found, output, options)
+        except (Damaged, BadRequest) as error:
+            report.error = f"its output: {error}"
+    return found
+
+
+def _judge(found: Trace, output: str, options: PuzzleOptions) -> None:
+    listing = read_text(pieces_of(io.StringIO(output)), options)
+    # A program may also print nothing but the pegs after each move.
+    written = listing if listing.codes else interpret(listing, options)
+    task = _find_task(written, found.transcript, options)
+    learned, assumed = _learn_options(task, options)
+    moves = interpret(listing, learned)
+    moves.assumed[:0] = assumed
+    found.written, found.moves = written, moves
+    found.findings = examine_list(found.findings.report.file, moves)
+
+    report = found.findings.report
+    bad = report.first_wasteful or report.first_illegal
+    if bad is None:
+        return
+    places = list(islice(places_of_moves(written, found.transcript), bad.step))
+    found.fault = find_fault(found.transcript, task, places, options)
+    if found.fault:
+        line, message, *_ = found.fault
+        blame = Blame(bad.step, line, f"{message[0].upper()}{message[1:]}.")
+        found.program = found.program._replace(blame=blame)
+    if task is None:
+        report.assumed.append("the roles of the program's parameters cannot be told")
+
+
+def _find_task(
+    written: Listing | MoveList, transcript: Transcript, options: PuzzleOptions
+) -> Task | None:
+    if not written.codes:
+        return None
+    routes = [(str(kind[1]), str(kind[2])) for kind in written.kinds]
+    places = islice(places_of_moves(written, transcript), _MOVES_TO_LEARN_FROM)
+    first_moves = [
+        PrintedMove(place, *routes[code])
+        for place, code in zip(places, written.codes, strict=False)
+    ]
+    (last,) = places_of_moves(written, transcript, skip=len(written.codes) - 1)
+    return find_task(transcript, first_moves, last, options)
+
+
+def _learn_options(
+    task: Task | None, options: PuzzleOptions
+) -> tuple[PuzzleOptions, list[str]]:
+    """Fill in what the outermost call tells better than a faulty program's moves."""
+    if task is None:
+        return options, []
+    assumed, call = [], f"going by the call {task.label}"
+    names = tuple(sorted(task.roles.names, key=task.roles.names.__getitem__))
+    if not options.pegs and len(set(task.roles.names.values())) == len(names) == 3:
+        options = options._replace(pegs=names)
+        if names != PEGS:
+            listed = "{}, {} and {}".format(*names)
+            assumed.append(
+                f"pegs {listed} are A, B and C, {call} (--pegs says otherwise)"
+            )
+    if not options.knows_disks:
+        options = options._replace(disks=task.roles.disks(task.label))
+        puzzle = options.with_letters(task.roles.names).puzzle()
+        assumed.append(f"{puzzle}, {call} (--disks, --start and --goal say otherwise)")
+    return options, assumed
