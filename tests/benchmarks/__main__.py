@@ -21,6 +21,7 @@ from tests.benchmarks.games import games
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.measure import ROUNDS, interleaved, missed, ratio, report, timed
 from tests.benchmarks.peers import DISKS
+from tests.benchmarks.tracing import tracing
 from tests.support import PROGRAM, Server, next_event, output, wait_for
 
 RECURSIVE = """
@@ -327,6 +328,7 @@ CASES = {
         starvation,
         broker,
         games,
+        tracing,
     )
 }
 
