@@ -63,6 +63,17 @@ class Puzzle:
         goal = tower_peg(self._goal) or format_position(self._goal)
         return f"{counted(self.disks, 'disk')} from {start} to {goal}"
 
+    def _repr_svg_(self) -> str:
+        """How a notebook draws it. Drawing loads late, to keep `solve` quick."""
+        from hanoi_stream.drawing.scenes import Panel, Scene
+        from hanoi_stream.drawing.svg import to_svg
+
+        panels = [Panel("Start", self._start), Panel("Goal", self._goal)]
+        if tower_peg(self._start) and tower_peg(self._goal):
+            return to_svg(Scene(str(self), panels))
+        # Other positions are too long for a title, and the boards show them.
+        return to_svg(Scene(counted(self.disks, "disk"), panels))
+
 
 def count_disks(pegs: Pegs) -> int:
     return sum(map(len, pegs.values()))

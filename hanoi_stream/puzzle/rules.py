@@ -97,6 +97,23 @@ class Move:
     )
     undo: bool = False
 
+    def _repr_svg_(self) -> str:
+        """How a notebook draws it. Drawing loads late, to keep `solve` quick."""
+        from hanoi_stream.drawing import scenes, svg
+
+        action = str(Action(self.disk, self.source, self.target))
+        title = scenes.move_title(
+            self.step, action, undo=self.undo, wasteful=self.wasteful
+        )
+        panels = scenes.before_and_after(
+            self.before, self.after, self.source, self.target
+        )
+        notes = []
+        if self.wasteful:
+            notes.append(scenes.waste_note(self.step, advice(self.better)))
+        calls = [f"{call}, line {call.line}" for call in self.calls or ()]
+        return svg.to_svg(scenes.Scene(title, panels, notes=notes, calls=calls))
+
 
 def advice(better: Action | None) -> str:
     if better is None:

@@ -13,6 +13,8 @@ from anyio.from_thread import start_blocking_portal
 from hanoi_stream.client.control import ControlClient
 from hanoi_stream.client.game import RemoteGame
 from hanoi_stream.client.note import DEFAULT_FOLDER
+from hanoi_stream.drawing.scenes import Panel, Scene
+from hanoi_stream.drawing.svg import to_svg
 from hanoi_stream.errors import BadRequest, Conflict, short_repr
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Move, Pegs, copy
@@ -21,6 +23,7 @@ from hanoi_stream.stream.game_log import GameLog
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.snapshot import Snapshot
 from hanoi_stream.wire.plays import Play, parse_peg
+from hanoi_stream.words import counted
 
 
 class Game:
@@ -121,6 +124,15 @@ class Game:
     def __repr__(self) -> str:
         puzzle = self._log.hello.puzzle
         return f"<Game of {puzzle}: step {self.step}, {self.remaining} remaining>"
+
+    def _repr_svg_(self) -> str:
+        """How a notebook draws it."""
+        puzzle = self._log.hello.puzzle
+        title = f"Step {self.step:,}: {counted(self.remaining, 'move')} to go"
+        if self.solved:
+            title = f"Solved in {counted(self.step, 'move')}"
+        panels = [Panel("Now", self.pegs), Panel("Goal", puzzle.goal)]
+        return to_svg(Scene(title, panels, subtitle=str(puzzle)))
 
     @property
     def _log(self) -> GameLog:
