@@ -220,9 +220,10 @@ class _Link:
 
 
 def _read_events(message: bytes, validator: Validator) -> Iterator[Event | HanoiError]:
-    solved = validator.accept_solved(message)
-    if solved:
-        yield from solved.blocks()
+    spans = validator.accept_ours(message)
+    for span in spans:
+        yield from span.blocks()
+    if spans:
         return
     for kind, events in groupby(unpack_all(message), lambda fields: fields.get("type")):
         if kind == "move":

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.puzzle.rules import PEGS, Action, Move, Pegs
+from hanoi_stream.puzzle.rules import Action, Move
 from hanoi_stream.puzzle.spans import Columns, MoveSpan
 from hanoi_stream.wire.blocks import encode_span
 from hanoi_stream.wire.codec import Fields, pack, to_json
-from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, move_fields
+from hanoi_stream.wire.compact import json_events
+from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
+from hanoi_stream.wire.positions import Spelling, action_column, positions, rows
 
 BlockWriter = Callable[[Hello, MoveSpan], bytes]
 
 _CSV_HEADER = (
     b"step,disk,from,to,delay,before_A,before_B,before_C,after_A,after_B,after_C\n"
 )
+_TEXT_PEGS = Spelling.text([b"A[", b"] B[", b"] C["], b",")
+_CSV_PEGS = Spelling.text([b","] * 3, b" ")
 _FROM_0 = {"A": 0, "B": 1, "C": 2}
 _FROM_1 = {"A": 1, "B": 2, "C": 3}
 
@@ -27,15 +31,6 @@ class Format:
     block: BlockWriter
     opening: Callable[[Hello, int | None], bytes] = lambda hello, count: b""
     closing: Callable[[End], bytes] = lambda end: b""
-
-
-def _by_move(line: Callable[[Move], str]) -> BlockWriter:
-    """For a format that shows the pegs, and so needs each whole move."""
-
-    def write(hello: Hello, block: MoveSpan) -> bytes:
-        return "".join([line(move) + "\n" for move in block.moves()]).encode()
-
-    return write
 
 
 def _by_action(line: Callable[[int, Action], str]) -> BlockWriter:
@@ -56,21 +51,36 @@ def _by_action(line: Callable[[int, Action], str]) -> BlockWriter:
     return lambda hello, block: write_block(hello.disks, block.columns())
 
 
-def _text(move: Move) -> str:
-    return (
-        f"{move.step}: disk {move.disk} {move.source} -> {move.target}"
-        f"   before {_text_pegs(move.before)}   after {_text_pegs(move.after)}"
-    )
+def _text(hello: Hello, block: MoveSpan) -> bytes:
+    found = positions(block, _TEXT_PEGS)
+    actions = action_column(block.columns(), _text_action)
+    lines = rows(_steps(block), actions, found, b"]   after ", found[1:], b"]\n")
+    return b"".join(lines)
 
 
-def _text_pegs(pegs: Pegs) -> str:
-    return " ".join(f"{peg}[{','.join(map(str, pegs[peg]))}]" for peg in PEGS)
+@cache
+def _text_action(disk: int, source: str, target: str) -> bytes:
+    return f": disk {disk} {source} -> {target}   before ".encode()
 
 
-def _csv(move: Move) -> str:
-    stacks = [*move.before.values(), *move.after.values()]
-    cells = ",".join(" ".join(map(str, stack)) for stack in stacks)
-    return f"{move.step},{move.disk},{move.source},{move.target},{move.delay},{cells}"
+def _csv(hello: Hello, block: MoveSpan) -> bytes:
+    found = positions(block, _CSV_PEGS)
+    actions = action_column(block.columns(), _csv_action)
+    delay = str(block.delay).encode()
+    return b"".join(rows(_steps(block), actions, delay, found, found[1:], b"\n"))
+
+
+@cache
+def _csv_action(disk: int, source: str, target: str) -> bytes:
+    return f",{disk},{source},{target},".encode()
+
+
+def _steps(block: MoveSpan) -> list[bytes]:
+    return [b"%d" % step for step in range(block.step + 1, block.last_step + 1)]
+
+
+def _pillar_lines(hello: Hello, block: MoveSpan) -> bytes:
+    return "".join([_pillars(move) + "\n" for move in block.moves()]).encode()
 
 
 def _pillars(move: Move) -> str:
@@ -126,9 +136,9 @@ def _count_line(hello: Hello, count: int | None) -> bytes:
 
 
 FORMATS = {
-    "text": Format(_by_move(_text)),
+    "text": Format(_text),
     "jsonl": Format(
-        _by_move(lambda move: to_json(move_fields(move))),
+        lambda hello, block: b"\n".join([*json_events(block), b""]),
         opening=lambda hello, count: _json_line(hello_fields(hello)),
         closing=lambda end: _json_line(end_fields(end)),
     ),
@@ -137,9 +147,9 @@ FORMATS = {
         opening=lambda hello, count: pack(hello_fields(hello)),
         closing=lambda end: pack(end_fields(end)),
     ),
-    "csv": Format(_by_move(_csv), opening=lambda hello, count: _CSV_HEADER),
+    "csv": Format(_csv, opening=lambda hello, count: _CSV_HEADER),
     "arrows": Format(_by_action(_arrow)),
-    "pillars": Format(_by_move(_pillars)),
+    "pillars": Format(_pillar_lines),
     "indexed": Format(_by_action(_indexed)),
     "pairs": Format(_by_action(_pair), opening=_count_line),
     "sentences": Format(_by_action(_sentence)),

@@ -12,6 +12,7 @@ from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import Columns, SolvedSpan
 
 _MANY = 64
+_FLOOR = 255  # as a disk beneath each peg, on which any other can go
 
 Claim = tuple[int | None, str, str]
 """Disk, source and target, as claimed. A disk of None is whichever lies on top."""
@@ -124,6 +125,19 @@ class Judge:
     def _shortest_way(self) -> Solution:
         assert self._goal is not None, "this judge knows only the rules"
         return Solution(Puzzle(self.pegs, self._goal))
+
+
+def after_legal(pegs: Pegs, actions: Columns) -> Pegs | None:
+    """Where many moves lead, or None if one is illegal. Only a Judge says why."""
+    stacks = {peg: [_FLOOR, *stack] for peg, stack in pegs.items()}
+    if not stacks.keys() >= {*actions.sources, *actions.targets}:
+        return None
+    for disk, source, target in zip(*actions, strict=True):
+        pile = stacks[target]
+        if pile[-1] <= disk or stacks[source].pop() != disk:
+            return None
+        pile.append(disk)
+    return {peg: stack[1:] for peg, stack in stacks.items()}
 
 
 @lru_cache(maxsize=16)

@@ -172,7 +172,7 @@ class SolvedSpan(MoveSpan):
             return Columns.of(self.solution.actions(self.step, self.last_step))
         # All but a block's last move are those of the small disks' transfer.
         call, done = self.small_transfer()
-        disks, sources, targets = _columns_of(call).slice(done, done + self.count - 1)
+        disks, sources, targets = columns_of(call).slice(done, done + self.count - 1)
         disk, source, target = next(
             self.solution.actions(self.last_step - 1, self.last_step)
         )
@@ -217,6 +217,6 @@ def solve_call(call: Call) -> SolvedSpan:
 
 
 @cache
-def _columns_of(call: Call) -> Columns:
+def columns_of(call: Call) -> Columns:
     span = solve_call(call)
     return Columns.of(span.solution.actions(0, span.count))

@@ -5,14 +5,20 @@ A server's frames are not masked, so the same bytes serve every subscriber.
 
 import struct
 from collections import OrderedDict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.puzzle.solver import Solution
-from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
+from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, SolvedSpan
 from hanoi_stream.wire.blocks import encode_move, encode_span
 from hanoi_stream.wire.codec import Fields, pack, to_json
+from hanoi_stream.wire.compact import (
+    FEW_MOVES,
+    json_events,
+    json_events_with_stack,
+    msgpack_events_with_stack,
+)
 from hanoi_stream.wire.events import move_fields
 from hanoi_stream.wire.programs import PROGRAM_KEYS
 
@@ -29,21 +35,18 @@ class WireFormat(NamedTuple):
     batch: int = 1
     stack: Solution | None = None
 
-    @property
-    def block_size(self) -> int:
-        """How many moves can be framed in a few milliseconds."""
-        if self.stack:
-            return 16
-        if self.json:
-            return 64
-        return BLOCK
+    def block_size(self, span: MoveSpan) -> int:
+        """How many of these moves can be framed in about a millisecond."""
+        if span.has_extras or (self.stack and not isinstance(span, SolvedSpan)):
+            return 32
+        return 256 if self.stack else BLOCK
 
     def frame_event(self, fields: Fields) -> bytes:
         return self._frame(self._encode(fields))
 
     def frame_moves(self, block: MoveSpan) -> bytes:
         if self.json or self.stack or block.has_extras:
-            return self._frame_batches(list(map(self._encode_move, block.moves())))
+            return self._frame_batches(self._encode_moves(block))
         # These events are all equally long, so one call can cut them apart.
         events = encode_span(block)
         width = len(events) // block.count
@@ -56,10 +59,28 @@ class WireFormat(NamedTuple):
         return frames
 
     def _frame_batches(self, events: list[bytes]) -> bytes:
-        separator = b"\n" if self.json else b""
-        count = min(self.batch, MAX_MESSAGE // (max(map(len, events)) + 1)) or 1
-        batches = (events[at : at + count] for at in range(0, len(events), count))
-        return b"".join(self._frame(separator.join(batch)) for batch in batches)
+        count = 1
+        if self.batch > 1:
+            count = min(self.batch, MAX_MESSAGE // (max(map(len, events)) + 1))
+        if count > 1:
+            join = (b"\n" if self.json else b"").join
+            events = [
+                join(events[at : at + count]) for at in range(0, len(events), count)
+            ]
+        parts = events * 2
+        parts[0::2] = map(
+            _text_header if self.json else _binary_header, map(len, events)
+        )
+        parts[1::2] = events
+        return b"".join(parts)
+
+    def _encode_moves(self, block: MoveSpan) -> list[bytes]:
+        if self.stack and isinstance(block, SolvedSpan) and block.count >= FEW_MOVES:
+            encode = json_events_with_stack if self.json else msgpack_events_with_stack
+            return encode(block)
+        if self.stack or block.has_extras:
+            return list(map(self._encode_move, block.moves()))
+        return json_events(block)
 
     def _encode_move(self, move: Move) -> bytes:
         if self.stack and move.calls is None:
@@ -79,12 +100,19 @@ class WireFormat(NamedTuple):
         return self._header(len(message)) + message
 
     def _header(self, length: int) -> bytes:
-        kind = _TEXT if self.json else _BINARY
-        if length < 126:
-            return bytes([kind, length])
-        if length < 2**16:
-            return struct.pack(">BBH", kind, 126, length)
-        return struct.pack(">BBQ", kind, 127, length)
+        return _text_header(length) if self.json else _binary_header(length)
+
+
+def _header(kind: int, length: int) -> bytes:
+    if length < 126:
+        return bytes([kind, length])
+    if length < 2**16:
+        return struct.pack(">BBH", kind, 126, length)
+    return struct.pack(">BBQ", kind, 127, length)
+
+
+_text_header = lru_cache(maxsize=4096)(partial(_header, _TEXT))
+_binary_header = lru_cache(maxsize=4096)(partial(_header, _BINARY))
 
 
 @lru_cache(maxsize=64)

@@ -23,6 +23,7 @@ Each poll applies these rules, and the first that has something to say wins:
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ class Subscriber:
     ) -> None:
         self.hello = hello
         self.finished = False
-        self.block_size = BLOCK
+        self.block_size: Callable[[MoveSpan], int] = lambda span: BLOCK
         limit = subscription.limit_step(hello)
         self.cursor = Cursor(hello.step, None, limit, subscription.fps)
         self._last_step = subscription.last_step(hello)
@@ -110,7 +111,7 @@ class Subscriber:
         return Update(None, self.cursor, max(until, self.cursor.next_frame, now + TICK))
 
     def _send_block(self, span: MoveSpan, reached: int, now: float) -> Update:
-        until = min(reached, span.block_end(self.block_size))
+        until = min(reached, span.block_end(self.block_size(span)))
         ask_again = now
         if until == reached < span.last_step and until != self._last_step:
             ask_again = max(self._playhead.due(until + 1), now + TICK)

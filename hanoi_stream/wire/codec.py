@@ -10,7 +10,7 @@ from hanoi_stream.errors import Damaged
 
 Fields = dict[str, Any]
 
-_MAX_EXACT = 2**53 - 1  # JavaScript rounds larger numbers in silence
+MAX_EXACT = 2**53 - 1  # JavaScript rounds larger numbers in silence
 _dump_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -62,7 +62,7 @@ def _as_map(value: object) -> Fields:
 
 
 def _quote_large_ints(value: object) -> object:
-    if isinstance(value, int) and value > _MAX_EXACT:
+    if isinstance(value, int) and value > MAX_EXACT:
         return str(value)
     if isinstance(value, dict):
         return {key: _quote_large_ints(item) for key, item in value.items()}

@@ -189,11 +189,13 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
         **extra_fields(move.wasteful, move.better, move.undo, move.calls),
     }
     if stack:
-        fields["stack"] = [
-            {"disks": disks, "from": source, "to": target, "via": via}
-            for disks, source, target, via in stack
-        ]
+        fields["stack"] = list(map(stack_fields, stack))
     return fields
+
+
+def stack_fields(call: Call) -> Fields:
+    disks, source, target, via = call
+    return {"disks": disks, "from": source, "to": target, "via": via}
 
 
 def extra_fields(

@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from hanoi_stream.errors import Damaged, IllegalMove
-from hanoi_stream.puzzle.judge import Judge
+from hanoi_stream.errors import Damaged, HanoiError, IllegalMove
+from hanoi_stream.puzzle.judge import Judge, after_legal
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Pegs, copy
+from hanoi_stream.puzzle.rules import MAX_STEP, Action, Pegs, copy
 from hanoi_stream.puzzle.solver import solution_of
-from hanoi_stream.puzzle.spans import Columns, MoveSpan, PlayedSpan, SolvedSpan
-from hanoi_stream.wire.blocks import encode_span, first_delay, move_width
-from hanoi_stream.wire.codec import Fields, unpack_all
+from hanoi_stream.puzzle.spans import BLOCK, Columns, MoveSpan, PlayedSpan, SolvedSpan
+from hanoi_stream.wire.blocks import (
+    claimed_actions,
+    encode_span,
+    first_delay,
+    move_width,
+)
+from hanoi_stream.wire.codec import Fields, decode, unpack_all
 from hanoi_stream.wire.events import (
     MAX_SECONDS,
     End,
@@ -42,28 +47,22 @@ class Validator:
 
     def accept(self, data: bytes) -> list[MoveSpan]:
         """The moves that lie back to back in `data`."""
-        solved = self.accept_solved(data)
-        if solved:
-            return [solved]
-        return list(self.accept_moves(unpack_all(data)))
+        return self.accept_ours(data) or list(self.accept_moves(unpack_all(data)))
 
-    def accept_solved(self, data: bytes) -> MoveSpan | None:
-        """`data` as a span, if it is byte for byte how the shortest solve goes on.
+    def accept_ours(self, data: bytes) -> list[MoveSpan]:
+        """The moves, if `data` is byte for byte what we would send for legal ones.
 
         Encoding a block and comparing is many times quicker than decoding it, and just
-        as strict.
+        as strict. Whatever differs in any way gives no moves, and changes nothing.
         """
-        solution = solution_of(self._puzzle)
         count, rest = divmod(len(data), move_width(self._puzzle.disks))
-        if rest or count < 2 or self.step + count > solution.total:
-            return None
-        if self.pegs not in (None, solution.pegs_at(self.step)):
-            return None
-        span = SolvedSpan(self.step, count, abs(first_delay(data)), solution)
-        if not span.delay < MAX_SECONDS or data != encode_span(span):
-            return None
-        self.step, self.pegs = span.last_step, span.pegs_at(span.last_step)
-        return span
+        if rest or count < 2 or self.step + count > MAX_STEP:
+            return []
+        delay = abs(first_delay(data))
+        if not delay < MAX_SECONDS:
+            return []
+        spans = self._accept_solved(data, count, delay)
+        return spans or self._accept_played(data, count, delay)
 
     def accept_moves(self, events: Iterable[Fields]) -> Iterator[MoveSpan]:
         if self._skipping:
@@ -82,6 +81,42 @@ class Validator:
         if end.reason == "solved" and self.pegs not in (None, self._puzzle.goal):
             raise Damaged(f"the end says solved, but step {end.step} is not the goal")
         return end
+
+    def _accept_solved(self, data: bytes, count: int, delay: float) -> list[MoveSpan]:
+        solution = solution_of(self._puzzle)
+        if self.step + count > solution.total:
+            return []
+        if self.pegs not in (None, solution.pegs_at(self.step)):
+            return []
+        span = SolvedSpan(self.step, count, delay, solution)
+        first = span.cut(self.step, self.step + 1)
+        if not data.startswith(encode_span(first)) or data != encode_span(span):
+            return []
+        self.step, self.pegs = span.last_step, span.pegs_at(span.last_step)
+        return [span]
+
+    def _accept_played(self, data: bytes, count: int, delay: float) -> list[MoveSpan]:
+        width = len(data) // count
+        try:
+            pegs = self.pegs or read_pegs("before", decode(data[:width]), self._puzzle)
+        except (HanoiError, KeyError):
+            return []
+        actions = claimed_actions(data, width)
+        spans: list[MoveSpan] = []
+        done = 0
+        while done < count:
+            step = self.step + done
+            size = min(count - done, BLOCK - step % BLOCK)
+            block = PlayedSpan(
+                step, size, delay, pegs, actions.slice(done, done + size)
+            )
+            after = after_legal(pegs, block.actions)
+            if after is None or not data.startswith(encode_span(block), done * width):
+                return []
+            spans.append(block)
+            pegs, done = after, done + size
+        self.step, self.pegs = self.step + count, pegs
+        return spans
 
     def _accept_span(self, events: list[Fields]) -> MoveSpan:
         """Consecutive moves with one delay."""

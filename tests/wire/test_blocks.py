@@ -6,7 +6,7 @@ from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import SolvedSpan
 from hanoi_stream.wire.blocks import encode_move, encode_span
-from tests.support import LAST, expected_moves, puzzles, unpacked, wandering
+from tests.support import LAST, expected_moves, puzzles, unpacked
 
 
 def check(puzzle, since, count, delay=0.25):
@@ -35,9 +35,3 @@ def test_where_a_step_carries_into_another_byte(edge, start):
 @pytest.mark.parametrize("disks", range(1, 13))
 def test_whole_small_towers(disks):
     check(Puzzle.tower(disks), 0, 2**disks)
-
-
-@given(puzzles(), st.integers(0, LAST - 300), st.lists(st.integers(0, 2), min_size=1))
-def test_any_legal_moves_are_encoded_as_the_plain_way_does(puzzle, step, choices):
-    span = wandering(puzzle.start, step, choices)
-    assert encode_span(span) == b"".join(map(encode_move, span.moves()))

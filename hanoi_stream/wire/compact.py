@@ -1,0 +1,147 @@
+"""Spans as `move` events in JSON, or in compact msgpack with the textbook's calls.
+
+The plain way is to encode each move's `move_fields`. These give the same bytes from
+columns, as `positions.py` explains, and the tests hold the two equal.
+
+Within a block of a solve, the open calls of the large disks do not change, and those of
+the small disks are the same in every transfer between the same pegs. So a move's
+`stack` is one part for the block and one from a cache.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import msgpack
+
+from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
+from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
+from hanoi_stream.wire.codec import MAX_EXACT, Fields, pack, to_json
+from hanoi_stream.wire.events import move_fields, stack_fields
+from hanoi_stream.wire.positions import (
+    AS_BYTES,
+    Spelling,
+    action_column,
+    positions,
+    rows,
+)
+
+FEW_MOVES = 4  # for fewer, the plain way is quicker
+
+_ARRAY_HEADS = list(map(msgpack.Packer().pack_array_header, range(MAX_DISKS + 1)))
+_JSON = Spelling.text([b'{"A":[', b'],"B":[', b'],"C":['], b",")
+_MSGPACK = Spelling(
+    {
+        peg: [key + head for head in _ARRAY_HEADS]
+        for peg, key in zip(PEGS, (b"\x83\xa1A", b"\xa1B", b"\xa1C"), strict=True)
+    },
+    AS_BYTES,
+    b"",
+)
+
+
+def json_events(span: MoveSpan) -> list[bytes]:
+    if span.count < FEW_MOVES or span.has_extras:
+        return [to_json(move_fields(move)).encode() for move in span.moves()]
+    return _json_rows(span, b"]}}")
+
+
+def json_events_with_stack(block: SolvedSpan) -> list[bytes]:
+    outer, inner = _stacks(block, _json_call)
+    events = _json_rows(block, b']},"stack":[' + b"".join(outer), inner)
+    events[-1] = to_json(_last_fields(block)).encode()
+    return events
+
+
+def msgpack_events_with_stack(block: SolvedSpan) -> list[bytes]:
+    outer, inner = _stacks(block, _msgpack_call)
+    call, _ = block.small_transfer()
+    depth = len(outer) + call.disks + 1
+    # The smaller the disk that moves, the more calls are open.
+    heads = [
+        b"\xa5stack" + _ARRAY_HEADS[max(0, depth - disk)] + b"".join(outer)
+        for disk in range(1, MAX_DISKS + 1)
+    ]
+    found, columns = positions(block, _MSGPACK), block.columns()
+    events = rows(
+        b"\x89\xa4type\xa4move\xa4step",
+        map(msgpack.Packer().pack, _steps(block)),
+        action_column(columns, _msgpack_action),
+        msgpack.packb(block.delay) + b"\xa6before",
+        found,
+        b"\xa5after",
+        found[1:],
+        map([b"", *heads].__getitem__, columns.disks),
+        inner,
+    )
+    events[-1] = pack(_last_fields(block))
+    return events
+
+
+def _json_rows(span: MoveSpan, *ending: bytes | Iterable[bytes]) -> list[bytes]:
+    found, steps = positions(span, _JSON), _steps(span)
+    exact = steps[: max(0, MAX_EXACT - span.step)]
+    heads = [b'{"type":"move","step":%d' % step for step in exact]
+    heads += [b'{"type":"move","step":"%d"' % step for step in steps[len(exact) :]]
+    return rows(
+        heads,
+        action_column(span.columns(), _json_action),
+        json.dumps(span.delay).encode() + b',"before":',
+        found,
+        b']},"after":',
+        found[1:],
+        *ending,
+    )
+
+
+def _steps(span: MoveSpan) -> range:
+    return range(span.step + 1, span.last_step + 1)
+
+
+def _stacks(
+    block: SolvedSpan, write: Callable[[Call, bool], bytes]
+) -> tuple[list[bytes], list[bytes]]:
+    """The large disks' calls, and for each move those of the small disks."""
+    call, done = block.small_transfer()
+    first = block.solution.calls_at(block.step + 1)
+    outer = [write(each, False) for each in first if each.disks > call.disks]
+    return outer, _inner_stacks(call, write)[done : done + block.count]
+
+
+@cache
+def _inner_stacks(call: Call, write: Callable[[Call, bool], bytes]) -> list[bytes]:
+    """With a blank after them, for a large disk's move."""
+    solution = solve_call(call).solution
+    stacks = []
+    for step in range(1, solution.total + 1):
+        *outer, last = solution.calls_at(step)
+        stacks.append(
+            b"".join([write(each, False) for each in outer]) + write(last, True)
+        )
+    return [*stacks, b""]
+
+
+def _last_fields(block: SolvedSpan) -> Fields:
+    """A block's last move may be a large disk's, so it goes the plain way."""
+    return move_fields(block.last_move(), block.solution.calls_at(block.last_step))
+
+
+@cache
+def _json_call(call: Call, is_last: bool) -> bytes:
+    return to_json(stack_fields(call)).encode() + (b"]}" if is_last else b",")
+
+
+@cache
+def _msgpack_call(call: Call, is_last: bool) -> bytes:
+    return pack(stack_fields(call))
+
+
+@cache
+def _json_action(disk: int, source: str, target: str) -> bytes:
+    return f',"disk":{disk},"from":"{source}","to":"{target}","delay":'.encode()
+
+
+@cache
+def _msgpack_action(disk: int, source: str, target: str) -> bytes:
+    return pack({"disk": disk, "from": source, "to": target})[1:] + b"\xa5delay"
