@@ -106,7 +106,7 @@ class Board:
         body = Box(x - width / 2, y - height / 2, width, height, colour, height / 3)
         # In grey, the lightest disks would fade into the paper without an outline.
         if is_marked:
-            yield body.grown(3, INK)
+            yield body.grown(min(3, height / 2), INK)
         else:
             yield body.grown(min(1, height / 8), SOFT)
         yield body

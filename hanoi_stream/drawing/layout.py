@@ -79,9 +79,11 @@ class _Sheet:
         lefts = [_MARGIN + index * (width + _GAP) for index in range(len(panels))]
         shapes: list[Shape] = []
         for left, panel in zip(lefts, panels, strict=True):
-            caption = Text(left + width / 2, top + 19, panel.caption, 17, SOFT, True)
+            if panel.caption:
+                x = left + width / 2
+                shapes.append(Text(x, top + 19, panel.caption, 17, SOFT, is_bold=True))
             board = Board(left + _GAP, top + 34, width - 2 * _GAP, panel.disks)
-            shapes += [caption, *board.draw(panel)]
+            shapes += board.draw(panel)
             self.y = max(self.y, board.bottom + 4)
             if lists_disks and not board.is_numbered:
                 lines = _list_disks(board, panel)

@@ -51,12 +51,19 @@ class Scene(NamedTuple):
     program: str = ""
 
 
-def move_title(step: int, action: str, *, undo: bool, wasteful: bool) -> str:
+def move_title(
+    step: int, action: str, *, total: int | None = None, undo: bool, wasteful: bool
+) -> str:
     title = f"Move {step:,}: {action}"
+    if total is not None:
+        title = f"Move {step:,} of {total:,}: {action}"
+    marks = []
     if undo:
-        title += " (undo)"
+        marks.append("undo")
     if wasteful:
-        title += " (wasteful)"
+        marks.append("wasteful")
+    if marks:
+        title += f" ({', '.join(marks)})"
     return title
 
 

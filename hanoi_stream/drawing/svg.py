@@ -22,7 +22,7 @@ def to_svg(scene: Scene) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}"'
             f' height="{height}" viewBox="0 0 {width} {height}"'
-            f' font-family="{_FONTS}">',
+            f' font-family="{_FONTS}" xml:space="preserve">',
             f"<title>{_content(printable(scene.title))}</title>",
             f"<desc>{_content(printable(_describe(scene)))}</desc>",
             _element(Box(0, 0, width, height, PAPER)),
@@ -39,7 +39,8 @@ def _describe(scene: Scene) -> str:
         stacks = [
             f"peg {peg}: {describe_stack(stack)}" for peg, stack in panel.stacks.items()
         ]
-        sentences.append(f"{panel.caption}: {'; '.join(stacks)}.")
+        caption = panel.caption or "The board"
+        sentences.append(f"{caption}: {'; '.join(stacks)}.")
     sentences += [note.text for note in scene.notes]
     if scene.calls:
         sentences.append(f"Open calls: {'; '.join(scene.calls)}.")

@@ -12,7 +12,8 @@ TICKS_A_SECOND = 100
 
 _FEWEST_TICKS = 2
 _MOST_TICKS = 2**16 - 1
-_FIRST_HOLD = 1.0
+_FIRST_REST = 1.0
+_LAST_REST = 0.5
 _FLIGHT_SHARE = 0.8  # of a move's delay
 _LONGEST_FLIGHT = 0.7
 _FLIGHT_FRAME = 0.03
@@ -28,7 +29,7 @@ class Frame(NamedTuple):
 
 
 def plan_frames(delays: Sequence[float]) -> Iterator[Frame]:
-    """All frames up to the last landing. What follows it is the caller's to show."""
+    """All frames, from a rest at the start to a rest after the last landing."""
     shown = 0, 0.0
     since = 0
     for seconds, done, share in _moments(delays):
@@ -41,7 +42,7 @@ def plan_frames(delays: Sequence[float]) -> Iterator[Frame]:
 
 def _moments(delays: Sequence[float]) -> Iterator[tuple[float, int, float]]:
     """The time, the moves done and the share, whenever there is something new."""
-    landing = _FIRST_HOLD
+    landing = _FIRST_REST
     for done, delay in enumerate(delays):
         landing += min(delay, _MOST_TICKS / TICKS_A_SECOND)
         flight = min(_FLIGHT_SHARE * delay, _LONGEST_FLIGHT)
@@ -50,3 +51,4 @@ def _moments(delays: Sequence[float]) -> Iterator[tuple[float, int, float]]:
             share = number / count
             yield landing - (1 - share) * flight, done, share
         yield landing, done + 1, 0.0
+    yield landing + _LAST_REST, len(delays), 0.0

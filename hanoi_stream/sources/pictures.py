@@ -38,7 +38,8 @@ _READING_TIME = 2.5  # for each note
 def move_picture(hello: Hello, move: Move, kind: Literal["svg", "png"]) -> bytes:
     """One move, before and after, with its calls."""
     panels = before_and_after(move.before, move.after, move.source, move.target)
-    scene = Scene(_title(move), panels, _subtitle(hello), _move_notes(hello, move))
+    title = _title(move, hello.total)
+    scene = Scene(title, panels, str(hello.puzzle), _move_notes(hello, move))
     if move.calls is not None:
         return _encode(_with_calls(scene, hello, move.calls), kind)
     calls = solution_of(hello.puzzle).calls_behind(move) or []
@@ -63,27 +64,31 @@ def animation(
     progress: Progress,
 ) -> bytes:
     """A GIF of the moves from `hello.step` on. Without a `rate`, at their own pace."""
+    # The note on a wasteful move stays, since one move is too short to read it.
+    waste = next((move for move in moves if move.wasteful), None)
+    notes = _move_notes(hello, waste) if waste else []
     last = _ending(hello, moves[-1].after if moves else hello.pegs, end)
-    # A note stays once it has come, since a single move is too short to read it.
-    notes = [note for move in moves for note in _move_notes(hello, move)]
     last = last._replace(notes=[*notes, *last.notes])
-    first_noted = min((move.step for move in moves if move.wasteful), default=0)
+
+    def scene_at(done: int, share: float) -> Scene:
+        if share:
+            move = moves[done]
+            flight = Flight(move.source, move.target, share)
+            panel = Panel("", move.before, move.disk, flight=flight)
+        elif done:
+            move = moves[done - 1]
+            panel = Panel("", move.after, move.disk)
+        else:
+            return _position(hello, hello.step, hello.pegs)
+        scene = Scene(_title(move), [panel], str(hello.puzzle))
+        if waste and move.step >= waste.step:
+            return scene._replace(notes=notes)
+        return scene
 
     def frames() -> Iterator[tuple[Scene, int]]:
         for done, share, ticks in plan_frames(_delays(moves, rate)):
             progress(done, len(moves))
-            if share:
-                step, scene = moves[done].step, _flying(hello, moves[done], share)
-            elif done:
-                step, scene = moves[done - 1].step, _landed(hello, moves[done - 1])
-            else:
-                step, scene = hello.step, _standing(hello, hello.step, hello.pegs, "")
-            if step >= first_noted:
-                scene = scene._replace(notes=notes)
-            yield scene, ticks
-        if moves:
-            landed = _landed(hello, moves[-1])._replace(notes=notes)
-            yield landed, round(_PLEASANT_DELAY * TICKS_A_SECOND)
+            yield scene_at(done, share), ticks
         hold = _LAST_HOLD + _READING_TIME * len(last.notes)
         yield last, round(hold * TICKS_A_SECOND)
         progress(len(moves), len(moves))
@@ -98,21 +103,21 @@ def _encode(scene: Scene, kind: Literal["svg", "png"]) -> bytes:
 
 
 def _delays(moves: Sequence[Move], rate: float | None) -> list[float]:
+    if rate == 0:
+        return [0.0] * len(moves)  # as everywhere, it means no waiting
     if rate is not None:
-        return [1 / rate if rate else 0.0] * len(moves)
+        return [1 / rate] * len(moves)
     delays = [min(move.delay, _LONGEST_DELAY) for move in moves]
     if delays and median(delays) < _SHORTEST_SEEN_DELAY:
         return [_PLEASANT_DELAY] * len(moves)
     return delays
 
 
-def _title(move: Move) -> str:
+def _title(move: Move, total: int | None = None) -> str:
     action = Action(move.disk, move.source, move.target)
-    return move_title(move.step, str(action), undo=move.undo, wasteful=move.wasteful)
-
-
-def _subtitle(hello: Hello) -> str:
-    return str(hello.puzzle)
+    return move_title(
+        move.step, str(action), total=total, undo=move.undo, wasteful=move.wasteful
+    )
 
 
 def _move_notes(hello: Hello, move: Move) -> list[Note]:
@@ -135,27 +140,19 @@ def _with_calls(scene: Scene, hello: Hello, calls: Sequence[ProgramCall]) -> Sce
     )
 
 
-def _flying(hello: Hello, move: Move, share: float) -> Scene:
-    flight = Flight(move.source, move.target, share)
-    panel = Panel("", move.before, move.disk, flight=flight)
-    return Scene(_title(move), [panel], _subtitle(hello))
-
-
-def _landed(hello: Hello, move: Move) -> Scene:
-    return Scene(_title(move), [Panel("", move.after, move.disk)], _subtitle(hello))
-
-
-def _standing(hello: Hello, step: int, pegs: Pegs, caption: str) -> Scene:
-    title = f"After {counted(step, 'move')}" if step else "The start"
-    return Scene(title, [Panel(caption, pegs)], _subtitle(hello))
+def _position(hello: Hello, step: int, pegs: Pegs) -> Scene:
+    if step == 0:
+        title = "The start"
+    elif pegs == hello.goal:
+        title = f"Solved in {counted(step, 'move')}"
+    else:
+        title = f"After {counted(step, 'move')}"
+    return Scene(title, [Panel("", pegs)], str(hello.puzzle))
 
 
 def _ending(hello: Hello, pegs: Pegs, end: End) -> Scene:
     if end.reason != "illegal":
-        scene = _standing(hello, end.step, pegs, "")
-        if pegs == hello.goal:
-            return scene._replace(title=f"Solved in {counted(end.step, 'move')}")
-        return scene
+        return _position(hello, end.step, pegs)
     step = end.step + 1
     title = f"Move {step:,} is illegal"
     reason = end.message or "it broke a rule"
@@ -164,8 +161,8 @@ def _ending(hello: Hello, pegs: Pegs, end: End) -> Scene:
         title += f": {end.attempt}"
         reason += f"; {advice(end.attempt.better)}"
         panel = _tried(pegs, end.attempt)
-    note = Note("bad", f"{reason[0].upper()}{reason[1:]}.")
-    return Scene(title, [panel], _subtitle(hello), [note, *_blame_notes(hello, step)])
+    rule = Note("bad", f"{reason[0].upper()}{reason[1:]}.")
+    return Scene(title, [panel], str(hello.puzzle), [rule, *_blame_notes(hello, step)])
 
 
 def _tried(pegs: Pegs, attempt: Attempt) -> Panel:
