@@ -130,13 +130,15 @@ class Judge:
 def after_legal(pegs: Pegs, actions: Columns) -> Pegs | None:
     """Where many moves lead, or None if one is illegal. Only a Judge says why."""
     stacks = {peg: [_FLOOR, *stack] for peg, stack in pegs.items()}
-    if not stacks.keys() >= {*actions.sources, *actions.targets}:
+    disks, *routes = actions
+    sources, targets = (map(stacks.__getitem__, names) for names in routes)
+    try:
+        for disk, source, target in zip(disks, sources, targets, strict=True):
+            if target[-1] <= disk or source.pop() != disk:
+                return None
+            target.append(disk)
+    except KeyError:  # no such peg
         return None
-    for disk, source, target in zip(*actions, strict=True):
-        pile = stacks[target]
-        if pile[-1] <= disk or stacks[source].pop() != disk:
-            return None
-        pile.append(disk)
     return {peg: stack[1:] for peg, stack in stacks.items()}
 
 

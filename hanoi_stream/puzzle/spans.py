@@ -111,12 +111,14 @@ class MoveSpan(ABC):
 class PlayedSpan(MoveSpan):
     """Anybody's moves, which a judge has found legal.
 
-    `extras` may also hold steps outside the span, so that cuts can share it.
+    `extras` may also hold steps outside the span, so that cuts can share it. `end` is
+    the position after the last move, where that is at hand.
     """
 
     start: Pegs
     actions: Columns
     extras: Extras = field(default_factory=dict)
+    end: Pegs | None = None
 
     @property
     def has_extras(self) -> bool:
@@ -134,6 +136,8 @@ class PlayedSpan(MoveSpan):
         return self.extras.get(step, {})
 
     def pegs_at(self, step: int) -> Pegs:
+        if self.end and step == self.last_step:
+            return copy(self.end)
         pegs = copy(self.start)
         _, sources, targets = self.actions.slice(0, step - self.step)
         for source, target in zip(sources, targets, strict=True):

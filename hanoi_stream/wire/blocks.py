@@ -42,7 +42,6 @@ from hanoi_stream.wire.events import extra_fields
 from hanoi_stream.wire.positions import (
     AS_BYTES,
     Spelling,
-    action_column,
     positions,
     transfer_positions,
 )
@@ -57,6 +56,7 @@ _HEAD = (
     b"\x88\xa4type\xa4move\xa4step\xcf%b\xa4disk%c\xa4from\xa1%b\xa2to\xa1%b"
     b"\xa5delay\xcb%b\xa6before"
 )
+_BLANK_HEAD = _HEAD % (bytes(8), 0, b"?", b"?", bytes(8))
 _AFTER = b"\xa5after"
 _MAP_OF_NINE = b"\x89"
 _PEG_KEYS = {"A": b"\x83\xa1A\xdc\0", "B": b"\xa1B\xdc\0", "C": b"\xa1C\xdc\0"}
@@ -178,16 +178,16 @@ def _template(call: Call, heights: tuple[int, ...]) -> bytearray:
 
 def _join(actions: Columns, found: list[bytes]) -> bytearray:
     """Events whose steps and delays are zero."""
-    parts = [_AFTER] * (4 * len(actions.disks))
-    parts[0::4] = action_column(actions, _blank_head)
+    count = len(actions.disks)
+    parts = [_BLANK_HEAD, b"", _AFTER, b""] * count
     parts[1::4] = found[:-1]
     parts[3::4] = found[1:]
-    return bytearray().join(parts)
-
-
-@cache
-def _blank_head(disk: int, source: str, target: str) -> bytes:
-    return _HEAD % (bytes(8), disk, source.encode(), target.encode(), bytes(8))
+    events = bytearray().join(parts)
+    width = len(events) // count
+    events[_DISK_OFFSET::width] = actions.disks
+    events[_SOURCE_OFFSET::width] = actions.sources.encode()
+    events[_TARGET_OFFSET::width] = actions.targets.encode()
+    return events
 
 
 def _write_timing(events: bytearray, block: MoveSpan) -> None:

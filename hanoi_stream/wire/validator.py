@@ -107,10 +107,9 @@ class Validator:
         while done < count:
             step = self.step + done
             size = min(count - done, BLOCK - step % BLOCK)
-            block = PlayedSpan(
-                step, size, delay, pegs, actions.slice(done, done + size)
-            )
-            after = after_legal(pegs, block.actions)
+            some = actions.slice(done, done + size)
+            after = after_legal(pegs, some)
+            block = PlayedSpan(step, size, delay, pegs, some, end=after)
             if after is None or not data.startswith(encode_span(block), done * width):
                 return []
             spans.append(block)
