@@ -17,9 +17,17 @@ from statistics import median, quantiles
 
 from tests.benchmarks import classroom
 from tests.benchmarks import contenders as run
+from tests.benchmarks.formats import formats
 from tests.benchmarks.games import games
 from tests.benchmarks.load import audience, upgrade
-from tests.benchmarks.measure import ROUNDS, interleaved, missed, ratio, report, timed
+from tests.benchmarks.measure import (
+    ROUNDS,
+    interleaved,
+    missed,
+    report,
+    report_ratio,
+    timed,
+)
 from tests.benchmarks.peers import DISKS
 from tests.benchmarks.tracing import tracing
 from tests.support import PROGRAM, Server, next_event, output, wait_for
@@ -68,7 +76,7 @@ def race(count, folder, ours, floors):
     for name, rates in results.items():
         report(f"{name}, thousand messages a second", median(rates) / 1000)
     for name in list(results)[1:]:
-        report(f"ours / {name}", ratio(results["ours"], results[name]), floors[name])
+        report_ratio(f"ours / {name}", results["ours"], results[name], floors[name])
 
 
 def single(folder):
@@ -112,7 +120,7 @@ def p99(steps):
 
 
 def lateness(folder):
-    for count, most in ((1000, 2), (5000, 3)):
+    for count, most in ((1000, 2), (5000, 2)):
         print(f"{count:,} subscribers at 10 moves a second")
         results = interleaved(
             ours=partial(run.ours_paced, count, folder),
@@ -121,8 +129,8 @@ def lateness(folder):
         ours, sizes = zip(*results["ours"], strict=True)
         report("ours, p99 lateness in ms", 1000 * median(map(p99, ours)))
         report("limit, p99 lateness in ms", 1000 * median(map(p99, results["limit"])))
-        report(
-            "ours / limit", ratio(map(p99, ours), map(p99, results["limit"])), most=most
+        report_ratio(
+            "ours / limit", map(p99, ours), map(p99, results["limit"]), most=most
         )
         growth = [
             median(map(median, late[-20:])) / median(map(median, late[:20]))
@@ -150,9 +158,10 @@ def recorder(folder):
         )
         seconds, peaks, sizes = zip(*results["ours"], strict=True)
         report("22 disks, thousand moves a second", 2**22 / median(seconds) / 1000)
-        report(
+        report_ratio(
             "ours / the baseline's sending",
-            ratio([2**22 / s for s in seconds], results["baseline"]),
+            [2**22 / s for s in seconds],
+            results["baseline"],
             12,
         )
         report("bytes a move", median(sizes) / 2**22, most=13)
@@ -161,8 +170,8 @@ def recorder(folder):
             few=partial(record, DISKS, 10**6), many=partial(record, DISKS, 10**7)
         )
         few, many = (list(zip(*results[name], strict=True)) for name in results)
-        report("time for 10M moves / for 1M", ratio(many[0], few[0]), most=11)
-        report("memory for 10M moves / for 1M", ratio(many[1], few[1]), most=1.25)
+        report_ratio("time for 10M moves / for 1M", many[0], few[0], most=11)
+        report_ratio("memory for 10M moves / for 1M", many[1], few[1], most=1.25)
 
 
 def first_move(server, path):
@@ -198,7 +207,7 @@ def recording(folder):
                 }
             )
             report(f"{what} at step {far:.2g}, ms", 1000 * median(results["far"]))
-            report("that / at step 0", ratio(results["far"], results["near"]), most=3)
+            report_ratio("that / at step 0", results["far"], results["near"], most=3)
 
 
 def printing(folder):
@@ -218,9 +227,10 @@ def printing(folder):
     )
     assert (folder / "ours").read_bytes() == (folder / "plain").read_bytes()
     report("ours, seconds", median(results["ours"]))
-    report(
+    report_ratio(
         "times as fast as a recursive Python program",
-        ratio(results["plain"], results["ours"]),
+        results["plain"],
+        results["ours"],
         1,
     )
 
@@ -240,7 +250,7 @@ def checking(folder):
         )
         ours, plain = ([seconds for seconds, _ in runs] for runs in results.values())
         report("ours, seconds", median(ours))
-        report("times as fast as a loop with one regex", ratio(plain, ours), 1)
+        report_ratio("times as fast as a loop with one regex", plain, ours, 1)
         report("MB", max(peak for _, peak in results["ours"]) / 1e6, most=100)
     print("check of 17M moves as arrows")
     seconds, peak = timed(*PROGRAM, "check", written(24, "arrows"))
@@ -318,6 +328,7 @@ CASES = {
     for case in (
         single,
         positions,
+        formats,
         fanout,
         lateness,
         recorder,

@@ -30,7 +30,7 @@ from tests.support import (
 )
 
 HERE = Path(__file__).parent
-SECONDS, WARM_UP = 1.5, 0.5
+SECONDS, WARM_UP = 1.0, 0.4
 NATS = which("nats-server") or which("nats-server", path="/usr/sbin")
 NODE = which("node") if (HERE / "node_modules/ws").exists() else None
 PACED_RATE, PACED_STEPS = 10, 60

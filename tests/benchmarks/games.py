@@ -18,7 +18,7 @@ from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from tests.benchmarks import contenders as run
 from tests.benchmarks.load import audience, upgrade
-from tests.benchmarks.measure import interleaved, ratio, report
+from tests.benchmarks.measure import interleaved, report, report_ratio
 from tests.benchmarks.peers import DISKS, ready_payloads
 from tests.games import KEY, client_frame, control_socket, flood, read_reply, shuttle
 from tests.network import Nats
@@ -174,9 +174,9 @@ def games(folder):
     results = interleaved(**contenders)
     for name, rates in results.items():
         report(f"{name}, thousand a second", median(rates) / 1000)
-    report("ours / baseline", ratio(results["ours"], results["baseline"]), 0.25)
+    report_ratio("ours / baseline", results["ours"], results["baseline"], 0.25)
     if run.NATS:
-        report("ours / JetStream", ratio(results["ours"], results["JetStream"]))
+        report_ratio("ours / JetStream", results["ours"], results["JetStream"])
 
     print(f"from a move's send to its arrival at {VIEWERS} viewers")
     ours, limit = interleaved(
@@ -184,7 +184,7 @@ def games(folder):
     ).values()
     report("ours, p99 in ms", 1000 * median(ours))
     report("an fsync and a pass over raw sockets, p99 in ms", 1000 * median(limit))
-    report("ours / that", ratio(ours, limit), most=3)
+    report_ratio("ours / that", ours, limit, most=3)
 
     print(f"{PLAYERS} players at 2 moves a second, with the wall open")
     many, one = interleaved(
@@ -193,7 +193,7 @@ def games(folder):
     allowed = max(0.05, 5 * median(one))
     report("one player, p99 in ms", 1000 * median(one))
     report("they, p99 in ms", 1000 * median(many), most=1000 * allowed)
-    report("they / one player", ratio(many, one))
+    report_ratio("they / one player", many, one)
 
     print("the server's memory for one game")
     few, many = memory(folder)

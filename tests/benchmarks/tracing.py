@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from tests.benchmarks.measure import interleaved, ratio, report, timed
+from tests.benchmarks.measure import interleaved, report, report_ratio, timed
 from tests.support import PROGRAM
 from tests.tracing.programs import textbook
 
@@ -26,7 +26,7 @@ def compare(folder, path, runner, ways):
     )
     report("alone, seconds", median(results["alone"]))
     for name, (_, most) in ways.items():
-        report(f"{name} / alone", ratio(results[name], results["alone"]), most=most)
+        report_ratio(f"{name} / alone", results[name], results["alone"], most=most)
 
 
 def tracing(folder):

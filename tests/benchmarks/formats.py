@@ -1,0 +1,55 @@
+"""Every kind of stream against the default one, each with one reader."""
+
+from functools import partial
+from statistics import median
+
+from tests.benchmarks import contenders as run
+from tests.benchmarks.measure import interleaved, report, report_ratio, timed
+from tests.benchmarks.peers import DISKS, FRAME
+from tests.support import PROGRAM, Server, output, random_moves
+
+SOLVE = f"/solve?disks={DISKS}"
+WALK_MOVES, PRINTED_DISKS = 6 * 10**6, 22
+ENCODINGS = {
+    "JSON": "&encoding=json",
+    "stack=1": "&stack=1",
+    "JSON with stack=1": "&encoding=json&stack=1",
+}
+
+
+def printed_moves_a_second(folder, form):
+    command = "solve", "--disks", PRINTED_DISKS, "--format", form
+    with (folder / "printed").open("wb") as file:
+        seconds, _ = timed(*PROGRAM, *command, stdout=file)
+    (folder / "printed").unlink()
+    return 2**PRINTED_DISKS / seconds
+
+
+def formats(folder):
+    print("1 subscriber, unpaced, against the default stream")
+    walk = random_moves(DISKS, WALK_MOVES)
+    output("record", "-", "--disks", DISKS, "-o", folder / "walk.hanoi", input=walk)
+    with Server(folder=folder) as server:
+        bytes_a_second = partial(run.throughput, server.port, 1, 1)
+        results = interleaved(
+            default=partial(bytes_a_second, SOLVE),
+            **{
+                name: partial(bytes_a_second, SOLVE + q)
+                for name, q in ENCODINGS.items()
+            },
+            walk=partial(bytes_a_second, "/recordings/walk?rate=0"),
+            jsonl=partial(printed_moves_a_second, folder, "jsonl"),
+            csv=partial(printed_moves_a_second, folder, "csv"),
+        )
+    default = results["default"]
+    report("default, MB a second", median(default) / 1e6)
+    for name in ENCODINGS:
+        report_ratio(f"{name} / default, in bytes", results[name], default, 0.33)
+    report_ratio(
+        "a recording of random moves / default", results["walk"], default, 0.17
+    )
+    moves = [size / FRAME for size in default]
+    for form in ("jsonl", "csv"):
+        report_ratio(
+            f"solve --format {form} / default, in moves", results[form], moves, 0.25
+        )
