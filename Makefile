@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench fuzz
+.PHONY: demo test lint bench fuzz pictures
 
 demo: .venv/.product
 	@$(BIN)/hanoi-stream demo
@@ -25,6 +25,9 @@ bench: .venv/.test
 
 fuzz: .venv/.test .venv/.fuzz
 	$(BIN)/python -m tests.fuzz $(TARGETS)
+
+pictures: .venv/.test
+	$(BIN)/python -m docs.pictures
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
