@@ -69,7 +69,8 @@ def _source_line(program: Program, number: int, mark: str, style: str) -> Text:
     lines = _split_lines(program.source)
     code = lines[number - 1] if 0 < number <= len(lines) else ""
     code = printable(code.strip().expandtabs(_TAB)[:500])
-    return Text(f"{mark} {number} │ {code}", style)
+    digits = len(str(len(lines)))
+    return Text(f"{mark} {number:{digits}} │ {code}", style)
 
 
 @lru_cache(maxsize=1)

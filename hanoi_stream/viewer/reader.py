@@ -55,6 +55,12 @@ async def _read(
             async with source.open(part) as feed:
                 deliver(feed.hello)
                 async for event in feed.events:
-                    deliver(event.last_move() if isinstance(event, MoveSpan) else event)
+                    if not isinstance(event, MoveSpan):
+                        deliver(event)
+                    elif part.fps:
+                        deliver(event.last_move())  # the others would not be seen
+                    else:
+                        for move in event.moves():
+                            deliver(move)
         except HanoiError as error:
             deliver(error)

@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from hanoi_stream.errors import HanoiError
-from hanoi_stream.puzzle.calls import Program
 from hanoi_stream.puzzle.rules import Action, advice
 from hanoi_stream.viewer.frames import Moment
 from hanoi_stream.viewer.player import Player
@@ -95,28 +94,26 @@ def pace_label(player: Player) -> str:
 def notices(player: Player) -> list[Notice]:
     hello, ending = player.hello, player.ending
     lines = [Notice("warn", text) for text in _warnings(player)]
+    program = hello.program if hello else None
+    if program and program.blame:
+        lines.append(Notice("bad", program.blame.message))
+    if hello and hello.first_wasteful:
+        step, better = hello.first_wasteful
+        text = f"Move {step:,} is the first wasteful one; {advice(better)}."
+        lines.append(Notice("warn", text))
     if hello and hello.first_illegal:
         step, reason = hello.first_illegal
         text = f"Move {step:,} is illegal: {reason}"
         if ending and ending.attempt:
             text += f"; {advice(ending.attempt.better)}"
         lines.append(Notice("bad", f"{text}."))
-    if hello and hello.program:
-        lines += [Notice("bad", text) for text in _faults(hello.program)]
+    if program and program.crash:
+        lines.append(Notice("bad", program.crash))
     if player.trouble:
         lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
     elif outcome := _outcome(player):
         lines.append(outcome)
     return lines
-
-
-def _faults(program: Program) -> list[str]:
-    faults = []
-    if program.blame:
-        faults.append(program.blame.message)
-    if program.crash:
-        faults.append(program.crash)
-    return faults
 
 
 def _outcome(player: Player) -> Notice | None:
@@ -141,9 +138,6 @@ def _warnings(player: Player) -> list[str]:
         texts.append("This stream is still being written.")
     if player.mode == "live" and player.focus is not None:
         texts.append(f"The presenter has gone back from step {player.reached:,}.")
-    if hello and hello.first_wasteful:
-        step, better = hello.first_wasteful
-        texts.append(f"Move {step:,} is the first wasteful one; {advice(better)}.")
     return texts
 
 

@@ -23,7 +23,7 @@ import { describeMove, numeral } from "./wording.js";
  * @property {bigint} since
  * @property {bigint} until
  * @property {boolean} [hasParts] A call that only makes one move has none to show.
- * @property {Call} [call] The textbook's call, if it is made in full.
+ * @property {Call} [call] The textbook's call.
  * @property {boolean} [isRough] It may end before `until`.
  */
 
@@ -82,19 +82,29 @@ export function depthInside({ kind, depth }) {
  * @returns {Part}
  */
 export function partAt(event, depth) {
-  const until = event.type === "move" ? event.step : event.step + 1n;
+  const move = movePart(event, depth);
   const frames = framesAt(event) ?? [];
   const frame = frames.at(depth);
-  if (!frame) {
-    const action = event.type === "move" ? event : event.attempt;
-    const text = action ? describeMove(action) : "an illegal move";
-    return { kind: "move", text, depth, since: until - 1n, until };
-  }
+  if (!frame) return move;
   if (frame.call) return textbookPart(frame.call, depth, frame.since);
   // Whatever a file claims, a call opens before its move.
-  const since = min(frame.since, until - 1n);
-  const hasParts = frames.length > depth + 1 || until - since > 1n;
-  return { kind: "call", text: frame.text, depth, since, until, hasParts };
+  const since = min(frame.since, move.since);
+  const hasParts = frames.length > depth + 1 || since < move.since;
+  return { ...move, kind: "call", text: frame.text, since, hasParts };
+}
+
+/**
+ * @param {Move | End} event An `end` stands for the illegal move after it.
+ * @param {number} depth
+ * @returns {Part}
+ */
+function movePart(event, depth) {
+  if (event.type === "move") {
+    const text = describeMove(event);
+    return { kind: "move", text, depth, since: event.step - 1n, until: event.step };
+  }
+  const text = event.attempt ? describeMove(event.attempt) : "an illegal move";
+  return { kind: "move", text, depth, since: event.step, until: event.step + 1n };
 }
 
 /**
@@ -112,11 +122,10 @@ export async function readParts(whole, first, lookup) {
     const event = await lookup.eventAt(step);
     const part = partAt(event, depth);
     const frames = framesAt(event) ?? [];
-    const isAtOwnMove = part.call && frames.length === 1;
+    const isAtOwnMove = part.call && part.hasParts && frames.length === 1;
     if (!isAtOwnMove || (await hasBegun(frames[0], step))) return part;
     // Between two arbitrary positions, some calls are only their own move.
-    const { kind, text } = part;
-    return { kind, text, depth, since: step - 1n, until: step };
+    return movePart(event, depth);
   }
 
   /** @type {(frame: Frame, step: bigint) => Promise<boolean>} */

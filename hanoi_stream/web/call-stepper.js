@@ -88,12 +88,15 @@ export class CallStepper {
   /** Brings `moment` up to date. Call it before drawing. */
   followPlayer() {
     const { pegs, still, finished, step, wanted, reached } = this.#player;
-    const isThere = (still || finished) && wanted === this.#step;
+    // An illegal move has the position of the last step.
+    const target = min(wanted, reached);
+    const isSameStep = this.#step !== null && min(this.#step, reached) === target;
+    const isThere = (still || finished) && isSameStep;
     if (pegs === null || (this.#hasArrived && !isThere)) this.leave();
-    if (!isThere) return;
+    if (pegs === null || !isThere) return;
     this.#hasArrived = true;
     // Until the player has the position, the moment before goes with the old one.
-    if (step === min(wanted, reached)) this.moment = this.#passed.at(-1) ?? null;
+    if (step === target) this.moment = this.#passed.at(-1) ?? null;
     if (this.isBusy) this.#work(); // presses may have waited for the class
   }
 
@@ -158,9 +161,9 @@ export class CallStepper {
     this.#step = step;
     this.#passed = passed;
     const leader = this.#findLeader();
-    // A session cannot be led to an illegal move, which only its viewers draw.
-    this.#hasArrived = leader === null || step > leader.farthest;
-    (leader ?? this.#player).goTo(step);
+    this.#hasArrived = leader === null;
+    if (leader) leader.goTo(min(step, leader.farthest));
+    else this.#player.goTo(step);
   }
 
   /**

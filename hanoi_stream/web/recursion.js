@@ -26,7 +26,9 @@ export class Recursion {
   #reader;
   #stepper;
   #onChange;
-  #isWanted = wasWanted();
+  /** "shown", "hidden", or null until somebody chooses. */
+  #choice = recall("localStorage", "calls");
+  #phone = matchMedia(PHONE);
   #sourceView = new SourceView();
   #treeView = new TreeView(
     (row) => this.#choose(row),
@@ -46,12 +48,13 @@ export class Recursion {
     this.#reader = reader;
     this.#stepper = stepper;
     this.#onChange = onChange;
+    this.#phone.onchange = onChange;
   }
 
   toggle() {
     if (this.#player.hello?.game) return;
-    this.#isWanted = !this.#isWanted;
-    remember("localStorage", "calls", this.#isWanted ? "shown" : "hidden");
+    this.#choice = this.#isWanted ? "hidden" : "shown";
+    remember("localStorage", "calls", this.#choice);
     this.#stepper.leave();
     this.#onChange();
   }
@@ -85,6 +88,12 @@ export class Recursion {
     }
   }
 
+  /** Until somebody chooses, a phone keeps its room for the boards. */
+  get #isWanted() {
+    if (this.#choice === null) return !this.#phone.matches;
+    return this.#choice === "shown";
+  }
+
   /** @returns {Present} */
   get #present() {
     const { step, move, ending, showsIllegal } = this.#player;
@@ -114,7 +123,7 @@ export class Recursion {
     const frames = moment?.frames ?? framesAt(event) ?? [];
     const lines = frames.map(({ line }) => line);
     const wrong = blame?.step === step && !moment ? blame.line : null;
-    setText(byId("source-name"), printable(program?.name ?? "The recursion"));
+    setText(byId("source-name"), printable(program?.name ?? "Recursion"));
     this.#sourceView.draw(program?.source ?? PSEUDOCODE, lines, wrong);
   }
 
@@ -134,13 +143,6 @@ export class Recursion {
         depth === chosen?.depth && since === chosen.since && !isRough,
     );
   }
-}
-
-/** Until somebody chooses, a phone keeps its room for the boards. */
-function wasWanted() {
-  const choice = recall("localStorage", "calls");
-  if (choice === null) return !matchMedia(PHONE).matches;
-  return choice === "shown";
 }
 
 /**

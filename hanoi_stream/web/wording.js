@@ -137,6 +137,7 @@ export function notices(player) {
   if (player.mode === "live" && player.focus !== null) {
     warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
   }
+  if (hello?.blame) lines.push({ tone: "bad", text: printable(hello.blame.message) });
   if (hello?.first_wasteful) {
     const { step, better } = hello.first_wasteful;
     warn(`Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`);
@@ -147,9 +148,7 @@ export function notices(player) {
     if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
     lines.push({ tone: "bad", text: `${text}.` });
   }
-  for (const fault of [hello?.blame?.message, hello?.crash]) {
-    if (fault) lines.push({ tone: "bad", text: printable(fault) });
-  }
+  if (hello?.crash) lines.push({ tone: "bad", text: printable(hello.crash) });
   const outcome = outcomeOf(player);
   if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
   else if (outcome) lines.push(outcome);

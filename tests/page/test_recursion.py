@@ -1,0 +1,127 @@
+"""The source, the call tree, and stepping through calls."""
+
+from playwright.sync_api import expect
+
+from hanoi_stream import Puzzle
+from tests.page.support import (
+    LIVE,
+    PRESENTER,
+    axe_violations,
+    button,
+    go_to,
+    has_board,
+    press,
+    shows,
+)
+from tests.players import programs
+
+
+def has_open_calls(page, *texts):
+    expect(page.locator("#calls .is-call.open")).to_have_text(list(texts))
+
+
+def has_marked_lines(page, *numbers):
+    marked = page.locator("#source .open")
+    expect(marked).to_have_count(len(numbers))
+    for index, number in enumerate(numbers):
+        expect(marked.nth(index)).to_have_attribute("data-line", str(number))
+
+
+def has_boards(page, before, after):
+    has_board(page.locator("#before"), Puzzle(before).start)
+    has_board(page.locator("#after"), Puzzle(after).start)
+
+
+def test_the_textbook_solve_by_calls_and_returns(server, watch):
+    page = watch(f"{server.http}/?stream=solve&disks=4&step=7")
+    has_marked_lines(page, 2, 3, 4)
+    button(page, "Next call or return").click()
+    press(page, ".", ".", ".", ",")
+    shows(page, caption="Return from move 3 disks from A to B", step="Step 7 of")
+    has_open_calls(page, "move 4 disks from A to C via B")
+    has_marked_lines(page, 2)
+    expect(page.locator("#calls .is-call.finished")).to_have_count(7)
+
+    button(page, "move 3 disks from B to C via A").click()
+    shows(page, caption="move 3 disks from B to C via A: 7 moves", step="Step 8 of")
+    has_boards(page, "/3,2,1/4", "//4,3,2,1")
+    press(page, ".")
+    shows(page, caption="Call move 2 disks from B to A via C")
+    button(page, "Inside move 4 disks from A to C via B").click()
+    expect(page.locator("#calls li")).to_have_count(1)
+
+    page.goto(f"{server.http}/?stream=solve&disks=64&step=1")
+    expect(page.locator("#calls [aria-current]")).to_be_in_viewport()
+    button(page, "move 63 disks from B to C via A").click()
+    shows(page, step=f"Step {2**63:,} of", caption=f"{2**63 - 1:,} moves")
+
+    # Disk 3 moves alone here, though its move names a call of three disks.
+    page.goto(f"{server.http}/?stream=solve&start=3/2,1/&goal=C&step=1")
+    expect(page.locator("#calls [aria-level='1']")).to_have_text(
+        ["disk 3 from A to C", "move 2 disks from B to C via A"]
+    )
+
+
+def test_a_phone_has_the_calls_put_away_until_they_are_wanted(server, watch):
+    link = f"{server.http}/?stream=solve&disks=4&step=7"
+    page = watch(link, viewport={"width": 375, "height": 553})
+    expect(page.locator("#recursion")).to_be_hidden()
+    button(page, "Calls").click()
+    page.reload()
+    expect(page.locator("#source")).to_be_visible()
+    press(page, "c")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.reload()
+    shows(page, step="Step 7 of")
+    expect(page.locator("#recursion")).to_be_hidden()
+
+
+def test_the_presenter_leads_by_calls_and_nobody_sees_the_future(serve, watch):
+    server = serve("--disks", 3, "--paused")
+    server.control("seek", step=3)
+    presenter, pupil = watch(server.http + PRESENTER), watch(server.http + LIVE)
+    expect(pupil.locator("#calls li").last).to_have_text(
+        "move 1 disk from C to B via A"
+    )
+    press(presenter, ".", ".")
+    shows(presenter, caption="Return from move 2 disks")
+    press(presenter, ".")
+    shows(pupil, caption="Move 4:")
+
+    button(presenter, "move 3 disks from A to C via B").click()
+    shows(presenter, after="So far, at step 4")
+    has_boards(presenter, "3,2,1//", "/2,1/3")
+    shows(pupil, step="Step 0 of", state="Live, paused")
+
+
+def test_a_traced_program_shows_its_own_calls_and_faults(serve, watch, tmp_path):
+    programs.trace(tmp_path, "good", programs.recursive(9))
+    programs.trace(tmp_path, "bad", programs.with_swapped_arguments())
+    programs.trace(tmp_path, "loop", programs.LOOP_THAT_CRASHES)
+    recordings = f"{serve().http}/?stream=recordings"
+
+    page = watch(f"{recordings}/good&step=255")
+    shows(page, source="# </script><b>汉诺塔</b> שלום \\u001b[2J \\u202e xxx")
+    has_marked_lines(page, 5, 6, 7)
+    button(page, "hanoi(8, 'B', 'C', 'A')").click()
+    shows(page, caption="hanoi(8, 'B', 'C', 'A'): 255 moves", step="Step 256 of")
+    has_boards(page, "/8,7,6,5,4,3,2,1/9", "//9,8,7,6,5,4,3,2,1")
+    press(page, ",", ",")
+    shows(page, caption="Return from hanoi(8, 'A', 'B', 'C')")
+
+    page.goto(f"{recordings}/bad&step=3")
+    shows(page, notices="it should call hanoi(1, 'B', 'C', 'A')")
+    expect(page.locator("#source .wrong")).to_have_attribute("data-line", "7")
+    expect(page.locator("#no-calls")).to_be_empty()
+    assert axe_violations(page) == []
+    go_to(page, 5)
+    shows(page, caption="Move 5 is illegal")
+    expect(page.locator("#calls [aria-current]")).to_have_text(
+        "hanoi(1, 'C', 'B', 'A')"
+    )
+
+    page.goto(f"{recordings}/loop&step=321")
+    shows(page, notices="ZeroDivisionError")
+    expect(page.locator("#calls .is-group.open")).to_have_text(
+        ["moves 301 to 400", "moves 321 to 330"]
+    )
