@@ -27,7 +27,8 @@ from hanoi_stream.wire.blocks import encode_each, encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, waste_fields
 
-_FRAME_BYTES = 2**20  # well below the format's limit, since a seek reads a whole frame
+# A seek decodes a whole frame, and moves with extras are slow to decode.
+_MOST_WITH_EXTRAS = 2**18
 
 
 class FileLost(Unavailable):
@@ -101,6 +102,8 @@ class Writer:
             return
         # A program's calls can make a single block too large for a frame.
         for event in encode_each(block):
+            if len(self._pending) + len(event) > _MOST_WITH_EXTRAS:
+                self.flush()
             self._add(event, 1, block.delay)
         self.first_wasteful = self.first_wasteful or block.first_wasteful
 
@@ -145,8 +148,7 @@ class Writer:
             )
 
     def _add(self, events: bytes, moves: int, delay: float) -> None:
-        is_large = len(self._pending) + len(events) > _FRAME_BYTES
-        if is_large or self._pending_moves + moves > FRAME_MOVES:
+        if self._pending_moves + moves > FRAME_MOVES:
             self.flush()
         self._pending += events
         self._pending_moves += moves

@@ -1,7 +1,7 @@
 """The one place where foreign bytes become trusted moves, from a socket or a file."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from hanoi_stream.errors import Damaged, HanoiError, IllegalMove
 from hanoi_stream.puzzle.judge import Judge, after_legal
@@ -67,10 +67,10 @@ class Validator:
     def accept_moves(self, events: Iterable[Fields]) -> Iterator[MoveSpan]:
         if self._skipping:
             for fields in events:
-                yield self._accept_span([fields])
+                yield self._accept_span(iter([fields]))
             return
         for _, alike in groupby(events, lambda fields: fields.get("delay")):
-            yield self._accept_span(list(alike))
+            yield self._accept_span(alike)
 
     def accept_end(self, end: End) -> End:
         if end.step != self.step:
@@ -117,21 +117,22 @@ class Validator:
         self.step, self.pegs = self.step + count, pegs
         return spans
 
-    def _accept_span(self, events: list[Fields]) -> MoveSpan:
+    def _accept_span(self, events: Iterator[Fields]) -> MoveSpan:
         """Consecutive moves with one delay."""
-        with expecting("move", events[0]):
-            judge = self._judge_for(events[0])
+        first = next(events)
+        with expecting("move", first):
+            judge = self._judge_for(first)
             step, start = judge.step, copy(judge.pegs)
             actions = []
             extras = {}
-            for fields in events:
+            for fields in chain([first], events):
                 actions.append(_play(judge, fields))
                 found = read_extras(fields)
                 if found:
                     extras[judge.step] = found
-            delay = read_seconds("delay", events[0])
+            delay = read_seconds("delay", first)
         self.step, self.pegs = judge.step, judge.pegs
-        return PlayedSpan(step, len(events), delay, start, Columns.of(actions), extras)
+        return PlayedSpan(step, len(actions), delay, start, Columns.of(actions), extras)
 
     def _judge_for(self, first: Fields) -> Judge:
         step, pegs = self.step, self.pegs
