@@ -209,9 +209,13 @@ async def prepare(source: AnySource, subscription: Subscription) -> PlayerOption
     )
 
 
-async def show(source: AnySource, subscription: Subscription) -> End | None:
+async def show(
+    source: AnySource, subscription: Subscription, paused_at: int | None = None
+) -> End | None:
     """Run the viewer until the user quits. Returns the end, if that was on screen."""
     options = await prepare(source, subscription)
+    if paused_at is not None:
+        options = replace(options, step=paused_at, playing=False)
     async with background() as tasks:
         viewer = Viewer(source.title, source_reader(source, tasks), options)
         await viewer.run_until_quit()
