@@ -123,7 +123,9 @@ def _assemble(
         refusals=refusals,
         sessions=sessions,
         streams=Streams(sessions, folder, capacity, turns, counts, tasks),
-        pages=Pages(sessions, games, folder, archive, access, metrics, turns),
+        pages=Pages(
+            sessions, games, folder, archive, access, metrics, turns, origins.framers
+        ),
         control=ControlSockets(control, listener, capacity, refusals, turns),
     )
 

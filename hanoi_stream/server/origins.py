@@ -1,6 +1,7 @@
-"""Which browser pages may connect."""
+"""Which browser pages may connect, frame the viewer, and read the list of streams."""
 
 import logging
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ log = logging.getLogger(__name__)
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ANY, _FILE = "*", "null"
+_PLAIN = re.compile(r"https?://[\w.:\[\]-]+")
 
 
 class Origins:
@@ -38,6 +40,24 @@ class Origins:
                 is_own or origin in self._allowed or is_loopback(_hostname(origin))
             ):
                 return _refusal("origin", origin)
+        return None
+
+    @property
+    def framers(self) -> str:
+        """Who may put the page in a frame, as a content security policy says it."""
+        if _ANY in self._allowed:
+            return _ANY
+        # A policy would honour a wildcard host, which nothing else here does.
+        named = sorted(each for each in self._allowed if _PLAIN.fullmatch(each))
+        return " ".join(named) or "'none'"
+
+    def reader(self, headers: Headers) -> str | None:
+        """The request's origin, if its scripts may read the answer."""
+        for origin in map(str.lower, headers.get_all("Origin")):
+            if origin in self._allowed:
+                return origin
+            if _ANY in self._allowed:
+                return _ANY
         return None
 
     def _is_own_host(self, host: str) -> bool:

@@ -31,7 +31,7 @@ _MEDIA_TYPES = {
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; base-uri 'none'; form-action 'none'"
 )
 
 
@@ -55,12 +55,13 @@ class Pages:
     access: Access
     metrics: Metrics
     turns: Turns
+    framers: str
     assets: dict[str, tuple[bytes, str]] = field(default_factory=_load_assets)
 
     async def get(self, request: Request, query: Query) -> Response:
         """Raises BadRequest, Unauthorized or Unavailable."""
         if query.path in self.assets:
-            return response(HTTPStatus.OK, *self.assets[query.path])
+            return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
         if query.path == "/healthz":
             return self._health()
         if query.path not in ("/metrics", "/api/streams", "/api/qr"):
@@ -104,14 +105,16 @@ def _describe(session: Session) -> Fields:
     return {**status, "pegs": session.pegs_at(status["step"])}
 
 
-def response(status: HTTPStatus, body: bytes, media_type: str) -> Response:
+def response(
+    status: HTTPStatus, body: bytes, media_type: str, framers: str = "'none'"
+) -> Response:
     headers = {
         "Date": email.utils.formatdate(usegmt=True),
         "Connection": "close",
         "Content-Length": str(len(body)),
         "Content-Type": media_type,
         "Cache-Control": "no-store",
-        "Content-Security-Policy": _POLICY,
+        "Content-Security-Policy": f"{_POLICY}; frame-ancestors {framers}",
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }

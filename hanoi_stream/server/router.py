@@ -39,6 +39,7 @@ _HTTP_STATUSES = {
 }
 _REFUSAL_SECONDS = 2.0
 _CONTROL = "/control"
+_LISTING = "/api/streams"
 _FAILOVER_HEADER = "X-Hanoi-Failover"
 
 
@@ -64,6 +65,7 @@ class Router:
         if response:
             if request.method == "HEAD":
                 response.body = b""
+            self._share_listing(request, query, response)
             connection.respond(response)
         elif connection.accept(request, keep_messages=query.path == _CONTROL):
             await self._serve_websocket(connection, query)
@@ -84,6 +86,8 @@ class Router:
                 if _FAILOVER_HEADER in request.headers:
                     self._check_available(query)
                 return None
+            if request.method == "OPTIONS" and self._reader(request, query):
+                return text_response(HTTPStatus.OK, "A bearer token may be sent.")
             if request.method not in ("GET", "HEAD"):
                 advice = "Only GET and HEAD are served."
                 return text_response(HTTPStatus.METHOD_NOT_ALLOWED, advice)
@@ -92,6 +96,19 @@ class Router:
             self._count(connection, error)
             status = _HTTP_STATUSES.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
             return text_response(status, str(error))
+
+    def _reader(self, request: Request, query: Query) -> str | None:
+        """The foreign origin that may read the answer to this request."""
+        return self.origins.reader(request.headers) if query.path == _LISTING else None
+
+    def _share_listing(
+        self, request: Request, query: Query, response: Response
+    ) -> None:
+        reader = self._reader(request, query)
+        if reader:
+            response.headers["Access-Control-Allow-Origin"] = reader
+            response.headers["Access-Control-Allow-Headers"] = "Authorization"
+            response.headers["Vary"] = "Origin"
 
     def _check_available(self, query: Query) -> None:
         """A load balancer can try another node only if the handshake itself fails."""
