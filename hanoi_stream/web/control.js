@@ -1,6 +1,7 @@
 // Requests to the server's /control.
 
-import { ANSWER_MS, address, LOST, openSocket, parse, Refusal } from "./server.js";
+import { ANSWER_MS, address, LOST, openSocket, Refusal } from "./server.js";
+import { parseEvent } from "./steps.js";
 
 /** @import { Query } from "./server.js" */
 
@@ -41,7 +42,7 @@ export class ControlSocket {
       socket.onopen = () => socket?.send(message);
     }
     return new Promise((resolve) => {
-      socket.onmessage = ({ data }) => resolve(parse(data));
+      socket.onmessage = ({ data }) => resolve(parseEvent(data));
       socket.onclose = () => resolve(LOST);
       setTimeout(resolve, milliseconds, LOST);
     });

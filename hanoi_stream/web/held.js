@@ -15,6 +15,7 @@ import { afterMove } from "./rules.js";
  * @property {number} [delay]
  * @property {boolean} [undo]
  * @property {Action | null} [better]
+ * @property {() => Pick<Move, "stack" | "calls">} [listCalls] Asked when it is sent.
  */
 /** @typedef {{ event: StreamEvent } | { sleepUntil: number }} Task */
 
@@ -76,12 +77,13 @@ class Log {
    * @returns {Move}
    */
   moveAt(index) {
-    const move = this.moves[index];
+    const { listCalls, ...move } = this.moves[index];
     const before = this.pegsAt(index);
     const after = afterMove(before, move);
     const disk = before[move.from][before[move.from].length - 1];
     const step = this.stepAt(index + 1);
-    return { type: "move", delay: 0, ...move, step, disk, before, after };
+    const calls = listCalls?.();
+    return { type: "move", delay: 0, ...move, ...calls, step, disk, before, after };
   }
 }
 

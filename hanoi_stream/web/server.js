@@ -3,12 +3,13 @@
 // A frozen server closes no socket, and a page cannot send pings. So every wait has a
 // limit, and a stream that falls quiet asks over HTTP whether the server is alive.
 
+import { parseEvent } from "./steps.js";
+
 /** @import { Reader, StreamEvent, Trouble } from "./types.js" */
 /** @typedef {Record<string, unknown>} Query */
 
 export const ANSWER_MS = 4000;
 const QUIET_MS = 3000;
-const STEP_KEYS = new Set(["step", "first", "total", "focus"]);
 
 /** @type {Trouble} */
 export const LOST = {
@@ -63,7 +64,7 @@ export async function getJson(path, query = {}) {
   try {
     const signal = AbortSignal.timeout(ANSWER_MS);
     const response = await fetch(address(path, query), { signal });
-    if (response.ok) return parse(await response.text());
+    if (response.ok) return parseEvent(await response.text());
     if (response.status === 401) throw new Refusal(unauthorized());
     const message = `The server cannot answer this (${response.statusText}).`;
     throw new Refusal({ code: "unavailable", message });
@@ -110,7 +111,7 @@ class Read {
   /** @param {URL} url */
   open(url) {
     this.#socket = openSocket(url);
-    this.#socket.onmessage = ({ data }) => this.#receive(parse(data));
+    this.#socket.onmessage = ({ data }) => this.#receive(parseEvent(data));
     this.#socket.onclose = () => this.#receive(LOST);
     this.#setTimer(ANSWER_MS, () => {
       this.#socket?.close();
@@ -173,27 +174,6 @@ class Read {
 /** @param {URL} url */
 export function openSocket(url) {
   return new WebSocket(url.href.replace("http", "ws"));
-}
-
-/**
- * Steps become BigInts. Those above 2^53 come as text, so none is rounded.
- * @param {string} json
- */
-export function parse(json) {
-  const parsed = JSON.parse(json);
-  convertSteps(parsed);
-  return parsed;
-}
-
-/** @param {unknown} value */
-function convertSteps(value) {
-  if (value === null || typeof value !== "object") return;
-  for (const [key, inner] of Object.entries(value)) {
-    // A traced program may well have a parameter called `first` or `step`.
-    if (key === "args" || inner === null) continue;
-    if (STEP_KEYS.has(key)) Object.assign(value, { [key]: BigInt(inner) });
-    else convertSteps(inner);
-  }
 }
 
 /**

@@ -1,5 +1,6 @@
-// Steps are BigInts. This compares them, and reads them as people type them.
+// Steps are BigInts. This compares them, and reads them from people and from JSON.
 
+const STEP_KEYS = new Set(["step", "first", "total", "focus"]);
 const STEP = /^(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?$/;
 
 /** @type {(a: bigint, b: bigint) => bigint} */
@@ -19,4 +20,25 @@ export function parseStep(text) {
   const [, base, operator, power = "0", offset = "0"] = found;
   if (operator === "^") return BigInt(base) ** BigInt(power) + BigInt(offset);
   return BigInt(base) * 10n ** BigInt(power) + BigInt(offset);
+}
+
+/**
+ * Steps become BigInts. Those above 2^53 come as text, so none is rounded.
+ * @param {string} json
+ */
+export function parseEvent(json) {
+  const parsed = JSON.parse(json);
+  convertSteps(parsed);
+  return parsed;
+}
+
+/** @param {unknown} value */
+function convertSteps(value) {
+  if (value === null || typeof value !== "object") return;
+  for (const [key, inner] of Object.entries(value)) {
+    // A traced program may well have a parameter called `first` or `step`.
+    if (key === "args" || inner === null) continue;
+    if (STEP_KEYS.has(key)) Object.assign(value, { [key]: BigInt(inner) });
+    else convertSteps(inner);
+  }
 }

@@ -1,0 +1,74 @@
+// Opens an exported page, on the moves that it holds. sources/page.py says how they
+// are written.
+
+import { byId } from "./dom.js";
+import { heldReader } from "./held.js";
+import { openScreen } from "./screen.js";
+import { parseEvent } from "./steps.js";
+import { openTheme } from "./theme.js";
+
+/** @import { HeldMove } from "./held.js" */
+/** @import { Peg } from "./types.js" */
+/**
+ * @typedef {object} Moves
+ * @property {string} routes
+ * @property {Record<number, number>} delays
+ * @property {Record<number, object>} extras
+ * @property {number[][]} calls
+ * @property {any[]} words
+ */
+/**
+ * @typedef {object} OpenCall Moves share the calls that they have in common.
+ * @property {OpenCall | null} outer
+ * @property {number} depth
+ * @property {any} words
+ * @property {number} since
+ */
+
+/**
+ * @param {Moves} moves
+ * @param {boolean} isTraced
+ * @returns {HeldMove[]}
+ */
+function unpack({ routes, delays, extras, calls, words }, isTraced) {
+  let delay = 0;
+  /** @type {OpenCall | null} */
+  let open = null;
+  return calls.map(([kept, ...added], index) => {
+    while (open && open.depth > kept) open = open.outer;
+    for (let at = 0; at < added.length; at += 2) {
+      const depth = (open?.depth ?? 0) + 1;
+      open = { outer: open, depth, words: words[added[at]], since: added[at + 1] };
+    }
+    const innermost = open;
+    delay = delays[index] ?? delay;
+    return {
+      from: /** @type {Peg} */ (routes[2 * index]),
+      to: /** @type {Peg} */ (routes[2 * index + 1]),
+      delay,
+      ...extras[index],
+      listCalls: () => listCalls(innermost, isTraced),
+    };
+  });
+}
+
+/**
+ * The field of a move that has its calls, outermost first.
+ * @param {OpenCall | null} innermost
+ * @param {boolean} isTraced
+ */
+function listCalls(innermost, isTraced) {
+  const calls = [];
+  for (let call = innermost; call; call = call.outer) {
+    calls.unshift(isTraced ? { ...call.words, since: call.since } : call.words);
+  }
+  if (isTraced) return { calls };
+  return calls.length > 0 ? { stack: calls } : {};
+}
+
+const { title, step, rate, hello, end } = parseEvent(byId("stream").textContent ?? "");
+const moves = unpack(JSON.parse(byId("moves").textContent ?? ""), "program" in hello);
+
+openTheme();
+byId("home").removeAttribute("href");
+openScreen(title, heldReader(hello, moves, end), { step: step ?? hello.step, rate });
