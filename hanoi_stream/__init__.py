@@ -26,6 +26,7 @@ from hanoi_stream.wire.events import End, Hello
 
 if TYPE_CHECKING:
     from hanoi_stream.sources.api import Stream, open_stream, read, record
+    from hanoi_stream.sources.export import export, show
     from hanoi_stream.sources.game import Game
     from hanoi_stream.sources.report import Report, check
 
@@ -49,9 +50,11 @@ __all__ = [
     "Unavailable",
     "Unreadable",
     "check",
+    "export",
     "open_stream",
     "read",
     "record",
+    "show",
     "solve",
 ]
 
@@ -59,6 +62,8 @@ _MODULES = {
     "Game": "sources.game",
     "Report": "sources.report",
     "check": "sources.report",
+    "export": "sources.export",
+    "show": "sources.export",
 }
 
 if not TYPE_CHECKING:

@@ -35,20 +35,25 @@ async def lock(file: FileIO) -> bool:
 
 
 def write_privately(path: Path, data: bytes) -> None:
+    """As `write_whole`, for its owner alone to read, where files have modes."""
+    write_whole(path, data, mode=0o600)
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new.
 
-    Only its owner can read it, where files have modes. Raises OSError.
+    Raises OSError.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        draft.touch(0o600, exist_ok=False)
+        draft.touch(mode, exist_ok=False)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError:
+    except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise

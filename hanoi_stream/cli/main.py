@@ -32,6 +32,7 @@ COMMANDS = {
     "explain": "Show one move, and the recursive calls behind it.",
     "check": "Judge move lists: are they legal, and shortest?",
     "trace": "Run your own solver, and show its calls and its mistake.",
+    "export": "Make an HTML player, a GIF or a picture of a move.",
     "session": "Create and control a server's live sessions.",
 }
 

@@ -12,7 +12,7 @@ SPARE = {
     "C": {"A": "B", "B": "A"},
 }
 MAX_DISKS = 64
-MAX_STEP = 2**MAX_DISKS - 1
+MAX_STEP: int = 2**MAX_DISKS - 1
 
 _FAULTS = {
     "the same peg": "same-peg",

@@ -87,7 +87,8 @@ def test_the_public_names():
         "BadRequest Conflict Damaged End Exists Game HanoiError Hello IllegalMove "
         "Move NotFound Puzzle "
         "Replaced Report Stream "
-        "Unauthorized Unavailable Unreadable check open_stream read record solve"
+        "Unauthorized Unavailable Unreadable check export open_stream "
+        "read record show solve"
     )
     assert all(getattr(hanoi_stream, name).__doc__ for name in hanoi_stream.__all__)
 
