@@ -4,6 +4,7 @@ Whatever the bytes, only a HanoiError may escape.
 """
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
@@ -23,7 +24,10 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.live.games import Games, open_game
     from hanoi_stream.live.sessions import Sessions
     from hanoi_stream.live.stored import load_changes, load_stored
+    from hanoi_stream.notation.follower import Follower
     from hanoi_stream.notation.move_list import PuzzleOptions
+    from hanoi_stream.puzzle.calls import Program
+    from hanoi_stream.puzzle.spans import MoveSpan
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
     from hanoi_stream.recording.survey import survey, verify
@@ -31,13 +35,17 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.server.control import Control
     from hanoi_stream.server.control_socket import batches
     from hanoi_stream.server.query import Query, parse_puzzle
+    from hanoi_stream.sources.dataset import Columns, examine_rows
     from hanoi_stream.sources.files import open_log
     from hanoi_stream.sources.report import examine, report_fields
     from hanoi_stream.stream.game_log import GameLog
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.stream.tasks import background
-    from hanoi_stream.wire import events
+    from hanoi_stream.tracing.trace import judged
+    from hanoi_stream.tracing.transcript import Transcript
+    from hanoi_stream.wire import events, reading
+    from hanoi_stream.wire.blocks import encode_span
     from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
     from hanoi_stream.wire.validator import Validator
 
@@ -47,10 +55,18 @@ from tests.support import ROOT, SAMPLES, expected_moves
 PUZZLE = Puzzle.tower(3)
 HELLO, MOVES = events.hello_fields(SolveLog(PUZZLE).hello), expected_moves(PUZZLE)
 END = {"type": "end", "step": 7, "reason": "solved", "message": "m"}
+CALL = {"function": "move", "args": {"n": "1"}, "line": 2, "since": 0}
+PROGRAM = {"name": "a.py", "language": "python", "source": "move(1)"}
+BLAME = {"step": 1, "line": 1, "message": "m"}
 OTHERS = [
     {"type": "clock", "step": 1, "at": 1.0, "rate": 2.0, "paused": False},
     {"type": "error", "code": "damaged", "message": "m"},
     MOVES[0] | {"better": {"disk": 1, "from": "A", "to": "B"}},
+    MOVES[0] | {"undo": True, "calls": [CALL]},
+    END | {"reason": "illegal", "calls": [CALL]},
+    HELLO | {"game": True, "program": PROGRAM, "blame": BLAME, "crash": "c"},
+    {"version": 2, "id": "a", "created": 1.0, "start": "3,2,1//", "goal": "//3,2,1"}
+    | {"key_hash": "a", "strict": True, "guest": False},
 ]
 REQUESTS = [
     {
@@ -114,7 +130,12 @@ def event(data):
         Validator(PUZZLE, 0, PUZZLE.start).accept(data)
     with suppress(HanoiError):
         load_stored(data)
-    readers = events.read_hello, events.read_clock, events.read_end, events.read_error
+    readers = (
+        reading.read_hello,
+        reading.read_clock,
+        reading.read_end,
+        reading.read_error,
+    )
     for fields in (
         [decode(data.decode(errors="replace"))]
         if data[:1] == b"{"
@@ -170,6 +191,39 @@ def moves(data):
         list(islice(read_log(log, log.hello.first), 10))
 
 
+def following(data):
+    follower = Follower(PuzzleOptions(3))
+    for line in data.decode(errors="replace").split("\n"):
+        follower.feed(line + "\n")
+    follower.finish()
+
+
+def dataset(data):
+    Path("input").write_bytes(data)
+    for findings, _ in examine_rows("input", Columns("a", "n"), PuzzleOptions()):
+        to_json(report_fields(findings.report))
+
+
+def program_output(data):
+    """The arguments and the text of a program's calls, each within an earlier one."""
+    transcript = Transcript()
+    for number, part in enumerate(data.decode(errors="replace").split("|"), 1):
+        *texts, printed = part.split(";")
+        parent, names = max(0, number - 1 - len(printed) % 3), "abcdefghijklm"
+        records = [["label", "f", list(names[: len(texts)]), texts[: len(names)]]]
+        records += [["call", parent, 2, number], ["at", number, 3], printed]
+        transcript.add(json.dumps(records).encode())
+    transcript.finish("")
+    found = judged("a.py", Program(**PROGRAM), transcript, None, PuzzleOptions())
+    to_json(found.fields())
+    if found.log():
+        list(map(encode_span, filter(is_span, islice(read_log(found.log(), 0), 9))))
+
+
+def is_span(event):
+    return isinstance(event, MoveSpan)
+
+
 def both_ways(*maps):
     return [pack(fields) for fields in maps] + [
         to_json(fields).encode() for fields in maps
@@ -194,6 +248,9 @@ SEEDS = {
     control: [PART.join(both_ways(*REQUESTS)[half : half + 6]) for half in (0, 6)]
     + [PART.join(both_ways(*PLAYS))],
     journal: [pack(CHANGES)],
+    following: list(map(str.encode, WITH_DISKS + WITHOUT_DISKS)),
+    dataset: [b'{"a": "A->C", "n": 1}\n', b'a,n\n"A->B\nA->C",2\n'],
+    program_output: [b"3;A;C;B;|2;A;B;C;|1;A;C;B;A->C\n|2;A;B;C;A->B\n|1;C;A;B;C->A\n"],
     moves: [
         b"".join(STREAM),
         b"\n".join(both_ways(HELLO, *MOVES)[8:]),

@@ -19,22 +19,31 @@ from hanoi_stream.errors import (
 from hanoi_stream.system import is_closed_pipe
 
 # Listed here so that --help needs to import none of them.
-COMMANDS = {
-    "demo": "Serve, record and watch a solve, all at once.",
-    "serve": "Run the server, with one live session.",
-    "view": "Watch a solve, a server's stream or a file.",
-    "play": "Solve a puzzle by hand.",
-    "publish": "Play anybody's moves into a game on a server.",
-    "record": "Write a stream to a recording.",
-    "replay": "Play a recording at its recorded timing.",
-    "solve": "Print a solve, with no waiting.",
-    "info": "Say what a recording holds, and whether it is whole.",
-    "explain": "Show one move, and the recursive calls behind it.",
-    "check": "Judge move lists: are they legal, and shortest?",
-    "trace": "Run your own solver, and show its calls and its mistake.",
-    "export": "Make an HTML player, a GIF or a picture of a move.",
-    "session": "Create and control a server's live sessions.",
+GROUPS = {
+    "Watch": {
+        "demo": "Serve, record and watch a solve, all at once.",
+        "view": "Watch a solve, a server's stream or a file.",
+        "explain": "Show one move, and the recursive calls behind it.",
+        "solve": "Print a solve, with no waiting.",
+    },
+    "Play, and try your own program": {
+        "play": "Solve a puzzle by hand.",
+        "trace": "Run your own solver, and show its calls and its mistake.",
+        "check": "Judge move lists: are they legal, and shortest?",
+        "publish": "Play anybody's moves into a game on a server.",
+    },
+    "Keep and share": {
+        "record": "Write a stream to a recording.",
+        "replay": "Play a recording at its recorded timing.",
+        "info": "Say what a recording holds, and whether it is whole.",
+        "export": "Make an HTML player, a GIF or a picture of a move.",
+    },
+    "Run a class": {
+        "serve": "Run the server, with one live session.",
+        "session": "Create and control a server's live sessions.",
+    },
 }
+COMMANDS = [name for group in GROUPS.values() for name in group]
 
 
 class _Commands(click.Group):
@@ -51,8 +60,11 @@ class _Commands(click.Group):
     def format_commands(
         self, ctx: click.Context, formatter: click.HelpFormatter
     ) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+        width = max(map(len, COMMANDS))
+        for purpose, commands in GROUPS.items():
+            with formatter.section(purpose):
+                rows = [(name.ljust(width), help) for name, help in commands.items()]
+                formatter.write_dl(rows)
 
 
 @click.group(
@@ -61,7 +73,7 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="hanoi-stream")
 def cli() -> None:
-    """Stream, record and replay Tower of Hanoi solves."""
+    """Watch, play, trace, replay and share the Tower of Hanoi."""
 
 
 def main() -> NoReturn:

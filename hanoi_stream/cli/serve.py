@@ -34,10 +34,32 @@ from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.system import catching_stop_signals
 
+_GROUPS = {
+    "What the session plays": "disks start goal pegs first-peg encoding since limit",
+    "The session": "name rate paused resume record open",
+    "Where the server is": "dir host port tls-cert tls-key",
+    "Who may do what": "token view-token players allow-origin",
+    "Limits": "max-clients stall-timeout",
+    "A cluster": "nats nats-replicas",
+    "Help": "help",
+}
+
+
+class _GroupedOptions(click.Command):
+    def format_options(
+        self, ctx: click.Context, formatter: click.HelpFormatter
+    ) -> None:
+        options = {flag: each for each in self.get_params(ctx) for flag in each.opts}
+        for purpose, flags in _GROUPS.items():
+            rows = [options[f"--{flag}"].get_help_record(ctx) for flag in flags.split()]
+            with formatter.section(purpose):
+                formatter.write_dl(filter(None, rows))
+
 
 @click.command(
+    cls=_GroupedOptions,
     epilog="--dir and the options after it can also be set as HANOI_STREAM_DIR, "
-    "and so on."
+    "and so on.",
 )
 @click.argument("file", required=False)
 @puzzle_options

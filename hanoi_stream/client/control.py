@@ -20,7 +20,7 @@ from hanoi_stream.client.note import read_note
 from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url, split_url
 from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
 from hanoi_stream.wire.codec import Fields, decode, to_json
-from hanoi_stream.wire.events import read_error
+from hanoi_stream.wire.reading import read_error
 
 _MAX_LISTING = 2**24
 _LISTING_SECONDS = 10

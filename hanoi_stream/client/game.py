@@ -20,8 +20,8 @@ from hanoi_stream.client.remote import FIRST_RETRY_FOR, RETRY_FOR, RemoteSource
 from hanoi_stream.errors import HanoiError, NotFound, Unavailable
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.wire.codec import Fields, decode, pack
-from hanoi_stream.wire.events import check_type, read_error
 from hanoi_stream.wire.plays import Play, check_key, play_fields
+from hanoi_stream.wire.reading import check_type, read_error
 
 log = logging.getLogger(__name__)
 

@@ -29,14 +29,8 @@ from hanoi_stream.stream.source import Feed
 from hanoi_stream.stream.subscriber import Event
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import unpack_all
-from hanoi_stream.wire.events import (
-    End,
-    Hello,
-    read_clock,
-    read_end,
-    read_error,
-    read_hello,
-)
+from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.reading import read_clock, read_end, read_error, read_hello
 from hanoi_stream.wire.validator import Validator
 
 log = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from hanoi_stream.live.stored import load_stored, stored_fields
 from hanoi_stream.live.timeline import Timeline
 from hanoi_stream.system import literal_path, open_to_write, sync_folder
 from hanoi_stream.wire.codec import decode, to_json
-from hanoi_stream.wire.events import read_seconds
+from hanoi_stream.wire.reading import read_seconds
 
 log = logging.getLogger(__name__)
 

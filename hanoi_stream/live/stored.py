@@ -14,9 +14,10 @@ from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.stream.game_log import Changes
 from hanoi_stream.stream.history import Route
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.events import end_fields, read_end, read_seconds
+from hanoi_stream.wire.events import end_fields
 from hanoi_stream.wire.numbers import parse_float, parse_int
 from hanoi_stream.wire.plays import parse_peg
+from hanoi_stream.wire.reading import read_end, read_seconds
 
 TIMELINE_VERSION = 1
 GAME_VERSION = 2

@@ -25,7 +25,7 @@ from hanoi_stream.notation.skimmer import Skimmer
 from hanoi_stream.notation.tokens import Tokenizer, Tokens
 from hanoi_stream.puzzle.position import Position
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.events import read_hello
+from hanoi_stream.wire.reading import read_hello
 
 SAMPLE = 1000
 MAX_MOVES = 100_000_000

@@ -23,16 +23,8 @@ from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.system import is_locked, open_to_read
 from hanoi_stream.wire.codec import Fields, decode
-from hanoi_stream.wire.events import (
-    End,
-    Hello,
-    expecting,
-    illegal_in,
-    narrowed,
-    read_end,
-    read_hello,
-    read_waste,
-)
+from hanoi_stream.wire.events import End, Hello, illegal_in, narrowed
+from hanoi_stream.wire.reading import expecting, read_end, read_hello, read_waste
 from hanoi_stream.wire.validator import Validator
 
 _CACHED_FRAMES = 16

@@ -16,9 +16,9 @@ from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import expecting
 from hanoi_stream.wire.numbers import parse_int
 from hanoi_stream.wire.plays import Play
+from hanoi_stream.wire.reading import expecting
 
 
 class Table:

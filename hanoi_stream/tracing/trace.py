@@ -63,10 +63,19 @@ class Trace:
 def trace(launch: Launch, options: PuzzleOptions) -> Trace:
     """Raises BadRequest or Unreadable if the file is no program at all."""
     program = read_program(launch)
-    transcript, crash = run(launch, program)
+    return judged(str(launch.path), program, *run(launch, program), options)
+
+
+def judged(
+    name: str,
+    program: Program,
+    transcript: Transcript,
+    crash: str | None,
+    options: PuzzleOptions,
+) -> Trace:
     if crash:
         program = program._replace(crash=f"The program failed: {crash}.")
-    report = Report(str(launch.path), disks=options.disks, error="it printed nothing")
+    report = Report(name, disks=options.disks, error="it printed nothing")
     found = Trace(program, transcript, crash, Findings(report))
     output = "".join(transcript.pieces)
     if output.strip():

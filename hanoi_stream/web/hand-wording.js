@@ -7,7 +7,7 @@ import { counted, describeMove, numeral } from "./wording.js";
 /** @import { Action } from "./types.js" */
 /** @typedef {{ tone: "" | "good" | "warn" | "bad", text: string }} Line */
 
-export const HOW_TO_PLAY =
+const HOW_TO_PLAY =
   "Drag a disk, tap two pegs, or type their letters. No disk may go on a smaller one.";
 export const STALLED = "Nobody sees your newest moves yet. Play on: they will be sent.";
 export const NEWS = {

@@ -52,7 +52,7 @@ export function towerPeg(pegs) {
  * A position as it is typed: 3//2,1.
  * @param {Pegs} pegs
  */
-export function formatPosition(pegs) {
+function formatPosition(pegs) {
   return PEGS.map((peg) => pegs[peg].join(",")).join("/");
 }
 

@@ -52,7 +52,7 @@ export function printable(text) {
 }
 
 /** @param {number} rate */
-export function formatRate(rate) {
+function formatRate(rate) {
   return `${counted(rate, "move")}/s`;
 }
 

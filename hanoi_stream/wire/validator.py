@@ -16,9 +16,10 @@ from hanoi_stream.wire.blocks import (
     move_width,
 )
 from hanoi_stream.wire.codec import Fields, decode, unpack_all
-from hanoi_stream.wire.events import (
+from hanoi_stream.wire.events import End
+from hanoi_stream.wire.numbers import parse_int
+from hanoi_stream.wire.reading import (
     MAX_SECONDS,
-    End,
     check_type,
     expecting,
     read_action,
@@ -26,7 +27,6 @@ from hanoi_stream.wire.events import (
     read_pegs,
     read_seconds,
 )
-from hanoi_stream.wire.numbers import parse_int
 
 
 class Validator:

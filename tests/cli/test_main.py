@@ -133,3 +133,12 @@ def test_a_step_may_be_typed_as_a_power():
     typed = output("solve", "--disks", 64, "--since", "10^15", "--limit", "2^1")
     assert typed == output("solve", "--disks", 64, "--since", 10**15, "--limit", 2)
     assert "551,615 of" in output("explain", "--disks", 64, "--step", "2^64-1")
+
+
+def test_the_help_groups_every_option_of_serve():
+    from hanoi_stream.cli.serve import serve
+
+    help = output("serve", "--help")
+    flags = [option.opts[0] for option in serve.params if option.name != "file"]
+    assert [flag for flag in flags if f"\n  {flag} " not in help] == []
+    assert "Who may do what:" in help
