@@ -131,6 +131,8 @@ async def test_pausing_and_rewinding_a_session_is_private(serve):
         await user.press("left")
         await user.sees("Step 2 of 15", "PAUSED, NOT LIVE")
         assert server.control("step")["step"] == 4
+        while user.player.reached < 4:
+            await anyio.sleep(0.02)
         await user.press("end")
         await user.sees("Step 4 of 15", "NOT LIVE")
         await user.press("home", *"++++", "space")
