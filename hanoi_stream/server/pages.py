@@ -64,12 +64,14 @@ class Pages:
             return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
         if query.path == "/healthz":
             return self._health()
-        if query.path not in ("/metrics", "/api/streams", "/api/qr"):
+        if query.path not in ("/metrics", "/api/streams", "/api/players", "/api/qr"):
             advice = "There is no such page. Streams need a WebSocket."
             return text_response(HTTPStatus.NOT_FOUND, advice)
         await self.access.check_view(query.values.get("token", _bearer_token(request)))
         if query.path == "/metrics":
             return response(HTTPStatus.OK, self.metrics.text(), CONTENT_TYPE_LATEST)
+        if query.path == "/api/players":
+            return _json_response(HTTPStatus.OK, {"players": self.games.players})
         if query.path == "/api/qr":
             async with self.turns.take():
                 code = qr_code(query.values.get("link", ""), self.access.view_token)
@@ -96,7 +98,6 @@ class Pages:
             if not only:
                 lists["live"] = list(map(_describe, self.sessions.with_clocks()))
                 lists["recordings"] = recordings
-                lists["players"] = self.games.players
             return _json_response(HTTPStatus.OK, lists)
 
 

@@ -14,8 +14,8 @@ const TROUBLES = {
 
 export async function takesPlayers() {
   try {
-    const listing = await insist(() => getJson("api/streams"));
-    return listing.players > 0;
+    const { players } = await insist(() => getJson("api/players"));
+    return players > 0;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return false;

@@ -52,7 +52,7 @@ function tally(games) {
 }
 
 async function explainJoining() {
-  const { players } = await getJson("api/streams");
+  const { players } = await getJson("api/players");
   // This page's own token might be the presenter's. The server adds the viewers' one.
   const bare = address("./", { token: null });
   const { link } = await getJson("api/qr", { link: bare.href });
