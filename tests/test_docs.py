@@ -9,7 +9,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.games import KEY
-from tests.support import LAST, ROOT, TOKEN, next_event, output
+from tests.support import LAST, ROOT, TOKEN, next_event, output, run
+from tests.tracing.programs import saved, textbook
 
 SCHEMA = json.loads((ROOT / "docs/schema.json").read_text())
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -95,12 +96,22 @@ def test_requests_that_fit_the_schema_are_obeyed(serve):
             validator("ok").validate(next_event(client))
 
 
+def test_a_traced_program_fits_the_schema(serve, tmp_path):
+    source = textbook("py", second=("via", "a", "b")) + "1 / 0"
+    run("trace", saved(tmp_path, "py", source), "-o", tmp_path / "mine.hanoi")
+    events = serve().events("/recordings/mine?stack=1")
+    assert events[0].keys() >= {"program", "blame", "crash"}
+    for event in events:
+        validator("event").validate(event)
+
+
 def test_a_game_fits_the_schema(serve, hand):
     server = serve()
     player, codes = hand(server), []
     for request in (
         {"type": "create", "game": True, "disks": 64, "strict": True, "key": KEY},
         {"type": "move", "from": "A", "to": "C", "disk": 1, "step": 1},
+        {"type": "end", "id": "another"},
         {"type": "undo", "step": "2"},
         {"type": "end", "step": 1},
         {"type": "move", "from": "B", "to": "C"},
@@ -110,7 +121,7 @@ def test_a_game_fits_the_schema(serve, hand):
         reply = player.ask(request.pop("type"), **request, token=TOKEN)
         validator(reply["type"]).validate(reply)
         codes.append(reply.get("code"))
-    assert codes == [None, None, None, "conflict", "illegal", None]
+    assert codes == [None, None, "replaced", None, "conflict", "illegal", None]
     for event in server.events("/live/team?since=0&encoding=json"):
         validator("event").validate(event)
 

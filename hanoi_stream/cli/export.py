@@ -1,7 +1,5 @@
-from functools import partial
 from pathlib import Path
 
-import anyio
 import click
 
 from hanoi_stream.cli.opening import open_argument
@@ -49,6 +47,5 @@ def export(
     """
     opening = open_argument(source, puzzle, subscription, UNPACED, view_token)
     with opening as (opened, part), progress_bar("Exporting") as progress:
-        job = Export(opened, part, step, rate, progress)
-        anyio.run(partial(job.write, output, force=force))
+        Export(opened, part, step, rate, progress).write(output, force=force)
     note(f"Wrote {output} ({format_size(output.stat().st_size)}).")

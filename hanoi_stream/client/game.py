@@ -17,7 +17,7 @@ from websockets.asyncio.client import ClientConnection
 from hanoi_stream.client.connection import close_socket, receive, retry_pauses
 from hanoi_stream.client.control import ControlClient
 from hanoi_stream.client.remote import FIRST_RETRY_FOR, RETRY_FOR, RemoteSource
-from hanoi_stream.errors import HanoiError, NotFound, Unavailable
+from hanoi_stream.errors import HanoiError, NotFound, Replaced, Unavailable
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.wire.codec import Fields, decode, pack
 from hanoi_stream.wire.plays import Play, check_key, play_fields
@@ -37,6 +37,7 @@ class RemoteGame:
         self.name = name
         self._server = server
         self._key = secrets.token_hex(16) if key is None else check_key(key)
+        self._id: object = None
         self._socket: ClientConnection | None = None
         self._talking = anyio.Lock()
 
@@ -64,6 +65,7 @@ class RemoteGame:
             with suppress(HanoiError):
                 await self._ask([{"type": "delete", "token": self._server.token}], 0)
             raise HanoiError("this server is too old for games; upgrade it")
+        self._id = reply.get("id")
         return reply
 
     async def play(self, plays: Sequence[Play]) -> Fields:
@@ -76,7 +78,7 @@ class RemoteGame:
     async def abandon(self) -> None:
         """End the game if that can be done soon, even when cancelled. Never raises."""
         with anyio.move_on_after(_GOODBYE_SECONDS, shield=True), suppress(HanoiError):
-            with suppress(NotFound):
+            with suppress(NotFound, Replaced):
                 await self._ask([{"type": "end", "token": self._key}], 0)
             return
         log.warning("game %s was left without an end", self.name)
@@ -87,7 +89,9 @@ class RemoteGame:
             await close_socket(socket)
 
     async def _ask(self, requests: list[Fields], patience: float) -> Fields:
-        unanswered = [request | {"session": self.name} for request in requests]
+        unanswered = [
+            request | {"session": self.name, "id": self._id} for request in requests
+        ]
         deadline, pauses = None, retry_pauses()
         while True:
             try:

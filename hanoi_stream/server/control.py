@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hanoi_stream.errors import BadRequest, HanoiError, NotFound, short_repr
+from hanoi_stream.errors import BadRequest, HanoiError, NotFound, Replaced, short_repr
 from hanoi_stream.live.game_session import GameSession, Outcome
 from hanoi_stream.live.games import Games
 from hanoi_stream.live.names import check_name
@@ -86,13 +86,19 @@ class Control:
         game = await self.games.create(
             name, parse_puzzle(request), key, strict=strict, guest=guest
         )
-        return {"type": "ok", "session": name, "key": key, **game.status()}
+        return {
+            "type": "ok",
+            "session": name,
+            "key": key,
+            "strict": game.setup.strict,
+            **game.status(),
+        }
 
     async def _play(self, requests: list[Fields], admit: Admit) -> list[Fields]:
         token, name = requests[0].get("token"), _parse_name(requests[0])
         game = await self._find_own_game(name, token)
         admit(not self.access.is_control(token))
-        parsed = list(map(_try_parse_play, requests))
+        parsed = [_try_parse_play(request, game) for request in requests]
         plays = [play for play in parsed if isinstance(play, Play)]
         outcomes = iter(await game.play(plays))
         return [
@@ -130,7 +136,9 @@ def _reply(name: str, game: GameSession, outcome: Outcome) -> Fields:
     return error_fields(refusal) | present
 
 
-def _try_parse_play(request: Fields) -> Play | HanoiError:
+def _try_parse_play(request: Fields, game: GameSession) -> Play | HanoiError:
+    if request.get("id", game.id) != game.id:
+        return Replaced(f"game {game.name} was deleted, and this is a new one")
     try:
         return parse_play(request)
     except BadRequest as error:

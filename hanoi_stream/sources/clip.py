@@ -50,13 +50,21 @@ async def look_at(source: AnySource, id: str | None) -> tuple[AnySource, Hello]:
 
 
 async def read_clip(
-    source: AnySource, stream: Hello, part: Subscription, most: int, progress: Progress
+    source: AnySource,
+    stream: Hello,
+    part: Subscription,
+    most: int,
+    progress: Progress,
+    around: int | None = None,
 ) -> Clip:
-    """Raises BadRequest, before reading if it can, for more than `most` moves."""
+    """Raises BadRequest, before reading if it can, for more than `most` moves.
+
+    The part that it then suggests lies `around` a step, if one is given.
+    """
     since = stream.first if part.since is None else part.first_step(stream)
     count = Subscription(limit=part.limit).count(replace(stream, step=since))
     if count is not None and count > most:
-        raise _too_long(f"{count:,}", since, most)
+        raise _too_long(f"{count:,}", max(since, (around or 0) - most // 2), most)
     async with source.open(Subscription(since, count, stream.id)) as feed:
         spans, end = await _read(feed, count, most, progress)
     wastes = (span.first_wasteful for span in spans)

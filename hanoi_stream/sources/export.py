@@ -2,12 +2,11 @@
 
 import html
 import os
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
@@ -26,6 +25,8 @@ from hanoi_stream.stream.subscription import Since, Subscription
 from hanoi_stream.wire.events import Hello
 from hanoi_stream.wire.numbers import parse_float, parse_int
 
+T = TypeVar("T")
+
 _ENDINGS = (".html", ".gif", ".svg", ".png")
 _TOO_QUICK = 0.05  # seconds a move, as a program plays
 _FRAME_STYLE = "width:100%;height:620px;border:1px solid #8884;border-radius:8px"
@@ -41,26 +42,26 @@ class Export:
     rate: float | None = None
     progress: Progress = no_progress
 
-    async def write(self, path: Path, *, force: bool) -> None:
+    def write(self, path: Path, *, force: bool) -> None:
         """The path's ending says what to make."""
         ending = path.suffix.lower()
         if ending not in _ENDINGS:
             raise BadRequest(f"{path} must end in one of {', '.join(_ENDINGS)}")
-        if os.path.lexists(path) and not force:
-            raise Exists(f"{path} exists; overwrite it with --force")
+        _check_free(path, force)
         if ending == ".html":
-            data = (await self.page()).encode()
+            data = self.page().encode()
         elif ending == ".gif":
-            data = await self._animation()
+            data = self._animation()
         else:
-            data = await self._picture("svg" if ending == ".svg" else "png")
+            data = self._picture("svg" if ending == ".svg" else "png")
+        _check_free(path, force)  # drawing may have taken a while
         try:
             write_whole(path, data)
         except OSError as error:
             raise Unavailable(f"cannot write {path}: {error.strerror}") from None
 
-    async def page(self) -> str:
-        clip = await self._read(MAX_PAGE_MOVES)
+    def page(self) -> str:
+        clip = self._read(MAX_PAGE_MOVES)
         if self.step is not None:
             check_step("step", self.step, clip.hello.step, _last_shown(clip.hello))
         rate = self.rate
@@ -69,24 +70,24 @@ class Export:
             rate = DEFAULT_RATE
         return page(clip, self.step, rate, self.progress)
 
-    async def _animation(self) -> bytes:
+    def _animation(self) -> bytes:
         if self.step is not None:
             raise BadRequest(
                 "a GIF has no --step; choose its moves by --since and --limit"
             )
-        clip = await self._read(pictures.MAX_GIF_MOVES)
+        clip = self._read(pictures.MAX_GIF_MOVES)
         moves = list(clip.moves())
         return pictures.animation(clip.hello, moves, clip.end, self.rate, self.progress)
 
-    async def _picture(self, kind: Literal["svg", "png"]) -> bytes:
-        source, stream = await look_at(self.source, self.part.id)
+    def _picture(self, kind: Literal["svg", "png"]) -> bytes:
+        source, stream = _wait(look_at, self.source, self.part.id)
         one_move = Subscription(self._step_to_draw(stream) - 1, limit=1)
-        clip = await read_clip(source, stream, one_move, 1, no_progress)
+        clip = _wait(read_clip, source, stream, one_move, 1, no_progress)
         # A picture says which move of how many it is.
         hello = replace(clip.hello, total=stream.total)
         for move in clip.moves():
             return pictures.move_picture(hello, move, kind)
-        if clip.end.reason == "limit":
+        if clip.end.reason == "limit" and self.step is not None:
             raise BadRequest(f"move {clip.end.step + 1} has not been made yet")
         return pictures.ending_picture(hello, clip.last_pegs, clip.end, kind)
 
@@ -106,9 +107,11 @@ class Export:
                 return bad.step
         return since + 1
 
-    async def _read(self, most: int) -> Clip:
-        source, stream = await look_at(self.source, self.part.id)
-        return await read_clip(source, stream, self.part, most, self.progress)
+    def _read(self, most: int) -> Clip:
+        source, stream = _wait(look_at, self.source, self.part.id)
+        return _wait(
+            read_clip, source, stream, self.part, most, self.progress, self.step
+        )
 
 
 class Player:
@@ -142,11 +145,8 @@ def export(
     Raises Exists if `path` does, unless told to `force` it, and BadRequest if the
     source is too long. A failure leaves no file.
     """
-    with (
-        _opened(source, step, since, limit, rate) as job,
-        start_blocking_portal() as loop,
-    ):
-        loop.call(partial(job.write, Path(path), force=force))
+    with _opened(source, step, since, limit, rate) as job:
+        job.write(Path(path), force=force)
 
 
 def show(
@@ -158,11 +158,8 @@ def show(
     rate: float | None = None,
 ) -> Player:
     """The player for a source, as the last value of a notebook's cell."""
-    with (
-        _opened(source, step, since, limit, rate) as job,
-        start_blocking_portal() as loop,
-    ):
-        return Player(loop.call(job.page))
+    with _opened(source, step, since, limit, rate) as job:
+        return Player(job.page())
 
 
 @contextmanager
@@ -179,6 +176,19 @@ def _opened(
         rate = parse_float("rate", rate)
     with open_source(name, Subscription.parse(since, limit), UNPACED) as (source, part):
         yield Export(source, part, step, rate)
+
+
+def _wait(read: Callable[..., Awaitable[T]], *args: object) -> T:
+    """Only reading needs an event loop. Drawing stays in this thread, for Ctrl-C."""
+    with start_blocking_portal() as portal:
+        return portal.call(read, *args)
+
+
+def _check_free(path: Path, force: bool) -> None:
+    if path.is_dir():
+        raise BadRequest(f"{path} is a folder; name a file")
+    if os.path.lexists(path) and not force:
+        raise Exists(f"{path} exists; overwrite it with --force")
 
 
 def _last_shown(hello: Hello) -> int:

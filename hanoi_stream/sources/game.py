@@ -16,6 +16,7 @@ from hanoi_stream.client.note import DEFAULT_FOLDER
 from hanoi_stream.drawing.scenes import Panel, Scene
 from hanoi_stream.drawing.svg import to_svg
 from hanoi_stream.errors import BadRequest, Conflict, short_repr
+from hanoi_stream.live.names import check_name
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Move, Pegs, copy
 from hanoi_stream.sources.table import RemoteTable, Table
@@ -58,8 +59,10 @@ class Game:
             self._play: Callable[[Play], None] = self._table.play
             self._abandon: Callable[[], None] = partial(self._play, Play("end"))
             return
-        control = ControlClient.find(server, token, Path(DEFAULT_FOLDER))
-        remote = RemoteGame(control, name, key)
+        control = ControlClient.find(
+            server and str(server), token, Path(DEFAULT_FOLDER)
+        )
+        remote = RemoteGame(control, check_name(name), key)
         with ExitStack() as resources:
             # The socket lives on an event loop of its own, in another thread.
             portal = resources.enter_context(start_blocking_portal())

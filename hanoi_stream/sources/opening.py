@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from hanoi_stream.client.remote import RETRY_FOR, RemoteSource
 from hanoi_stream.client.urls import split_url
+from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
@@ -58,6 +59,10 @@ def open_source(
         log = name._snapshot()
         yield LogSource(str(log.hello.puzzle), log, pace), subscription
         return
+    if not isinstance(name, str | os.PathLike):
+        raise BadRequest(
+            f"a source is a Puzzle, a Game, a path or a URL, not {short_repr(name)}"
+        )
     open_file = FollowedList if follow else open_log
     with closing(open_file(os.fspath(name), options, rate)) as log:
         yield LogSource(os.fspath(name), log, pace), subscription

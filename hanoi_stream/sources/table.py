@@ -16,6 +16,7 @@ from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.events import End
 from hanoi_stream.wire.numbers import parse_int
 from hanoi_stream.wire.plays import Play
 from hanoi_stream.wire.reading import expecting
@@ -53,7 +54,7 @@ class RemoteTable(Table):
     ) -> "RemoteTable":
         reply = await remote.create(puzzle, strict=strict)
         with expecting("ok", reply):
-            table = cls(remote, puzzle, str(reply["id"]), strict=strict)
+            table = cls(remote, puzzle, str(reply["id"]), strict=reply["strict"])
         if _step_in(reply) or reply.get("ended"):
             await table.catch_up()
         return table
@@ -80,7 +81,7 @@ class RemoteTable(Table):
             await self.catch_up()
 
     async def catch_up(self) -> None:
-        """Take on the moves that others have made with the same key."""
+        """Take on what others have done with the same key."""
         log, source = self.log, self.remote.source
         async with source.open(Subscription(limit=0, id=log.hello.id)) as feed:
             present = feed.hello.step
@@ -89,6 +90,8 @@ class RemoteTable(Table):
             async for event in feed.events:
                 if isinstance(event, MoveSpan):
                     log.replay(Changes(timed_routes([event]), log.state.illegal_moves))
+                elif isinstance(event, End) and event.reason != "limit":
+                    log.replay(Changes([], log.state.illegal_moves, event))
         self._began = time.monotonic() - log.state.seconds
 
 

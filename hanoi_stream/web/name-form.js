@@ -7,6 +7,9 @@ import { getJson, LOST, Refusal } from "./server.js";
 /** @type {Record<string, string>} The server's own words are meant for programmers. */
 const TROUBLES = {
   exists: "That name is taken. Choose another, or add a number to it.",
+  begun:
+    "You have begun a game under this name. To go on with it, start the puzzle " +
+    "afresh and give the name before you move. Or choose another name.",
   "bad-request": "Begin with a letter or digit. Use letters, digits, spaces and _ . -",
   unauthorized: "This server does not let you join. You can still play by yourself.",
   unavailable: "The server has no room for you now. You can still play by yourself.",

@@ -64,6 +64,9 @@ export class Publisher {
     const request = { type: "create", session: name, game: true, key, ...puzzle };
     const ok = await this.#socket.ask({ ...request, token: viewToken });
     if (ok.ended) throw new Refusal({ code: "exists", message: "That game is over." });
+    if (ok.step > 0n && game.step > 0) {
+      throw new Refusal({ code: "begun", message: "One of two games would be lost." });
+    }
 
     const seat = { name, key, id: ok.id, sent: 0, hasEnded: false };
     if (ok.step > 0n) await this.#adoptServersMoves(seat);
@@ -167,8 +170,8 @@ export class Publisher {
    * @param {Seat} seat
    * @param {Query} request
    */
-  #ask({ name, key }, request) {
-    return this.#socket.ask({ ...request, session: name, token: key });
+  #ask({ name, key, id }, request) {
+    return this.#socket.ask({ ...request, session: name, token: key, id });
   }
 
   /** @param {boolean} isStalled */

@@ -1,10 +1,16 @@
 import json
 import re
+import signal
 
 import pytest
 from PIL import Image
 
 from hanoi_stream import BadRequest, Exists, Game, Puzzle, export
+from hanoi_stream.sources import pictures
+from hanoi_stream.sources.export import Export
+from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.stream.source import LogSource
+from hanoi_stream.stream.subscription import Subscription
 from tests.support import SAMPLES, output, refusal, run, small_disk
 
 
@@ -48,6 +54,8 @@ def test_what_is_refused_leaves_no_file(tmp_path):
     far = "--disks", 64, "--since", "10^15"
     assert "--since 1000000000000000 --limit 100000" in refused(*far, "-o", "a.html")
     assert "--limit 1023" in refused(*far, "-o", "a.gif")
+    near_step = refused("--disks", 64, "--step", "10^6", "-o", "a.html")
+    assert "--since 950000 --limit 100000" in near_step
     assert "must end in one of .html" in refused("--disks", 3, "-o", "a.pdf")
     assert "no --step" in refused("--disks", 3, "--step", 1, "-o", "a.gif")
     damaged = bytearray((SAMPLES / "sample-3-disks.hanoi").read_bytes())
@@ -66,6 +74,27 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
     done = run("export", "--disks", 3, "-o", old, "--force", preexec_fn=small_disk)
     assert "File too large" in refusal(done, 1)
     assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "kept")
+
+
+def test_a_file_that_appears_while_it_draws_is_kept(tmp_path):
+    path, source = tmp_path / "a.gif", LogSource("", SolveLog(Puzzle.tower(2)))
+    job = Export(source, Subscription(), progress=lambda *_: path.write_text("kept"))
+    with pytest.raises(Exists):
+        job.write(path, force=False)
+    assert path.read_text() == "kept"
+
+
+def test_ctrl_c_stops_the_drawing_and_leaves_no_file(tmp_path, monkeypatch):
+    drawn = []
+
+    def draw(*args):
+        signal.raise_signal(signal.SIGINT)
+        drawn.append(args)
+
+    monkeypatch.setattr(pictures, "animation", draw)
+    with pytest.raises(KeyboardInterrupt):
+        export(Puzzle.tower(2), tmp_path / "a.gif")
+    assert (drawn, list(tmp_path.iterdir())) == ([], [])
 
 
 async def test_live_streams_are_exported_without_waiting_for_good(

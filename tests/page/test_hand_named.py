@@ -123,3 +123,26 @@ def test_the_same_name_in_another_tab_goes_on_in_the_same_game(serve, visit):
     type_moves(first, "bc")
     listed(server, "Ada", ended="solved")
     assert routes(server, "Ada") == "ab ac bc"
+
+
+def test_a_name_that_is_used_again_harms_neither_game(serve, visit):
+    server = serve("--players", 1)
+    old = start_game(visit, server)
+    join(old, "Ada")
+    type_moves(old, "ab")
+    listed(server, "Ada", step=1)
+
+    new = old.context.new_page()
+    new.goto(f"{server.http}/?play=new&disks=2")
+    shows(new, score="0 moves")
+    type_moves(new, "ab")
+    give_name(new, "Ada")
+    shows(new, name_trouble="You have begun a game under this name")
+    server.control("delete", "Ada")
+    join(new, "Ada")
+    listed(server, "Ada", step=1)
+
+    old.bring_to_front()
+    type_moves(old, "ac")
+    shows(old, remarks="was removed")
+    listed(server, "Ada", step=1)

@@ -15,6 +15,7 @@ from hanoi_stream import (
     IllegalMove,
     NotFound,
     Puzzle,
+    Replaced,
     Unauthorized,
     read,
     record,
@@ -109,6 +110,24 @@ def test_a_key_goes_on_in_its_game_and_sees_what_others_did(serve, hand):
     assert routes_in(events) == ["AC", "AB", "BA undo"]
 
 
+def test_a_key_that_is_used_again_mixes_up_no_games(serve):
+    server = serve()
+    options = {"name": "a", "server": server.url, "token": TOKEN, "key": KEY}
+    with pytest.raises(Replaced), Game(Puzzle.tower(3), **options) as old:
+        server.control("delete", "a")
+        new = Game(Puzzle.tower(3), **options, strict=True)
+        old.move("A", "B")
+    assert games_of(server)["a"].items() >= {"step": 0, "ended": None}.items()
+    with new, Game(Puzzle.tower(3), **options) as again:
+        with pytest.raises(IllegalMove):
+            again.move("B", "C")
+        with pytest.raises(Conflict):
+            new.move("A", "B")
+    for game in (new, again):
+        moves = read(game)
+        assert (list(moves), moves.end.reason) == ([], "illegal")
+
+
 def test_a_failure_ends_the_game_and_is_not_hidden(serve):
     server = serve()
     options = {"server": server.url, "token": TOKEN}
@@ -142,7 +161,13 @@ def test_a_server_that_knows_no_games_is_found_out():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"puzzle": 3}, {"server": "ws://127.0.0.1:1"}, {"name": "a", "key": "k"}],
+    [
+        {"puzzle": 3},
+        {"server": "ws://127.0.0.1:1"},
+        {"name": "a", "key": "k"},
+        {"name": "a", "server": 1},
+        {"name": "\ud800"},
+    ],
 )
 def test_wrong_arguments_are_named(arguments):
     with pytest.raises(BadRequest):

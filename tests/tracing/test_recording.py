@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.support import moves_in, output, refusal, replayed, run
-from tests.test_docs import validator
 from tests.tracing.programs import saved, textbook
 
 SWAPPED = textbook("py", second=("via", "a", "b"), disks=3)
@@ -30,8 +29,6 @@ def test_a_recording_plays_without_the_program(serve, tmp_path):
 
     server = serve(path, "--rate", 1000)
     assert server.events("/recordings/mine?stack=1&encoding=json") == kept
-    for event in kept:
-        validator("event").validate(event)
     for route in ("/recordings/mine?", "/recordings/mine?encoding=json", "/?since=0"):
         keys = {key for event in server.events(route) for key in event}
         assert not keys & {"program", "blame", "calls"}
