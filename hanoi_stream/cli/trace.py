@@ -87,7 +87,8 @@ def _in_words(found: tracing.Trace) -> Iterator[str]:
         yield from details
     if found.fault:
         source = found.program.line(found.fault.line).strip().expandtabs(1)
-        yield f"\n  To mend: {found.fault.message}."
+        lead = "To mend" if found.fault.called else "Where to look"
+        yield f"\n  {lead}: {found.fault.message}."
         yield f"  {found.fault.line:>5} | {printable(source[:_LONGEST_LINE])}"
 
 

@@ -7,6 +7,7 @@ to an `Answer:`.
 import re
 
 from hanoi_stream.errors import Unreadable
+from hanoi_stream.notation import positions
 from hanoi_stream.notation.brackets import DOTS, ELLIPSIS
 from hanoi_stream.notation.listing import Listing, Rank
 from hanoi_stream.notation.move_list import PuzzleOptions
@@ -120,7 +121,7 @@ class Lines:
 
     def _take_text(self, line: str, number: int) -> None:
         listing = self._listing
-        if line.startswith("{"):
+        if line.startswith("{") and not positions.is_only_position(line):
             listing.add_doubt(line, number, is_torn=not line.endswith("}"))
         elif not _COMMENT.match(line):
             dots = _TRAILING_DOTS.search(line[-40:])

@@ -43,6 +43,12 @@ def take_positions(line: str) -> tuple[str, Stacks | None, Stacks | None]:
     return line, before, after
 
 
+def is_only_position(line: str) -> bool:
+    """As Python prints a dictionary of the three pegs."""
+    rest, _, after = take_positions(line)
+    return after is not None and not rest.strip("{} ")
+
+
 def lone_stack(line: str) -> tuple[list[int], bool] | None:
     """A line that is one peg's disks, and whether it could be nothing else."""
     found = _LONE_STACK.fullmatch(line)

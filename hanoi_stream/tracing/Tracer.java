@@ -39,6 +39,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -107,13 +109,18 @@ public class Tracer {
     }
 
     static void noteCrash(Throwable error) {
-        int line = Arrays.stream(error.getStackTrace())
-            .filter(frame -> Calls.fileName.equals(frame.getFileName()))
-            .mapToInt(StackTraceElement::getLineNumber)
-            .findFirst()
-            .orElse(0);
+        List<Integer> lines = new ArrayList<>();
+        for (StackTraceElement frame : error.getStackTrace()) {
+            if (Calls.fileName.equals(frame.getFileName())) lines.add(frame.getLineNumber());
+        }
         String kind = "exception";
-        if (error instanceof StackOverflowError) kind = "recursion";
+        if (error instanceof StackOverflowError) {
+            kind = "recursion";
+            // Where the stack runs out is chance. The line that fills it is the cause.
+            List<Integer> all = List.copyOf(lines);
+            lines.sort(Comparator.comparingInt(each -> -Collections.frequency(all, each)));
+        }
+        int line = lines.isEmpty() ? 0 : lines.get(0);
         if (error.getClass() == NoSuchElementException.class && Input.isHungry) kind = "input";
         String text = error.getClass().getSimpleName();
         if (error.getMessage() != null) text += ": " + error.getMessage();

@@ -20,7 +20,7 @@ class Task(NamedTuple):
     call: int
     label: Label
     roles: Roles
-    is_recursive: bool
+    recursion: Recursion
 
 
 class Fault(NamedTuple):
@@ -53,7 +53,7 @@ def find_task(
         recursion = Recursion(transcript, function, places)
         roles = learn_roles(label, recursion, first_moves, options)
         if roles:
-            return Task(call, label, roles, recursive is not None)
+            return Task(call, label, roles, recursion)
     return None
 
 
@@ -69,24 +69,29 @@ def find_fault(
     if task is None:
         why = "no call is blamed, since the roles of the parameters cannot be told"
         return Fault(line, f"{printed}; {why}") if line else None
-    for call, expected in _expectations(transcript, task, places, options):
-        called, (_, made_at) = transcript.label(call), transcript.caller(call)
+    recursion = Recursion(transcript, function_of(task.label), places)
+    for call, expected in _expectations(task, recursion, places[-1], options):
+        called, made_at = transcript.label(call), recursion.line_of(call)
         if called != expected:
             message = f"line {made_at} calls {called}; it should call {expected}"
+            if call == task.call:
+                message += " (if it aims for another puzzle, give --disks or --goal)"
             return Fault(made_at, message, called, expected)
-    advice = "every open call is right, so check that line"
-    if task.is_recursive:
-        advice += " and the base case"
+    if not task.recursion.children:
+        return Fault(line, f"{printed}; check what leads up to that line")
+    _, own_line = recursion.innermost(places[-1]) or places[-1]
+    if own_line != line:
+        printed += f", called from line {own_line}"
+    advice = "every open call is right, so check that line and the base case"
     return Fault(line, f"{printed}; {advice}")
 
 
 def _expectations(
-    transcript: Transcript, task: Task, places: list[Place], options: PuzzleOptions
+    task: Task, recursion: Recursion, place: Place, options: PuzzleOptions
 ) -> Iterable[tuple[int, Label]]:
     """Each open call as it should be, outermost first."""
-    roles, label = task.roles, transcript.label
+    roles, label = task.roles, recursion.transcript.label
     yield task.call, roles.expected_outermost(task.label, options)
-    recursion = Recursion(transcript, function_of(task.label), places)
-    for call in recursion.open_at(places[-1])[1:]:
+    for call in recursion.open_at(place)[1:]:
         child = recursion.children[call]
         yield call, roles.expected(label(call), label(child.parent), child)

@@ -223,13 +223,15 @@ def _describe(value: object) -> str:
 def _note_crash(records: Records, path: str, error: BaseException | None) -> None:
     if error is None or (isinstance(error, SystemExit) and not error.code):
         return
-    line = 0
+    lines = [0]
     entry: TracebackType | None = error.__traceback__
     while entry:
         if entry.tb_frame.f_code.co_filename == path:
-            line = entry.tb_lineno
+            lines.append(entry.tb_lineno)
         entry = entry.tb_next
     kind = _CRASHES.get(type(error), "exception")
+    # Where the stack runs out is chance. The line that fills it is the cause.
+    line = max(set(lines), key=lines.count) if kind == "recursion" else lines[-1]
     records.add("crash", kind, line, f"{type(error).__name__}: {error}".strip(": "))
 
 

@@ -34,7 +34,8 @@ class Roles(NamedTuple):
     """The places of the parameters: the tower's `height`, and the three pegs.
 
     A program that computes its spare peg has no `via`. `pegs` has the peg for each
-    argument's text, and `names` for each printed name.
+    argument's text, and `names` for each printed name. The height is one short
+    if the program `counts_from_zero`.
     """
 
     height: int
@@ -43,10 +44,14 @@ class Roles(NamedTuple):
     via: int | None
     pegs: dict[str, str]
     names: dict[str, str]
+    counts_from_zero: bool
+    has_middle_calls: bool
 
     def disks(self, label: Label) -> int | None:
         text = label.texts[self.height]
-        return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else None
+        if not re.fullmatch(r"-?[0-9]{1,9}", text):
+            return None
+        return int(text) + self.counts_from_zero
 
     def route(self, label: Label) -> tuple[str | None, str | None]:
         texts = label.texts
@@ -56,7 +61,7 @@ class Roles(NamedTuple):
         """The call as it would be to move so many disks between those pegs."""
         text_of = {peg: text for text, peg in self.pegs.items()}
         texts = list(label.texts)
-        texts[self.height] = str(disks)
+        texts[self.height] = str(disks - self.counts_from_zero)
         texts[self.source], texts[self.target] = text_of[source], text_of[target]
         if self.via is not None:
             texts[self.via] = text_of[spare(source, target)]
@@ -67,6 +72,8 @@ class Roles(NamedTuple):
         disks, (source, target) = self.disks(parent), self.route(parent)
         if disks is None or source is None or target is None or source == target:
             return label  # nothing follows from a parent that makes no sense
+        if self.has_middle_calls and child.earlier_siblings == 1:
+            return self.with_task(label, 1, source, target)
         via = spare(source, target)
         right = [
             self.with_task(
@@ -112,7 +119,9 @@ def _readings(
     ]
     printed = sorted({name for move in moves for name in move[1:] if name})
     few_valued = [at for at, texts in enumerate(columns) if len(texts) <= 3]
+    has_middle_calls = recursion.has_middle_calls()
     for count in _counts(outermost, recursion):
+        from_zero = _counts_from_zero(count, recursion, moves[0].place, options)
         others = [at for at in few_valued if at != count]
         choices = _peg_parameters(outermost, columns, others, 3)
         if recursion.children and not choices:
@@ -121,7 +130,8 @@ def _readings(
             ends = outermost.texts[source], outermost.texts[target]
             meaning = _meaning(texts, ends, printed, options)
             if meaning:
-                yield Roles(count, source, target, next(iter(via), None), *meaning)
+                places = count, source, target, next(iter(via), None)
+                yield Roles(*places, *meaning, from_zero, has_middle_calls)
 
 
 def _counts(outermost: Label, recursion: Recursion) -> Iterator[int]:
@@ -131,12 +141,30 @@ def _counts(outermost: Label, recursion: Recursion) -> Iterator[int]:
         if not (text.isascii() and text.isdecimal() and 1 <= int(text) <= MAX_DISKS):
             continue
         steps = {
-            (label(parent).texts[at], label(call).texts[at])
-            for call, (parent, _) in recursion.children.items()
+            (label(child.parent).texts[at], label(call).texts[at])
+            for call, child in recursion.children.items()
         }
         lowered = {(str(disks), str(disks - 1)) for disks in range(1, int(text) + 1)}
         if not steps or steps & lowered:
             yield at
+
+
+def _counts_from_zero(
+    count: int, recursion: Recursion, place: Place, options: PuzzleOptions
+) -> bool:
+    """A call for 0 that prints may as well have a wrong base case.
+
+    So --disks, or a call around the recursion, must name one disk more than it does.
+    """
+    if not recursion.prints_at_zero(count):
+        return False
+    transcript = recursion.transcript
+    outermost = recursion.open_at(place)[0]
+    one_more = int(transcript.label(outermost).texts[count]) + 1
+    if options.disks is not None:
+        return options.disks == one_more
+    around = transcript.outwards(transcript.caller(outermost))
+    return any(str(one_more) in transcript.label(call).texts for call, _ in around)
 
 
 def _peg_parameters(
@@ -191,8 +219,7 @@ def _wrong_lines(
     for call, child in recursion.children.items():
         label = transcript.label(call)
         if roles.expected(label, transcript.label(child.parent), child) != label:
-            _, line = transcript.caller(call)
-            wrong.add(("call", line))
+            wrong.add(("call", recursion.line_of(call)))
     for move in moves:
         place = recursion.innermost(move.place)
         if place:

@@ -31,6 +31,7 @@ _LANGUAGES = {".py": "python", ".java": "java"}
 _HERE = Path(__file__).parent
 _POLL_SECONDS = 0.005
 _LONGEST_MESSAGE = 300
+_RECURSION_ADVICE = "check the base case, and that each call has one disk fewer"
 _NO_JDK = "tracing Java needs a JDK, version 11 or newer, with `java` on the PATH"
 
 
@@ -177,7 +178,7 @@ def _describe_crash(transcript: Transcript) -> str | None:
         return f"{where} does not compile: {text}"
     if kind == "recursion":
         name = text.partition(":")[0]
-        return f"{where} is in an endless recursion ({name}); check the base case"
+        return f"{where} is in an endless recursion ({name}); {_RECURSION_ADVICE}"
     if kind == "input":
         return f"{where} waits for input; give that with --input"
     return f"{where} raised {text}"

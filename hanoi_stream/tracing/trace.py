@@ -1,6 +1,8 @@
 """Run a program, judge its moves, and say which line is wrong."""
 
 import io
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,6 +19,7 @@ from hanoi_stream.sources.text import pieces_of
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.tracing.blame import Fault, Task, find_fault, find_task
 from hanoi_stream.tracing.printed import places_of_moves
+from hanoi_stream.tracing.recursion import outermost_calls
 from hanoi_stream.tracing.roles import PrintedMove
 from hanoi_stream.tracing.running import Launch, read_program, run
 from hanoi_stream.tracing.traced_log import TracedLog
@@ -73,8 +76,6 @@ def judged(
     crash: str | None,
     options: PuzzleOptions,
 ) -> Trace:
-    if crash:
-        program = program._replace(crash=f"The program failed: {crash}.")
     report = Report(name, disks=options.disks, error="it printed nothing")
     found = Trace(program, transcript, crash, Findings(report))
     output = "".join(transcript.pieces)
@@ -83,11 +84,23 @@ def judged(
             _judge(found, output, options)
         except (Damaged, BadRequest) as error:
             report.error = f"its output: {error}"
+    if _waits_to_be_closed(found):
+        found.crash = None
+    if found.crash:
+        failed = f"The program failed: {found.crash}."
+        found.program = found.program._replace(crash=failed)
     return found
 
 
+def _waits_to_be_closed(found: Trace) -> bool:
+    """A last "Press Enter to exit" is no failure."""
+    crash = found.transcript.crash
+    is_waiting = crash is not None and crash.kind == "input"
+    return is_waiting and found.findings.report.verdict in ("optimal", "solved")
+
+
 def _judge(found: Trace, output: str, options: PuzzleOptions) -> None:
-    listing = read_text(pieces_of(io.StringIO(output)), options)
+    listing = _read_output(output, found.transcript, options)
     # A program may also print nothing but the pegs after each move.
     written = listing if listing.codes else interpret(listing, options)
     task = _find_task(written, found.transcript, options)
@@ -109,6 +122,38 @@ def _judge(found: Trace, output: str, options: PuzzleOptions) -> None:
         found.program = found.program._replace(blame=blame)
     if task is None:
         report.assumed.append("the roles of the program's parameters cannot be told")
+    elif not options.knows_disks and _may_count_from_zero(task):
+        report.assumed.append(
+            "a call for 0 has no disk to move (if it counts from 0, give --disks)"
+        )
+
+
+def _may_count_from_zero(task: Task) -> bool:
+    roles = task.roles
+    return task.recursion.prints_at_zero(roles.height) and not roles.counts_from_zero
+
+
+def _read_output(
+    output: str, transcript: Transcript, options: PuzzleOptions
+) -> Listing:
+    with suppress(Damaged):
+        listing = read_text(pieces_of(io.StringIO(output)), options)
+        if listing.codes:
+            return listing
+    # A faulty program may never print one of its pegs, but its calls name all three.
+    names = _quoted_arguments(transcript)
+    if len(names) == 3 and not options.pegs:
+        options = options._replace(pegs=names)
+    return read_text(pieces_of(io.StringIO(output)), options)
+
+
+def _quoted_arguments(transcript: Transcript) -> tuple[str, ...]:
+    """Those of the outermost recursive call, as a list's peg names are written."""
+    first_pieces = range(min(len(transcript.pieces), _MOVES_TO_LEARN_FROM))
+    calls = outermost_calls(transcript, list(map(transcript.place_of, first_pieces)))
+    texts = transcript.label(calls[0]).texts if calls else ()
+    quoted = (re.fullmatch(r"['\"](\w+)['\"]", text) for text in texts)
+    return tuple(dict.fromkeys(match[1].upper() for match in quoted if match))
 
 
 def _find_task(

@@ -171,3 +171,66 @@ def test_a_loop_or_a_list_printed_afterwards_is_judged_all_the_same(tmp_path, pr
         found = traced(tmp_path, "py", source)
         assert (found.fields()["verdict"], found.fields()["disks"]) == (verdict, 3)
         assert not (found.fault and found.fault.called)
+
+
+def blame_of(folder, source, **options):
+    blame = traced(folder, "py", source, PuzzleOptions(**options)).fields()["blame"]
+    return blame and tuple(blame.values())
+
+
+def test_a_middle_call_stands_for_the_move(tmp_path):
+    source = """def go(n, a, b, c):
+    if n == 1: return print(a, "->", c)
+    go(n - 1, a, c, b)
+    go(1, a, c, b)
+    go(n - 1, b, a, c)
+go(3, "A", "B", "C")"""
+    expected = 4, "go(1, 'A', 'B', 'C')", "go(1, 'A', 'C', 'B')"
+    assert blame_of(tmp_path, source) == expected
+
+
+FROM_ZERO = """def go(k, a, b, c):
+    if k < 0: return
+    go(k - 1, a, c, b)
+    print(a, "->", c)
+    go(k - 1, a, b, c)
+def tower(n): go(n - 1, "A", "B", "C")
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "options"), [("tower(3)", {}), ("go(2, 'A', 'B', 'C')", {"disks": 3})]
+)
+def test_a_count_from_zero_shows_by_the_number_around_it(tmp_path, start, options):
+    expected = 5, "go(0, 'A', 'C', 'B')", "go(0, 'C', 'A', 'B')"
+    assert blame_of(tmp_path, FROM_ZERO + start, **options) == expected
+
+
+def test_a_count_that_may_be_from_zero_is_named_as_a_guess(tmp_path):
+    report = traced(tmp_path, "py", FROM_ZERO + "go(2, 'A', 'B', 'C')").fields()
+    assert report["disks"] == 2
+    assert any("counts from 0, give --disks" in each for each in report["assumed"])
+
+
+def test_a_decorator_is_not_blamed_for_passing_a_call_on(tmp_path):
+    source = """def wrapped(f): return lambda *args: f(*args)
+@wrapped
+def go(n, a, b, c):
+    if n:
+        go(n - 1, a, c, b)
+        print(a, "->", c)
+        go(n - 1, a, b, c)
+go(3, "A", "B", "C")"""
+    assert blame_of(tmp_path, source)[0] == 7
+
+
+@pytest.mark.parametrize("names", [("S", "D", "A"), ("Origen", "Destino", "Medio")])
+def test_a_peg_that_is_never_printed_is_known_from_the_call(tmp_path, names):
+    source = f"""def go(n, a, b, via):
+    if n:
+        go(n - 1, a, b, via)
+        print("Mover disco de", a, "a", b)
+        go(n - 1, a, b, via)
+go(3, *{names})"""
+    start, goal, via = names
+    assert blame_of(tmp_path, source)[::2] == (3, f"go{2, start, via, goal}")

@@ -143,3 +143,19 @@ def test_a_file_is_read_as_it_was_saved(tmp_path, language, comment, encoding):
     source = f"{comment}\n{textbook(language)}"
     found = traced(tmp_path, language, source.replace("\n", "\r\n").encode(encoding))
     assert (found.findings.report.verdict, found.program.source) == ("optimal", source)
+
+
+def test_an_endless_recursion_is_told_at_the_call_that_repeats(tmp_path):
+    source = "def idle(n): pass\ndef f(n):\n    idle(n)\n    f(n)\nf(1)"
+    assert "line 4 is in an endless" in traced(tmp_path, "py", source).crash
+
+
+def test_a_last_question_after_the_solve_is_no_failure(tmp_path):
+    source = "print('A->B\\nA->C\\nB->C')\ninput('Press Enter to exit')"
+    report = traced(tmp_path, "py", source).fields()
+    assert (report["verdict"], report["crash"]) == ("optimal", None)
+
+
+def test_the_pegs_may_be_printed_as_a_dictionary(tmp_path):
+    source = "print({'A': [1], 'B': [], 'C': []})\nprint('A->C')"
+    assert traced(tmp_path, "py", source).fields()["verdict"] == "optimal"
