@@ -1,7 +1,7 @@
 """Making, listing and deleting a server's games."""
 
 import secrets
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import anyio
 from anyio.abc import TaskGroup
@@ -56,8 +56,9 @@ class Games:
         )
         if guest and name == self._reserved:
             raise _name_taken(name, guest)
-        # Guests come in one at a time, so that their count is right.
-        async with self._admitting if guest else nullcontext():
+        # One at a time, so that the count of guests is right, and so that a crowd
+        # of new games does not queue at the store ahead of a presenter.
+        async with self._admitting:
             if not await self._exists(name):
                 with suppress(Exists):  # the same request may have come twice at once
                     await self._add(name, setup)

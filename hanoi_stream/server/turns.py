@@ -34,6 +34,11 @@ class Turns:
         self._time_had: WeakKeyDictionary[object, float] = WeakKeyDictionary()
         self._front = 0.0
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a task that asks now has to wait."""
+        return self._taken
+
     @asynccontextmanager
     async def take(self) -> AsyncIterator[Callable[[], bool]]:
         """Yields a function that says if the turn is over. Await nothing within it."""

@@ -7,8 +7,10 @@ import threading
 import msgpack
 import pytest
 
+from hanoi_stream.live.game_session import GameSession
 from hanoi_stream.server import inbox
 from hanoi_stream.server.connection import Connection
+from hanoi_stream.server.turns import Turns
 from tests.games import KEY, client_frame, shuttle
 from tests.server.in_process import receive, serving
 from tests.support import PATIENCE, TOKEN, decoded
@@ -113,3 +115,14 @@ async def test_flooding_players_take_turns(tmp_path, calls):
             seen |= in_this_pass
         for player in players:
             player.transport.abort()
+
+
+async def test_a_busy_server_takes_fewer_requests_at_once(tmp_path, calls, monkeypatch):
+    async with serving(tmp_path) as (join, _):
+        player = await start_game(join)
+        plays = calls(GameSession, "play")
+        monkeypatch.setattr(Turns, "is_busy", True)
+        send_at_once(player, 1000)
+        for _ in range(1000):
+            await player.recv()
+        assert len(plays) > 1000 / (2 * inbox.MOST_WHEN_BUSY)
