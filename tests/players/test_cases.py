@@ -13,7 +13,7 @@ from hanoi_stream import Move
 from hanoi_stream.viewer import wording
 from hanoi_stream.viewer.call_stepper import CallStepper
 from hanoi_stream.viewer.player import Player, PlayerOptions
-from hanoi_stream.wire import events
+from hanoi_stream.wire import reading
 from hanoi_stream.wire.codec import to_json
 from tests.players.simulator import Simulator
 from tests.support import process, tool
@@ -49,7 +49,7 @@ class PythonPlayer:
         getattr(self._player, snake_case)(*args)
 
     def deliver(self, number, fields):
-        read = getattr(events, f"read_{fields['type']}", read_move)
+        read = getattr(reading, f"read_{fields['type']}", read_move)
         self._listeners[number](read(fields))
 
     @property
@@ -65,9 +65,9 @@ class PythonPlayer:
 
 
 def read_move(fields):
-    action = events.read_action(fields)
+    action = reading.read_action(fields)
     pegs = fields["before"], fields["after"]
-    extras = events.read_extras(fields)
+    extras = reading.read_extras(fields)
     return Move(fields["step"], *action, *pegs, fields["delay"], **extras)
 
 
