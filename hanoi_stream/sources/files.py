@@ -35,7 +35,7 @@ def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
             try:
                 return _read_move_list(start, file, options)
             except Damaged as error:
-                raise Unreadable(f"{title_of(name)}: {error}") from None
+                raise _unreadable(name, error) from None
         if name != STDIN and file.seekable():
             return _checked(Recording(Path(name)), options)
         return _checked(_copy_recording(start, file, title_of(name)), options)
@@ -99,6 +99,15 @@ def _read_move_list(start: bytes, rest: BinaryIO, options: PuzzleOptions) -> Mov
         if options.encoding is None and text.encoding == "cp1252":
             moves.assumed.append("the text is in cp1252 (--encoding says otherwise)")
         return moves
+
+
+def _unreadable(name: str, cause: Damaged) -> Unreadable:
+    if name.lower().endswith((".py", ".java")):
+        return Unreadable(
+            f"{name} is a program, not its moves; run it with `hanoi-stream trace`, "
+            "whose -o makes a recording"
+        )
+    return Unreadable(f"{title_of(name)}: {cause}")
 
 
 def _read_pieces(pieces: Iterator[str], options: PuzzleOptions) -> MoveList:

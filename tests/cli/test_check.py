@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import SAMPLES, moves_in, next_event, output, refusal, run, steps_in
+from tests.tracing.programs import textbook
 
 LISTS = {
     "optimal": "A>>B\nA>>C\nB>>C\n",
@@ -163,3 +164,16 @@ def test_a_stored_list_is_read_at_the_start_and_never_for_a_subscriber(folder, s
     assert "restart the server" in server.events("/live/mine?limit=0")[0]["message"]
     server.stop()
     assert steps_in(serve().events("/live/mine?since=0")) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("language", ["py", "java"])
+def test_a_program_in_place_of_its_moves_is_sent_to_trace(tmp_path, language):
+    program = tmp_path / f"hanoi.{language}"
+    program.write_text(textbook(language))
+    assert "hanoi-stream trace" in run("check", program).stdout
+    assert "hanoi-stream trace" in refusal(run("explain", program, "--step", 1), 2)
+
+
+def test_a_list_in_a_python_file_is_still_read(tmp_path):
+    (tmp_path / "answer.py").write_text("moves = [[1, 0, 2]]\n")
+    assert "optimal" in output("check", tmp_path / "answer.py")
