@@ -14,12 +14,13 @@ from tests.support import TOKEN, decoded
 
 
 @asynccontextmanager
-async def serving(folder, rate=1.0):
+async def serving(folder, rate=1.0, **settings):
     """Yields a function that connects, and the paused session."""
     launch = Launch("main", SolveLog(Puzzle.tower(30)), rate, paused=True)
     store = open_file_store(folder / ".sessions")
+    settings = Settings(folder, port=0, token=TOKEN, **settings)
     async with (
-        run_server(Settings(folder, port=0, token=TOKEN), launch, store) as running,
+        run_server(settings, launch, store) as running,
         AsyncExitStack() as clients,
     ):
 

@@ -126,3 +126,13 @@ async def test_a_busy_server_takes_fewer_requests_at_once(tmp_path, calls, monke
         for _ in range(1000):
             await player.recv()
         assert len(plays) > 1000 / (2 * inbox.MOST_WHEN_BUSY)
+
+
+async def test_guests_who_come_at_once_do_not_exceed_the_limit(tmp_path):
+    async with serving(tmp_path, players=3) as (join, _):
+        guests = [await join("/control") for _ in range(10)]
+        for number, guest in enumerate(guests):
+            create = {"type": "create", "game": True, "disks": 3, "key": KEY}
+            guest.transport.write(client_frame(create | {"session": f"g{number}"}))
+        answers = [decoded(await guest.recv()).get("code") for guest in guests]
+        assert (answers.count(None), answers.count("unavailable")) == (3, 7)
