@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from asyncio import AbstractEventLoop, Transport
 
 if sys.platform == "win32":
     import ctypes
@@ -185,6 +185,17 @@ def limit_unsent(sock: socket.socket, size: int) -> None:
     if sys.platform != "win32":
         with suppress(OSError, AttributeError):
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, size)
+
+
+def drop_unsent(transport: "Transport") -> None:
+    """Call this when the peer has hung up.
+
+    A POSIX transport would go on writing, and then close itself in such a way that any
+    later `abort` raises AttributeError. A TLS one is closing already, and does it well.
+    """
+    is_tls = not transport.can_write_eof()
+    if not is_tls and transport.get_write_buffer_size():
+        transport.abort()
 
 
 def unacknowledged_bytes(sock: socket.socket) -> int:

@@ -19,12 +19,18 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, Unavailable
-from hanoi_stream.system import describe_socket_error
+from hanoi_stream.system import describe_socket_error, drop_unsent
 
 MAX_MESSAGE = 2**20
 TIMEOUT = 15.0
 _CLOSE_SECONDS = 1.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+
+
+class _Socket(ClientConnection):
+    def eof_received(self) -> None:
+        super().eof_received()
+        drop_unsent(self.transport)
 
 
 async def open_socket(
@@ -41,6 +47,7 @@ async def open_socket(
             open_timeout=timeout,
             # The library's keepalive takes a slow consumer for a dead server.
             ping_interval=None,
+            create_connection=_Socket,
         )
     except ssl.SSLCertVerificationError as error:
         raise HanoiError(

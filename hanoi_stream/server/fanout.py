@@ -10,7 +10,7 @@ it does only what is cheap. It hands a subscriber back to its own task as soon a
 
 - its socket is full, or it is more than a few moves behind;
 - too many others have already needed frames of their own in this pass;
-- polling it fails, so that it fails again in that task, which reports it;
+- polling or framing fails, so that it fails again in that task, which reports it;
 - or its stream has ended.
 
 The task catches up in turns, and then joins again.
@@ -86,7 +86,10 @@ class Fanout:
                 subscriber = delivery.subscriber
                 key = subscriber.cursor, delivery.format
                 if key not in answers:
-                    answers[key] = _answer(delivery, this_pass)
+                    try:
+                        answers[key] = _answer(delivery, this_pass)
+                    except Exception:
+                        answers[key] = None
                 answer = answers[key]
                 if not answer or not delivery.send(*answer) or subscriber.finished:
                     leaving.append(delivery)
@@ -105,10 +108,7 @@ class Fanout:
 
 def _answer(delivery: Delivery, this_pass: _Pass) -> tuple[Update, bytes] | None:
     """A subscriber's update and its frames, or None to leave it to its own task."""
-    try:
-        update = delivery.subscriber.poll(this_pass.now)
-    except Exception:
-        return None
+    update = delivery.subscriber.poll(this_pass.now)
     if update.moves + update.backlog > MOST_MOVES:
         return None
     if update.moves:

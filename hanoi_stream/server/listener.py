@@ -11,7 +11,7 @@ import logging
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import anyio
 from anyio.abc import TaskGroup
@@ -51,9 +51,8 @@ class Listener:
             except (BlockingIOError, ConnectionError):
                 continue  # the peer has given up
             except OSError:
-                await (
-                    self._make_room()
-                )  # no files are left, and trying at once would spin
+                # No files are left, and trying again at once would spin.
+                await self._make_room()
                 continue
             connection = Connection()
             self._connections.add(connection)
@@ -91,7 +90,12 @@ class Listener:
         self, connection: Connection, sock: socket.socket, handle: Handler
     ) -> None:
         try:
-            with connection.scope, suppress(Gone, ConnectionClosed):
+            with (
+                ExitStack() as at_last,
+                connection.scope,
+                suppress(Gone, ConnectionClosed),
+            ):
+                at_last.callback(connection.abort)
                 connection.scope.deadline = anyio.current_time() + HANDSHAKE_SECONDS
                 await self._attach(connection, sock)
                 await handle(connection)
@@ -99,7 +103,6 @@ class Listener:
             # Whatever went wrong with one connection, the others go on.
             log.exception("a connection failed")
         finally:
-            connection.abort()
             self._connections.discard(connection)
             self._pending_since.pop(connection, None)
 

@@ -33,6 +33,10 @@ async def serving(folder, rate=1.0, **settings):
         yield join, running.session
 
 
+def step(session):
+    session.update(session.timeline.stepped(session.now()))
+
+
 async def receive(client, kind):
     while (event := decoded(await client.recv()))["type"] != kind:
         pass

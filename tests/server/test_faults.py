@@ -210,9 +210,8 @@ def test_chaos_leaves_each_move_once(serve, tmp_path):
 
         server, recorder = start_server(), start_recorder()
         for victim in faults:
-            time.sleep(
-                dice.uniform(0, 1.2)
-            )  # the moment of the fault, be it in start-up or in a write
+            # The moment of the fault, be it in start-up or in a write.
+            time.sleep(dice.uniform(0, 1.2))
             assert recorder.poll() is None, recorder.stderr.read()
             if victim != "recorder":
                 server.kill()
