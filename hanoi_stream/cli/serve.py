@@ -139,6 +139,8 @@ def _log_in_lines() -> None:
     formatter = _OneLine("%(asctime)s %(levelname)s %(message)s")
     logging.getLogger().handlers[0].setFormatter(formatter)
     logging.getLogger("hanoi_stream").setLevel(logging.INFO)
+    # It would warn of every write to a peer that has just gone.
+    logging.getLogger("asyncio").setLevel(logging.ERROR)
 
 
 async def _serve(

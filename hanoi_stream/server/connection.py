@@ -62,6 +62,7 @@ class Connection(LibraryConnection):
             limit_unsent(self._socket, _KERNEL_UNSENT)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._unparsed.clear()  # the library parses nothing after this
         super().connection_lost(exc)
         self.scope.cancel()
 

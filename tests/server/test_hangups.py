@@ -1,6 +1,7 @@
 """However and whenever a peer hangs up, the other side goes on."""
 
 import asyncio
+import signal
 import socket
 import struct
 from contextlib import closing, suppress
@@ -19,6 +20,7 @@ from tests.server.in_process import receive, serving, step
 from tests.support import PATIENCE, steps_in, wait_for
 
 CLOSE_FRAME = b"\x88\x80" + bytes(4)
+PING_FRAME = b"\x89\x80" + bytes(4)
 
 
 def half_close(viewer):
@@ -51,6 +53,32 @@ def test_a_viewer_hangs_up_while_moves_wait_for_it(serve, hang_up):
         wait_for(is_stalled)
         hang_up(viewer)
     assert steps_in(server.events("/solve?disks=2")) == [1, 2, 3]
+
+
+def test_answers_to_a_peer_that_is_gone_stay_out_of_the_log(serve):
+    server = serve()
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as viewer:
+        viewer.sendall(upgrade("/"))
+        viewer.recv(1)
+        server.process.send_signal(signal.SIGSTOP)
+        viewer.sendall(PING_FRAME * 100)
+        reset(viewer)
+    server.process.send_signal(signal.SIGCONT)
+    assert steps_in(server.events("/solve?disks=2")) == [1, 2, 3]
+    assert "WARNING" not in server.log
+
+
+async def test_requests_that_wait_are_dropped_with_their_connection(tmp_path, calls):
+    async with serving(tmp_path) as (join, _):
+        player = await join("/control")
+        losses = calls(Connection, "connection_lost")
+        player.transport.write(PING_FRAME * 5000)
+        reset(player.transport.get_extra_info("socket"))
+        player.transport.abort()
+        while not losses:
+            await asyncio.sleep(0)
+        connection, _ = losses[0]
+        assert connection.unparsed == 0
 
 
 async def test_a_server_hangs_up_while_requests_wait_for_it():
