@@ -3,11 +3,12 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.puzzle.judge import Claim
+from hanoi_stream.puzzle.judge import Claim, interned
 from hanoi_stream.puzzle.position import Position, Puzzle, tower_peg
 from hanoi_stream.puzzle.rules import PEGS, Pegs
 from hanoi_stream.puzzle.spans import BLOCK
@@ -158,10 +159,18 @@ class MoveList:
     shown: "array[int]" = field(default_factory=lambda: array("H"))
 
     def blocks(self) -> Iterator[list[Claim]]:
-        lacks_sources = not all(source for _, source, _ in self.kinds)
+        """Equal blocks may be the same list, so change none."""
+        kinds = [interned(*kind) for kind in self.kinds]
+
+        # A solve has few distinct blocks.
+        @lru_cache(maxsize=64)
+        def claims_of(codes: bytes) -> list[Claim]:
+            return [kinds[code] for code in array(self.codes.typecode, codes)]
+
+        lacks_sources = not all(source for _, source, _ in kinds)
         places = places_of(self.puzzle.start)
         for first in range(0, len(self.codes), BLOCK):
-            block = list(map(self.kinds.__getitem__, self.codes[first : first + BLOCK]))
+            block = claims_of(self.codes[first : first + BLOCK].tobytes())
             if lacks_sources:
                 block = [with_source(claim, places) for claim in block]
             yield block

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
+from typing import Any
 
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.plan import distance, places
@@ -127,6 +128,12 @@ class Judge:
         return Solution(Puzzle(self.pegs, self._goal))
 
 
+@lru_cache(maxsize=1024)
+def interned(disk: int | None, source: str, target: str) -> Any:
+    """A claim as one shared object. Long lists of those are quick to compare."""
+    return disk, source, target
+
+
 def after_legal(pegs: Pegs, actions: Columns) -> Pegs | None:
     """Where many moves lead, or None if one is illegal. Only a Judge says why."""
     stacks = {peg: [_FLOOR, *stack] for peg, stack in pegs.items()}
@@ -146,5 +153,5 @@ def after_legal(pegs: Pegs, actions: Columns) -> Pegs | None:
 def _as_claims(columns: Columns) -> tuple[list[tuple[int, str, str]], list[Claim]]:
     """With their disks, and without. A solve has few distinct blocks."""
     _, sources, targets = columns
-    with_disks = list(zip(*columns, strict=True))
-    return with_disks, list(zip(repeat(None), sources, targets))
+    with_disks = list(map(interned, *columns))
+    return with_disks, list(map(interned, repeat(None), sources, targets))

@@ -4,6 +4,7 @@ Load goes to loopback only, and every run is bounded in time. Speeds drift betwe
 so contenders take turns and only ratios within a round count.
 """
 
+import compileall
 import os
 import platform
 import resource
@@ -30,7 +31,7 @@ from tests.benchmarks.measure import (
 )
 from tests.benchmarks.peers import DISKS
 from tests.benchmarks.tracing import tracing
-from tests.support import PROGRAM, Server, next_event, output, wait_for
+from tests.support import PROGRAM, ROOT, Server, next_event, output, wait_for
 
 RECURSIVE = """
 def hanoi(n, source, target, via):
@@ -345,6 +346,8 @@ CASES = {
 
 if unknown := set(sys.argv[1:]) - set(CASES):
     sys.exit(f"no case {', '.join(unknown)}; choose from {', '.join(CASES)}")
+# Start-up is timed, and an installed package does not compile itself each time.
+compileall.compile_dir(ROOT / "hanoi_stream", quiet=1)
 resource.setrlimit(
     resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2
 )
