@@ -12,6 +12,7 @@ from hanoi_stream.wire.codec import Fields, pack, to_json
 from hanoi_stream.wire.compact import json_events
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
 from hanoi_stream.wire.positions import Spelling, action_column, positions, rows
+from hanoi_stream.wire.steps import decimal_steps
 
 BlockWriter = Callable[[Hello, MoveSpan], bytes]
 
@@ -54,7 +55,8 @@ def _by_action(line: Callable[[int, Action], str]) -> BlockWriter:
 def _text(hello: Hello, block: MoveSpan) -> bytes:
     found = positions(block, _TEXT_PEGS)
     actions = action_column(block.columns(), _text_action)
-    lines = rows(_steps(block), actions, found, b"]   after ", found[1:], b"]\n")
+    steps = decimal_steps(block.steps)
+    lines = rows(*steps, actions, found, b"]   after ", found[1:], b"]\n")
     return b"".join(lines)
 
 
@@ -67,16 +69,13 @@ def _csv(hello: Hello, block: MoveSpan) -> bytes:
     found = positions(block, _CSV_PEGS)
     actions = action_column(block.columns(), _csv_action)
     delay = str(block.delay).encode()
-    return b"".join(rows(_steps(block), actions, delay, found, found[1:], b"\n"))
+    steps = decimal_steps(block.steps)
+    return b"".join(rows(*steps, actions, delay, found, found[1:], b"\n"))
 
 
 @cache
 def _csv_action(disk: int, source: str, target: str) -> bytes:
     return f",{disk},{source},{target},".encode()
-
-
-def _steps(block: MoveSpan) -> list[bytes]:
-    return [b"%d" % step for step in range(block.step + 1, block.last_step + 1)]
 
 
 def _pillar_lines(hello: Hello, block: MoveSpan) -> bytes:

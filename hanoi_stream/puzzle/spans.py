@@ -63,6 +63,11 @@ class MoveSpan(ABC):
         return self.step + self.count
 
     @property
+    def steps(self) -> range:
+        """Those of its moves."""
+        return range(self.step + 1, self.last_step + 1)
+
+    @property
     def has_extras(self) -> bool:
         """Whether any move has more than the fields that every move has."""
         return False
@@ -122,8 +127,7 @@ class PlayedSpan(MoveSpan):
 
     @property
     def has_extras(self) -> bool:
-        steps = range(self.step + 1, self.last_step + 1)
-        return bool(self.extras) and any(step in self.extras for step in steps)
+        return bool(self.extras) and any(step in self.extras for step in self.steps)
 
     @property
     def first_wasteful(self) -> Waste | None:

@@ -5,7 +5,7 @@ A server's frames are not masked, so the same bytes serve every subscriber.
 
 import struct
 from collections import OrderedDict
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from hanoi_stream.puzzle.rules import Move
@@ -67,10 +67,10 @@ class WireFormat(NamedTuple):
             events = [
                 join(events[at : at + count]) for at in range(0, len(events), count)
             ]
+        lengths = list(map(len, events))
+        headers = {length: self._header(length) for length in set(lengths)}
         parts = events * 2
-        parts[0::2] = map(
-            _text_header if self.json else _binary_header, map(len, events)
-        )
+        parts[0::2] = map(headers.__getitem__, lengths)
         parts[1::2] = events
         return b"".join(parts)
 
@@ -100,19 +100,12 @@ class WireFormat(NamedTuple):
         return self._header(len(message)) + message
 
     def _header(self, length: int) -> bytes:
-        return _text_header(length) if self.json else _binary_header(length)
-
-
-def _header(kind: int, length: int) -> bytes:
-    if length < 126:
-        return bytes([kind, length])
-    if length < 2**16:
-        return struct.pack(">BBH", kind, 126, length)
-    return struct.pack(">BBQ", kind, 127, length)
-
-
-_text_header = lru_cache(maxsize=4096)(partial(_header, _TEXT))
-_binary_header = lru_cache(maxsize=4096)(partial(_header, _BINARY))
+        kind = _TEXT if self.json else _BINARY
+        if length < 126:
+            return bytes([kind, length])
+        if length < 2**16:
+            return struct.pack(">BBH", kind, 126, length)
+        return struct.pack(">BBQ", kind, 127, length)
 
 
 @lru_cache(maxsize=64)

@@ -192,7 +192,7 @@ def _join(actions: Columns, found: list[bytes]) -> bytearray:
 
 def _write_timing(events: bytearray, block: MoveSpan) -> None:
     count, width = block.count, len(events) // block.count
-    steps = struct.pack(f"<{count}Q", *range(block.step + 1, block.last_step + 1))
+    steps = struct.pack(f"<{count}Q", *block.steps)
     used_bytes = (block.last_step.bit_length() + 7) // 8
     for byte in range(used_bytes):
         events[_STEP_OFFSET + 7 - byte :: width] = steps[byte::8]

@@ -26,10 +26,12 @@ from hanoi_stream.wire.positions import (
     positions,
     rows,
 )
+from hanoi_stream.wire.steps import decimal_steps
 
 FEW_MOVES = 4  # for fewer, the plain way is quicker
 
 _ARRAY_HEADS = list(map(msgpack.Packer().pack_array_header, range(MAX_DISKS + 1)))
+_JSON_HEAD = b'{"type":"move","step":'
 _JSON = Spelling.text([b'{"A":[', b'],"B":[', b'],"C":['], b",")
 _MSGPACK = Spelling(
     {
@@ -56,23 +58,24 @@ def json_events_with_stack(block: SolvedSpan) -> list[bytes]:
 
 def msgpack_events_with_stack(block: SolvedSpan) -> list[bytes]:
     outer, inner = _stacks(block, _msgpack_call)
+    found, columns = positions(block, _MSGPACK), block.columns()
+    outer_calls = b"".join(outer)
     call, _ = block.small_transfer()
     depth = len(outer) + call.disks + 1
     # The smaller the disk that moves, the more calls are open.
-    heads = [
-        b"\xa5stack" + _ARRAY_HEADS[max(0, depth - disk)] + b"".join(outer)
-        for disk in range(1, MAX_DISKS + 1)
-    ]
-    found, columns = positions(block, _MSGPACK), block.columns()
+    heads = {
+        disk: b"\xa5stack" + _ARRAY_HEADS[max(0, depth - disk)] + outer_calls
+        for disk in set(columns.disks)
+    }
     events = rows(
         b"\x89\xa4type\xa4move\xa4step",
-        map(msgpack.Packer().pack, _steps(block)),
+        map(msgpack.Packer().pack, block.steps),
         action_column(columns, _msgpack_action),
         msgpack.packb(block.delay) + b"\xa6before",
         found,
         b"\xa5after",
         found[1:],
-        map([b"", *heads].__getitem__, columns.disks),
+        map(heads.__getitem__, columns.disks),
         inner,
     )
     events[-1] = pack(_last_fields(block))
@@ -80,12 +83,9 @@ def msgpack_events_with_stack(block: SolvedSpan) -> list[bytes]:
 
 
 def _json_rows(span: MoveSpan, *ending: bytes | Iterable[bytes]) -> list[bytes]:
-    found, steps = positions(span, _JSON), _steps(span)
-    exact = steps[: max(0, MAX_EXACT - span.step)]
-    heads = [b'{"type":"move","step":%d' % step for step in exact]
-    heads += [b'{"type":"move","step":"%d"' % step for step in steps[len(exact) :]]
+    found = positions(span, _JSON)
     return rows(
-        heads,
+        *_json_heads(span.steps),
         action_column(span.columns(), _json_action),
         json.dumps(span.delay).encode() + b',"before":',
         found,
@@ -95,8 +95,14 @@ def _json_rows(span: MoveSpan, *ending: bytes | Iterable[bytes]) -> list[bytes]:
     )
 
 
-def _steps(span: MoveSpan) -> range:
-    return range(span.step + 1, span.last_step + 1)
+def _json_heads(steps: range) -> tuple[list[bytes], ...]:
+    """The columns up to the end of the step, which is a string if it is very large."""
+    if steps[-1] <= MAX_EXACT:
+        return decimal_steps(steps, _JSON_HEAD)
+    heads = [
+        _JSON_HEAD + (b"%d" if step <= MAX_EXACT else b'"%d"') % step for step in steps
+    ]
+    return (heads,)
 
 
 def _stacks(

@@ -65,13 +65,15 @@ def positions(span: MoveSpan, spelling: Spelling) -> list[bytes]:
         return _played_positions(span.pegs_at(span.step), span.columns(), spelling)
     call, done = span.small_transfer()
     still = larger_disks(span.pegs_at(span.step), call.disks)
-    found = transfer_positions(call, still, spelling)[done : done + span.count]
+    found = transfer_positions(call, still, spelling, slice(done, done + span.count))
     # The last move may be a large disk's.
     return [*found, spelling.position(span.pegs_at(span.last_step))]
 
 
-def transfer_positions(call: Call, still: Pegs, spelling: Spelling) -> list[bytes]:
-    """Those of a whole call, on top of the `still` disks."""
+def transfer_positions(
+    call: Call, still: Pegs, spelling: Spelling, part: slice = slice(None)
+) -> list[bytes]:
+    """Those of a call, on top of the `still` disks."""
     columns = []
     for peg, (tops, arrange) in _transfer_stacks(call, spelling).items():
         openings = spelling.openings[peg][len(still[peg]) :]
@@ -79,7 +81,8 @@ def transfer_positions(call: Call, still: Pegs, spelling: Spelling) -> list[byte
         joint = spelling.separator if beneath else b""
         bases = [opening + beneath + joint for opening in openings[: call.disks + 1]]
         bases[0] = openings[0] + beneath
-        columns.append(arrange([bases[height] + top for height, top in tops]))
+        stacks = [bases[height] + top for height, top in tops]
+        columns.append(arrange(stacks)[part])
     return rows(*columns)
 
 

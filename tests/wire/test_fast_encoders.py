@@ -16,6 +16,8 @@ from hanoi_stream.wire import compact
 from hanoi_stream.wire.blocks import encode_move, encode_span, move_width
 from hanoi_stream.wire.codec import pack, to_json, unpack_all
 from hanoi_stream.wire.events import move_fields
+from hanoi_stream.wire.positions import rows
+from hanoi_stream.wire.steps import decimal_steps
 from hanoi_stream.wire.validator import Validator
 from tests.support import LAST, puzzles, wandering
 
@@ -64,6 +66,13 @@ def test_every_format_with_pegs(span):
     }.items():
         written = FORMATS[name].block(None, span).decode()
         assert written == "".join(line(move) + "\n" for move in moves)
+
+
+@pytest.mark.parametrize("first", [1, 999, 1000, 9_999, 999_001, LAST - 2500])
+@pytest.mark.parametrize("count", [1, 2, 1000, 2500])
+def test_steps_in_decimal(first, count):
+    steps = range(first, first + count)
+    assert rows(*decimal_steps(steps, b"#")) == [b"#%d" % step for step in steps]
 
 
 @given(solved_blocks())
