@@ -1,6 +1,7 @@
 """A server without sockets, on a made-up clock. It drives real subscribers."""
 
 import math
+from array import array
 from dataclasses import dataclass, field, replace
 
 from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Unavailable
@@ -65,7 +66,8 @@ class Simulator:
             self.log = FakeRecording(puzzle, **details)
         if kind == "list":
             claims = [(None, *pair) for pair in details.pop("moves").split(",")]
-            self.log = ListLog.of(MoveList(puzzle, claims, range(len(claims))))
+            codes = array("B", range(len(claims)))
+            self.log = ListLog.of(MoveList(puzzle, claims, codes))
         if kind == "game":
             self.log = FakeGame(puzzle, **details)
             self.session = self.log if self.log.hello.live else None
