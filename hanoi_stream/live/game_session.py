@@ -79,11 +79,14 @@ class GameSession(LiveStream):
             "ended": state.end and state.end.reason,
         }
 
+    def present(self) -> int:
+        return self.log.state.step
+
     def subscribe(self, subscription: Subscription) -> Subscriber:
         self._check_sound()
         log = self.log
-        hello = locate(replace(log.hello, step=log.state.step), log, subscription)
-        return Subscriber(hello, log, LogEnd(lambda: log.state.step), subscription)
+        hello = locate(replace(log.hello, step=self.present()), log, subscription)
+        return Subscriber(hello, log, LogEnd(self.present), subscription)
 
     def check_open(self) -> None:
         """Deleting a game ends it, and its viewers may read on to that end."""

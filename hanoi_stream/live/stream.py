@@ -38,6 +38,10 @@ class LiveStream(ABC):
         """Whether its moves cannot be read."""
 
     @abstractmethod
+    def present(self) -> int:
+        """The step that it stands at now."""
+
+    @abstractmethod
     def status(self) -> Fields:
         """Its fields in an `ok`."""
 

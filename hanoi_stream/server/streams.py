@@ -1,6 +1,7 @@
 """The stream routes: subscribe to what a path names, and deliver it."""
 
 from contextlib import closing
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import anyio
@@ -82,8 +83,12 @@ class Streams:
     ) -> None:
         if isinstance(session, GameSession):
             await session.catch_up()  # a viewer may come from a node that is ahead
+        subscription = query.subscription()
+        if subscription.since is None:
+            # Settled now, so that no move is missed in the wait for a turn.
+            subscription = replace(subscription, since=session.present())
         async with self._turns.take():
-            subscriber = session.subscribe(query.subscription())
+            subscriber = session.subscribe(subscription)
         format = query.format(subscriber.hello.puzzle)
         delivery = Delivery(connection, subscriber, format, self._counts, self._cache)
         fanout = self._fanouts.setdefault(session, Fanout(session, self._tasks))

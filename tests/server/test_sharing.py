@@ -5,6 +5,7 @@ The server runs in this process, so that its work can be counted instead of time
 
 import asyncio
 from collections import Counter
+from contextlib import asynccontextmanager
 
 import anyio
 import pytest
@@ -34,6 +35,28 @@ async def test_a_crowd_is_polled_as_one_and_takes_no_turns(tmp_path, calls, path
             assert (await receive(client, "move"))["step"] == 1
         assert len(polls) < 10
         assert not turns
+
+
+async def test_a_viewer_misses_no_move_while_it_waits_for_its_first_turn(
+    tmp_path, monkeypatch
+):
+    is_waiting, is_free, take = asyncio.Event(), asyncio.Event(), Turns.take
+
+    @asynccontextmanager
+    async def take_late(turns):
+        is_waiting.set()
+        await is_free.wait()
+        async with take(turns) as is_over:
+            yield is_over
+
+    async with serving(tmp_path) as (join, session):
+        monkeypatch.setattr(Turns, "take", take_late)
+        client = await join("/")
+        await is_waiting.wait()
+        step(session)
+        is_free.set()
+        assert (await receive(client, "hello"))["step"] == 0
+        assert (await receive(client, "move"))["step"] == 1
 
 
 async def test_odd_formats_and_backlogs_are_left_to_tasks_that_take_turns(
