@@ -37,6 +37,7 @@ _PIECE = re.compile(
 )
 _STACK = re.compile(r"\[[^\[\]]*\]")
 _WORD = re.compile(r"[^\W\d]{3}")
+_OPENING_OBJECT = re.compile(r'(?is)\{.*?(?:from|source|src|"type":\s*+"hello")')
 _VALUES = re.compile(r"""[\[(](?:[\s'",]*+\w++(?:\.0)?){2,3}[\s'",]*+[\])]""")
 
 
@@ -86,7 +87,9 @@ def _read_list(listing: Listing, text: str, at: int, line: int, is_bare: bool) -
         if kind in ("close", "dots"):
             return at
         if kind in ("object", "item"):
-            if not (has_begun or _VALUES.fullmatch(words) or _has_route(words)):
+            if not (
+                has_begun or _VALUES.fullmatch(words) or _OPENING_OBJECT.match(words)
+            ):
                 return at
             has_begun = True
             _add_item(listing, words, line)
@@ -109,10 +112,6 @@ def _add_scraps(listing: Listing, scraps: list[tuple[str, int]]) -> None:
     for words, line in scraps:
         listing.add_text(words, line, must_be_move=not _WORD.search(words))
     scraps.clear()
-
-
-def _has_route(item: str) -> bool:
-    return item.startswith("{") and bool(re.search(r"(?i)from|source|src", item))
 
 
 def _is_position(text: str) -> bool:

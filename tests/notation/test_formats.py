@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from hanoi_stream import Puzzle
+from hanoi_stream import Puzzle, check
 from tests.support import LAST, expected_moves, output, reference, unpacked
 
 
@@ -47,3 +47,11 @@ def test_jsonl_and_msgpack_are_the_events():
         move | {"step": str(LAST)},
         end | {"step": str(LAST)},
     ]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_our_events_in_one_json_array_keep_their_puzzle(indent):
+    lines = output("solve", "--disks", 3, "--goal", "B", "--format", "jsonl")
+    events = list(map(json.loads, lines.splitlines()))
+    report = check(text=json.dumps(events, indent=indent))
+    assert (report.verdict, report.moves, report.tower_on) == ("optimal", 7, "B")
