@@ -85,7 +85,7 @@ def execute(*command, text=True, **options):
         list(map(str, command)),
         capture_output=True,
         encoding="utf-8" if text else None,
-        timeout=PATIENCE,
+        timeout=3 * PATIENCE,  # some of these programs run dozens of commands
         **options,
     )
 

@@ -22,9 +22,11 @@ from tests.support import (
 def test_the_stalled_are_dropped_and_hold_nobody_up(serve):
     server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", 1)
     with audience(server.port, 20, upgrade("/live/main")):
-        assert steps_in(server.events("/live/main?since=0&limit=20000")) == list(
-            range(1, 20001)
+        # Behind megabytes of kernel buffer, the server could not see this one read.
+        events = server.events(
+            "/live/main?since=0&limit=20000", sock=narrow_socket(server.port)
         )
+        assert steps_in(events) == list(range(1, 20001))
         wait_for(lambda: server.metric("hanoi_stream_stalls_dropped_total") == 20)
         wait_for(lambda: server.metric("hanoi_stream_subscribers") == 0)
     assert server.log.count("read nothing for 1 s") == 20
