@@ -18,31 +18,41 @@ from tests.support import (
     wait_for,
 )
 
+STALL_TIMEOUT = 3
+
+
+def read_live(server, limit, nap=0.0):
+    """The events and the close code, with a nap after every 200 messages.
+
+    The socket is narrow, so that the server sees how the reading goes. The decoding
+    comes afterwards, because it wakes the garbage collector, which stalls the reader.
+    """
+    path, received = f"/live/main?since=0&limit={limit}", []
+    with server.connect(path, sock=narrow_socket(server.port)) as client:
+        incoming = messages(client)
+        while some := list(islice(incoming, 200)):
+            received += some
+            time.sleep(nap)
+    assert len(received) > limit, server.log
+    return list(map(decoded, received)), client.close_code
+
 
 def test_the_stalled_are_dropped_and_hold_nobody_up(serve):
-    server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", 1)
+    server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", STALL_TIMEOUT)
     with audience(server.port, 20, upgrade("/live/main")):
-        # Behind megabytes of kernel buffer, the server could not see this one read.
-        events = server.events(
-            "/live/main?since=0&limit=20000", sock=narrow_socket(server.port)
-        )
-        assert steps_in(events) == list(range(1, 20001))
+        events, _ = read_live(server, 20_000)
+        assert steps_in(events) == list(range(1, 20_001))
         wait_for(lambda: server.metric("hanoi_stream_stalls_dropped_total") == 20)
         wait_for(lambda: server.metric("hanoi_stream_subscribers") == 0)
-    assert server.log.count("read nothing for 1 s") == 20
+    assert server.log.count(f"read nothing for {STALL_TIMEOUT} s") == 20
 
 
 def test_a_slow_reader_is_kept_and_misses_nothing(serve):
-    server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", 1)
-    with server.connect(
-        "/live/main?since=0&limit=12000", sock=narrow_socket(server.port)
-    ) as client:
-        events, incoming = [], map(decoded, messages(client))
-        while some := list(islice(incoming, 200)):
-            events += some
-            time.sleep(0.05)  # the slowness under test: three stall timeouts in all
-    assert moves_in(events) == expected_moves(Puzzle.tower(40), 0, 12000, 1e-6)
-    assert (events[-1]["reason"], client.close_code) == ("limit", 1000)
+    server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", STALL_TIMEOUT)
+    # The slowness under test: sixty naps, and three stall timeouts in all.
+    events, close_code = read_live(server, 12_000, nap=STALL_TIMEOUT / 20)
+    assert moves_in(events) == expected_moves(Puzzle.tower(40), 0, 12_000, 1e-6)
+    assert (events[-1]["reason"], close_code) == ("limit", 1000)
     assert server.metric("hanoi_stream_stalls_dropped_total") == 0
 
 
