@@ -28,8 +28,9 @@ _CUTS = (
     _cut(r"(.*+)"),  # the whole line
     _cut(r"([^0-9\n]*+)[0-9]++(.*+)"),  # all but the first number
     _cut(r"(.*[^0-9\n])[0-9]++(.*+)"),  # all but the last number
-    # From the step to the pegs. Where the step's label is known, one group will do.
-    _cut(r'(?:\{"type":"move","step":)?+[0-9]++([^\[]{0,200}+)', "["),
+    # From the step to the pegs. The first two do what the third does, but sooner.
+    _cut(r'\{"type":"move","step":[0-9]++([^\[]{0,200}+)', '{"type":"move"'),
+    _cut(r"[0-9]++([^\[]{0,200}+)", "["),
     _cut(r"([^0-9\n]*+)[0-9]++([^\[]{0,200}+)", "["),
     _cut(r"[0-9]++(,[^,]{0,40}+,[^,]{0,40}+,[^,]{0,40}+)", ","),  # cells 2 to 4
     _cut(r"(.).* (.*+)", ":"),  # the first letter and the last word

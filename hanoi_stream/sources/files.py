@@ -7,10 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from io import FileIO
+from io import BufferedReader, FileIO
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 from hanoi_stream.errors import Damaged, Unreadable
 from hanoi_stream.notation.move_list import MoveList, PuzzleOptions
@@ -67,7 +66,7 @@ def open_log(name: str, options: PuzzleOptions, rate: float = 0) -> MoveLog:
 
 
 @contextmanager
-def opened(name: str) -> Iterator[BinaryIO]:
+def opened(name: str) -> Iterator[BufferedReader]:
     try:
         with open(0 if name == STDIN else name, "rb", closefd=name != STDIN) as file:
             yield file
@@ -77,7 +76,7 @@ def opened(name: str) -> Iterator[BinaryIO]:
         ) from None
 
 
-def _copy_recording(start: bytes, rest: BinaryIO, title: str) -> Recording:
+def _copy_recording(start: bytes, rest: BufferedReader, title: str) -> Recording:
     """A recording is read by seeking, so one from a pipe goes to a temporary file."""
     with tempfile.TemporaryFile() as copy:
         copy.write(start)
@@ -87,7 +86,9 @@ def _copy_recording(start: bytes, rest: BinaryIO, title: str) -> Recording:
         return Recording(FileIO(os.dup(copy.fileno())), name=title)
 
 
-def _read_move_list(start: bytes, rest: BinaryIO, options: PuzzleOptions) -> MoveList:
+def _read_move_list(
+    start: bytes, rest: BufferedReader, options: PuzzleOptions
+) -> MoveList:
     from hanoi_stream.notation.meaning import interpret
     from hanoi_stream.notation.reader import read_events
 

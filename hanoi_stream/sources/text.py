@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 from hanoi_stream.errors import BadRequest, Unreadable, short_repr
 
@@ -16,7 +16,7 @@ _NOT_ASCII = bytes(range(128, 256))
 
 @contextmanager
 def as_text(
-    start: bytes, rest: BinaryIO, encoding: str | None
+    start: bytes, rest: io.BufferedReader, encoding: str | None
 ) -> Iterator[io.TextIOWrapper]:
     """A file of which `start` has been read.
 
@@ -86,7 +86,7 @@ def _detect(sample: bytes) -> str:
 class _Rewound(io.RawIOBase):
     """A pipe cannot seek, so this reads `start` again, and then the rest."""
 
-    def __init__(self, start: bytes, rest: BinaryIO) -> None:
+    def __init__(self, start: bytes, rest: io.BufferedReader) -> None:
         self._start = io.BytesIO(start)
         self._rest = rest
 
@@ -94,7 +94,4 @@ class _Rewound(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        view = memoryview(buffer)
-        data = self._start.read(len(view)) or self._rest.read(len(view))
-        view[: len(data)] = data
-        return len(data)
+        return self._start.readinto(buffer) or self._rest.readinto(buffer)

@@ -14,6 +14,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib.util import decode_source
+from io import BufferedReader
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -81,7 +82,7 @@ def run(launch: Launch, program: Program) -> tuple[Transcript, str | None]:
     return transcript, failure and printable(failure)
 
 
-def _read_source(file: BinaryIO, language: str, encoding: str | None) -> str:
+def _read_source(file: BufferedReader, language: str, encoding: str | None) -> str:
     most = 4 * MAX_SOURCE_BYTES + 4
     if language == "python":
         return decode_source(file.read(most))
