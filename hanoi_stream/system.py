@@ -320,6 +320,17 @@ def catching_stop_signals(
         yield
 
 
+def ignore_busy_wakeups() -> None:
+    """Call this in the main thread's running loop.
+
+    On Windows, Ctrl-C wakes the loop through a socket, from another thread. If the loop
+    writes to that socket just then, Python may print a traceback, though all is well.
+    """
+    if sys.platform == "win32":
+        wakeup_socket = signal.set_wakeup_fd(-1)
+        signal.set_wakeup_fd(wakeup_socket, warn_on_full_buffer=False)
+
+
 def expand_wildcards(names: Iterable[str]) -> list[str]:
     """Windows' shells leave this to the program. The others have done it already."""
     expanded = []

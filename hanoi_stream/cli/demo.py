@@ -4,9 +4,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-import anyio
 import click
 
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import (
     puzzle_options,
     subscription_options,
@@ -50,7 +50,7 @@ def demo(puzzle: PuzzleOptions, subscription: Subscription) -> None:
             "run the demo in a folder of yours"
         ) from None
     with tempfile.TemporaryDirectory() as store:
-        anyio.run(_demo, launch, Path(store))
+        run_async(_demo, launch, Path(store))
 
 
 def _unattended(launch: Launch) -> Launch:

@@ -6,6 +6,7 @@ import anyio
 import click
 
 from hanoi_stream.cli.control_options import control_options
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import OUTPUT, puzzle_options
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw
@@ -42,7 +43,7 @@ def play(
         raise BadRequest(
             "play needs a terminal; to send a program's moves, use `publish -`"
         )
-    return anyio.run(_play, made, output, name, server)
+    return run_async(_play, made, output, name, server)
 
 
 async def _play(

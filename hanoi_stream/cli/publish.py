@@ -1,9 +1,9 @@
 from contextlib import aclosing
 
-import anyio
 import click
 
 from hanoi_stream.cli.control_options import control_options
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
@@ -61,7 +61,7 @@ def publish(
     )
     try:
         with opening as opened:
-            findings = anyio.run(_publish, *opened, server, name)
+            findings = run_async(_publish, *opened, server, name)
     except Damaged as error:
         raise Unreadable(with_advice(error)) from None
     click.echo("\n".join(in_words(name, findings)))

@@ -1,9 +1,9 @@
 from functools import partial
 from pathlib import Path
 
-import anyio
 import click
 
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     OUTPUT,
@@ -64,7 +64,7 @@ def record(
         with opening as (opened, subscription), progress_bar("Recording") as progress:
             recorder = Recorder(for_recording(opened), output, progress)
             run = partial(recorder.record, subscription, resume=resume, force=force)
-            end = anyio.run(run)
+            end = run_async(run)
     except KeyboardInterrupt:
         if output.exists():
             note(f"Interrupted. {output} is valid; go on with --resume.")

@@ -1,8 +1,8 @@
 from contextlib import closing
 
-import anyio
 import click
 
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import (
     RATE,
     format_option,
@@ -46,4 +46,4 @@ def replay(
     pace = Pace.parse(rate, speed, max_wait)
     with closing(open_recording(file)) as recording:
         source = LogSource(recording.name, recording, pace)
-        anyio.run(watch, source, subscription, format_name)
+        run_async(watch, source, subscription, format_name)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-import anyio
 import click
 
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import (
     SESSION_DISKS,
     list_options,
@@ -116,7 +116,7 @@ def serve(
             is_default=not file and not puzzle.names_puzzle,
         )
         _log_in_lines()
-        return anyio.run(_serve, options, settings, launch, browse)
+        return run_async(_serve, options, settings, launch, browse)
 
 
 def _open_log(

@@ -2,10 +2,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import wraps
 
-import anyio
 import click
 
 from hanoi_stream.cli.control_options import control_options
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import (
     SESSION_DISKS,
     SINCE,
@@ -164,7 +164,7 @@ def delete(server: ControlClient, name: str | None, games: bool) -> Iterator[Fie
 def _request(
     server: ControlClient, kind: str, name: str, **fields: object
 ) -> list[Fields]:
-    return [anyio.run(server.request, {"type": kind, "session": name, **fields})]
+    return [run_async(server.request, {"type": kind, "session": name, **fields})]
 
 
 def _describe(state: Fields) -> str:

@@ -94,8 +94,7 @@ def _in_words(found: tracing.Trace) -> Iterator[str]:
 
 def _record(log: MoveLog | None, output: Path, force: bool) -> None:
     # These take a while to load, which a report should not pay.
-    import anyio
-
+    from hanoi_stream.cli.event_loop import run_async
     from hanoi_stream.recording.recorder import Recorder
     from hanoi_stream.stream.source import LogSource
 
@@ -104,12 +103,11 @@ def _record(log: MoveLog | None, output: Path, force: bool) -> None:
         return
     with progress_bar("Recording") as progress:
         recorder = Recorder(LogSource("", log), output, progress)
-        anyio.run(partial(recorder.record, Subscription(), force=force))
+        run_async(partial(recorder.record, Subscription(), force=force))
 
 
 def _view(found: tracing.Trace) -> None:
-    import anyio
-
+    from hanoi_stream.cli.event_loop import run_async
     from hanoi_stream.cli.watch import can_draw
     from hanoi_stream.stream.playhead import Pace
     from hanoi_stream.stream.source import LogSource
@@ -119,4 +117,4 @@ def _view(found: tracing.Trace) -> None:
     if log and can_draw():
         blame = found.program.blame
         source = LogSource(found.program.name, log, Pace())
-        anyio.run(show, source, Subscription(), blame and blame.step)
+        run_async(show, source, Subscription(), blame and blame.step)

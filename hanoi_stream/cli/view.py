@@ -1,6 +1,6 @@
-import anyio
 import click
 
+from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
@@ -53,4 +53,4 @@ def view(
     with open_argument(
         source, puzzle, subscription, pace, view_token, follow=follow
     ) as opened:
-        anyio.run(watch, *opened, format_name)
+        run_async(watch, *opened, format_name)
