@@ -188,10 +188,10 @@ def limit_unsent(sock: socket.socket, size: int) -> None:
 
 
 def drop_unsent(transport: "Transport") -> None:
-    """Call this when the peer has hung up.
+    """Give up the bytes that still wait for a peer who has hung up.
 
-    A POSIX transport would go on writing, and then close itself in such a way that any
-    later `abort` raises AttributeError. A TLS one is closing already, and does it well.
+    On POSIX, asyncio would write them, and then close the transport in such a way that
+    any later `abort` raises AttributeError. TLS transports do not have this fault.
     """
     is_tls = not transport.can_write_eof()
     if not is_tls and transport.get_write_buffer_size():

@@ -136,7 +136,7 @@ def wait_for(condition):
 
 
 def free_port():
-    """One below the range that the system hands out by itself.
+    """A port from below the ephemeral range.
 
     No other test's connection can then take it while its server is restarting.
     """

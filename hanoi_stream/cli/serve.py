@@ -139,7 +139,7 @@ def _log_in_lines() -> None:
     formatter = _OneLine("%(asctime)s %(levelname)s %(message)s")
     logging.getLogger().handlers[0].setFormatter(formatter)
     logging.getLogger("hanoi_stream").setLevel(logging.INFO)
-    # It would warn of every write to a peer that has just gone.
+    # asyncio would warn of every write to a peer that has just gone.
     logging.getLogger("asyncio").setLevel(logging.ERROR)
 
 

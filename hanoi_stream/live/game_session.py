@@ -55,7 +55,7 @@ class GameSession(LiveStream):
 
     @property
     def moves_made(self) -> int:
-        return self.log.state.step
+        return self.present()
 
     @property
     def is_broken(self) -> bool:

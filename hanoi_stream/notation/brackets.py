@@ -87,9 +87,7 @@ def _read_list(listing: Listing, text: str, at: int, line: int, is_bare: bool) -
         if kind in ("close", "dots"):
             return at
         if kind in ("object", "item"):
-            if not (
-                has_begun or _VALUES.fullmatch(words) or _OPENING_OBJECT.match(words)
-            ):
+            if not (has_begun or _can_begin_list(words)):
                 return at
             has_begun = True
             _add_item(listing, words, line)
@@ -112,6 +110,11 @@ def _add_scraps(listing: Listing, scraps: list[tuple[str, int]]) -> None:
     for words, line in scraps:
         listing.add_text(words, line, must_be_move=not _WORD.search(words))
     scraps.clear()
+
+
+def _can_begin_list(item: str) -> bool:
+    """Whether it is a move's values, an object with a source peg, or our hello."""
+    return bool(_VALUES.fullmatch(item) or _OPENING_OBJECT.match(item))
 
 
 def _is_position(text: str) -> bool:

@@ -159,7 +159,7 @@ class MoveList:
     shown: "array[int]" = field(default_factory=lambda: array("H"))
 
     def blocks(self) -> Iterator[list[Claim]]:
-        """Equal blocks may be the same list, so change none."""
+        """The moves, a block at a time. The lists are shared: do not change them."""
         kinds = [interned(*kind) for kind in self.kinds]
 
         # A solve has few distinct blocks.

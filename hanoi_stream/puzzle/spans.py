@@ -64,7 +64,7 @@ class MoveSpan(ABC):
 
     @property
     def steps(self) -> range:
-        """Those of its moves."""
+        """The step of each of its moves."""
         return range(self.step + 1, self.last_step + 1)
 
     @property

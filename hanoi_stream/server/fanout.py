@@ -86,10 +86,7 @@ class Fanout:
                 subscriber = delivery.subscriber
                 key = subscriber.cursor, delivery.format
                 if key not in answers:
-                    try:
-                        answers[key] = _answer(delivery, this_pass)
-                    except Exception:
-                        answers[key] = None
+                    answers[key] = _answer(delivery, this_pass)
                 answer = answers[key]
                 if not answer or not delivery.send(*answer) or subscriber.finished:
                     leaving.append(delivery)
@@ -108,6 +105,13 @@ class Fanout:
 
 def _answer(delivery: Delivery, this_pass: _Pass) -> tuple[Update, bytes] | None:
     """A subscriber's update and its frames, or None to leave it to its own task."""
+    try:
+        return _cheap_answer(delivery, this_pass)
+    except Exception:
+        return None
+
+
+def _cheap_answer(delivery: Delivery, this_pass: _Pass) -> tuple[Update, bytes] | None:
     update = delivery.subscriber.poll(this_pass.now)
     if update.moves + update.backlog > MOST_MOVES:
         return None

@@ -99,10 +99,13 @@ def _json_heads(steps: range) -> tuple[list[bytes], ...]:
     """The columns up to the end of the step, which is a string if it is very large."""
     if steps[-1] <= MAX_EXACT:
         return decimal_steps(steps, _JSON_HEAD)
-    heads = [
-        _JSON_HEAD + (b"%d" if step <= MAX_EXACT else b'"%d"') % step for step in steps
-    ]
-    return (heads,)
+    return ([_JSON_HEAD + _json_step(step) for step in steps],)
+
+
+def _json_step(step: int) -> bytes:
+    if step > MAX_EXACT:
+        return b'"%d"' % step
+    return b"%d" % step
 
 
 def _stacks(

@@ -73,7 +73,7 @@ def positions(span: MoveSpan, spelling: Spelling) -> list[bytes]:
 def transfer_positions(
     call: Call, still: Pegs, spelling: Spelling, part: slice = slice(None)
 ) -> list[bytes]:
-    """Those of a call, on top of the `still` disks."""
+    """A call's positions, or a `part` of them, on top of the `still` disks."""
     columns = []
     for peg, (tops, arrange) in _transfer_stacks(call, spelling).items():
         openings = spelling.openings[peg][len(still[peg]) :]

@@ -25,7 +25,7 @@ def read_live(server, limit, nap=0.0):
     """The events and the close code, with a nap after every 200 messages.
 
     The socket is narrow, so that the server sees how the reading goes. The decoding
-    comes afterwards, because it wakes the garbage collector, which stalls the reader.
+    comes afterwards, so that no pause of the garbage collector stalls the reader.
     """
     path, received = f"/live/main?since=0&limit={limit}", []
     with server.connect(path, sock=narrow_socket(server.port)) as client:
