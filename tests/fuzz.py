@@ -50,7 +50,8 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.wire.validator import Validator
 
 from tests.notation.test_reader import WITH_DISKS, WITHOUT_DISKS
-from tests.support import ROOT, SAMPLES, expected_moves
+from tests.puzzles import expected_moves
+from tests.support import ROOT, SAMPLES
 
 PUZZLE = Puzzle.tower(3)
 HELLO, MOVES = events.hello_fields(SolveLog(PUZZLE).hello), expected_moves(PUZZLE)

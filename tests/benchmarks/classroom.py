@@ -11,7 +11,8 @@ from contextlib import ExitStack
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.peers import DISKS, FRAME
 from tests.games import KEY, flood, shuttle
-from tests.support import SAMPLES, Server, next_event, output, random_moves
+from tests.puzzles import random_moves
+from tests.support import SAMPLES, Server, next_event, output
 
 VIEWERS, RATE, SECONDS = 50, 10, 6
 SAMPLE = SAMPLES / "sample-3-disks.hanoi"

@@ -10,6 +10,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import which
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from hanoi_stream import Puzzle
@@ -17,10 +18,10 @@ from tests.benchmarks import peers
 from tests.benchmarks.load import audience, upgrade
 from tests.benchmarks.peers import DISKS, FRAME, WIDTH
 from tests.network import Nats
+from tests.puzzles import expected_moves
 from tests.support import (
     ROOT,
     Server,
-    expected_moves,
     free_port,
     listens,
     moves_in,
@@ -175,3 +176,13 @@ def broker_traffic(count, rate, folder):
         before = traffic()
         assert crowd.bytes_a_second(4, WARM_UP)
         return (traffic() - before) / (4 + WARM_UP)
+
+
+def first_move(server, path):
+    def once():
+        began = time.perf_counter()
+        with server.connect(f"{path}&limit=1") as client:
+            next_event(client, "move")
+            return time.perf_counter() - began
+
+    return median(once() for _ in range(21))

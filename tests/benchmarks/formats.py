@@ -6,7 +6,8 @@ from statistics import median
 from tests.benchmarks import contenders as run
 from tests.benchmarks.measure import interleaved, report, report_ratio, timed
 from tests.benchmarks.peers import DISKS, FRAME
-from tests.support import PROGRAM, Server, output, random_moves
+from tests.puzzles import random_moves
+from tests.support import PROGRAM, Server, output
 
 SOLVE = f"/solve?disks={DISKS}"
 WALK_MOVES, PRINTED_DISKS = 6 * 10**6, 22

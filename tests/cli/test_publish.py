@@ -4,11 +4,11 @@ import pytest
 
 from hanoi_stream import Game, Puzzle
 from tests.games import games_of, routes_in
+from tests.puzzles import expected_moves
 from tests.support import (
     PATIENCE,
     SAMPLES,
     TOKEN,
-    expected_moves,
     moves_in,
     next_event,
     output,

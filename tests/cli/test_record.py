@@ -6,10 +6,10 @@ import signal
 import pytest
 
 from hanoi_stream import Puzzle
+from tests.puzzles import expected_moves
 from tests.support import (
     PATIENCE,
     SAMPLES,
-    expected_moves,
     free_port,
     moves_in,
     output,

@@ -8,7 +8,8 @@ from hanoi_stream import Puzzle
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.wire.events import hello_fields
 from tests.network import scripted_server
-from tests.support import expected_moves, output, refusal, run
+from tests.puzzles import expected_moves
+from tests.support import output, refusal, run
 
 HELLO = hello_fields(SolveLog(Puzzle.tower(3)).hello)
 MOVES = expected_moves(Puzzle.tower(3))

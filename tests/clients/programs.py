@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hanoi_stream import Puzzle
-from tests.support import expected_moves, process, wait_for
+from tests.puzzles import expected_moves
+from tests.support import process, wait_for
 
 GREETING = "hello\n"
 

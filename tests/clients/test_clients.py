@@ -8,13 +8,7 @@ import pytest
 
 from tests.clients.programs import assert_all, assert_all_fail, lines, start
 from tests.network import cutting_proxy, scripted_server
-from tests.support import (
-    LAST,
-    ROOT,
-    execute,
-    free_port,
-    output,
-)
+from tests.support import LAST, ROOT, execute, free_port, output
 
 # Whole streams
 

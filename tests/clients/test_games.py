@@ -16,6 +16,7 @@ from websockets.sync.server import serve as serve_websocket
 from hanoi_stream import Puzzle
 from tests.clients.programs import Options, assert_all, read_rrd, start
 from tests.network import cutting_proxy
+from tests.puzzles import expected_moves
 from tests.support import (
     LAST,
     PATIENCE,
@@ -23,7 +24,6 @@ from tests.support import (
     TOKEN,
     Server,
     execute,
-    expected_moves,
     free_port,
     moves_in,
     tool,

@@ -6,7 +6,8 @@ import pytest
 
 from hanoi_stream import Puzzle
 from tests.clients.programs import read_rrd
-from tests.support import LAST, ROOT, execute, expected_moves, refusal
+from tests.puzzles import expected_moves
+from tests.support import LAST, ROOT, execute, refusal
 
 
 @pytest.mark.parametrize(

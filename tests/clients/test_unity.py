@@ -8,7 +8,8 @@ import pytest
 
 from hanoi_stream import Puzzle
 from tests.network import scripted_server
-from tests.support import expected_moves, process, wait_for
+from tests.puzzles import expected_moves
+from tests.support import process, wait_for
 
 FRAMES_A_MOVE = 6
 

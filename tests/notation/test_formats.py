@@ -4,7 +4,8 @@ import json
 import pytest
 
 from hanoi_stream import Puzzle, check
-from tests.support import LAST, expected_moves, output, reference, unpacked
+from tests.puzzles import expected_moves
+from tests.support import LAST, output, reference, unpacked
 
 
 @pytest.mark.parametrize("disks", range(1, 6))

@@ -3,15 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.support import (
-    LIVE,
-    PRESENTER,
-    button,
-    go_to,
-    load_tool,
-    press,
-    shows,
-)
+from tests.page.support import LIVE, PRESENTER, button, go_to, load_tool, press, shows
 
 SCREENS = [(390, 844), (375, 553), (844, 390), (1280, 720), (1920, 1080)]
 LIGHT, DARK = "rgb(241, 239, 233)", "rgb(17, 20, 27)"

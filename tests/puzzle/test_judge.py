@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hanoi_stream import Puzzle
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.judge import Judge
-from tests.support import distances_to, pegs_of
+from tests.puzzles import distances_to, pegs_of
 
 positions = st.integers(1, 5).flatmap(
     lambda n: st.tuples(*[st.text("ABC", min_size=n, max_size=n)] * 2)

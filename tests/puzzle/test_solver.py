@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from hanoi_stream import BadRequest, Puzzle, solve
 from hanoi_stream.puzzle.rules import broken_rule
 from hanoi_stream.puzzle.solver import Solution
-from tests.support import LAST, distances_to, pegs_of, puzzles, reference
+from tests.puzzles import distances_to, pegs_of, puzzles
+from tests.support import LAST, reference
 
 
 def positions(disks):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hanoi_stream import Puzzle, solve
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import BLOCK, Columns, PlayedSpan, SolvedSpan, wasteful
-from tests.support import puzzles
+from tests.puzzles import puzzles
 
 
 @given(puzzles(), st.floats(0, 1), st.integers(1, 2500), st.data())

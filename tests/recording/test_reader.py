@@ -16,7 +16,8 @@ from hanoi_stream.recording.survey import survey, verify
 from hanoi_stream.recording.writer import Writer
 from hanoi_stream.stream.log import SolveLog, read_log
 from hanoi_stream.wire.blocks import encode_span
-from tests.support import LAST, SAMPLES, expected_moves, tool, unpacked
+from tests.puzzles import expected_moves
+from tests.support import LAST, SAMPLES, tool, unpacked
 
 PUZZLE = Puzzle.tower(3)
 MOVES = expected_moves(PUZZLE)

@@ -11,15 +11,8 @@ from pathlib import Path
 import pytest
 
 from hanoi_stream import Puzzle
-from tests.support import (
-    RELEASE,
-    execute,
-    expected_moves,
-    moves_in,
-    output,
-    replayed,
-    steps_in,
-)
+from tests.puzzles import expected_moves
+from tests.support import RELEASE, execute, moves_in, output, replayed, steps_in
 
 HERE = Path(__file__).parent
 

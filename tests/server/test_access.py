@@ -16,10 +16,10 @@ from hanoi_stream.server.access import Access
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.origins import Origins
 from hanoi_stream.server.refusals import LINES_A_MINUTE, Refusals
+from tests.puzzles import expected_moves
 from tests.support import (
     SAMPLES,
     TOKEN,
-    expected_moves,
     free_port,
     moves_in,
     output,

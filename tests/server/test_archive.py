@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from hanoi_stream import Puzzle
+from tests.puzzles import expected_moves
 from tests.support import (
-    expected_moves,
     moves_in,
     next_event,
     replayed,

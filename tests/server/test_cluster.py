@@ -15,12 +15,12 @@ import pytest
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
 from tests.network import nginx
+from tests.puzzles import expected_moves
 from tests.support import (
     PATIENCE,
     SAMPLES,
     TOKEN,
     decoded,
-    expected_moves,
     faked_time,
     free_port,
     messages,

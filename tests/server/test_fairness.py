@@ -8,15 +8,8 @@ from itertools import islice
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
 from tests.network import narrow_socket
-from tests.support import (
-    decoded,
-    expected_moves,
-    messages,
-    moves_in,
-    next_event,
-    steps_in,
-    wait_for,
-)
+from tests.puzzles import expected_moves
+from tests.support import decoded, messages, moves_in, next_event, steps_in, wait_for
 
 STALL_TIMEOUT = 3
 

@@ -13,12 +13,12 @@ import pytest
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
 from tests.network import cutting_proxy, narrow_socket
+from tests.puzzles import expected_moves
 from tests.support import (
     CHAOS_ROUNDS,
     PATIENCE,
     SAMPLES,
     decoded,
-    expected_moves,
     faked_time,
     free_disk,
     free_port,

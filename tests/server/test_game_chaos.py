@@ -10,11 +10,11 @@ import pytest
 from hanoi_stream import Puzzle
 from tests.games import KEY
 from tests.network import cutting_proxy
+from tests.puzzles import expected_moves
 from tests.support import (
     CHAOS_ROUNDS,
     PATIENCE,
     TOKEN,
-    expected_moves,
     free_port,
     moves_in,
     process,

@@ -10,11 +10,11 @@ import pytest
 from hanoi_stream import Puzzle
 from hanoi_stream.live.game_setup import GUEST_MOVES
 from tests.games import KEY, flood, games_of, routes_in, shuttle
+from tests.puzzles import expected_moves
 from tests.support import (
     ROOT,
     TOKEN,
     decoded,
-    expected_moves,
     free_disk,
     messages,
     moves_in,

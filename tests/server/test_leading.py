@@ -7,11 +7,11 @@ import pytest
 import segno
 
 from hanoi_stream import Puzzle
+from tests.puzzles import expected_moves
 from tests.support import (
     SAMPLES,
     TOKEN,
     decoded,
-    expected_moves,
     messages,
     next_event,
     output,

@@ -5,11 +5,11 @@ from urllib.parse import quote
 import pytest
 
 from hanoi_stream import Puzzle
+from tests.puzzles import expected_moves
 from tests.support import (
     ROOT,
     SAMPLES,
     decoded,
-    expected_moves,
     messages,
     moves_in,
     next_event,

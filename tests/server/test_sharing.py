@@ -19,8 +19,8 @@ from hanoi_stream.server.framing import FrameCache, WireFormat
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscriber import Subscriber
+from tests.puzzles import random_moves
 from tests.server.in_process import receive, serving, step
-from tests.support import random_moves
 
 
 @pytest.mark.parametrize("path", ["/", "/?encoding=json&stack=1&fps=1000"])

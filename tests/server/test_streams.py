@@ -6,10 +6,10 @@ from itertools import pairwise
 import pytest
 
 from hanoi_stream import Puzzle
+from tests.puzzles import expected_moves
 from tests.support import (
     LAST,
     decoded,
-    expected_moves,
     messages,
     moves_in,
     next_event,

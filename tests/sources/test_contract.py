@@ -7,7 +7,8 @@ import pytest
 
 from hanoi_stream import BadRequest, End, Puzzle, open_stream, record, solve
 from hanoi_stream.puzzle.position import format_position
-from tests.support import Server, output, pegs_of
+from tests.puzzles import pegs_of
+from tests.support import Server, output
 
 PUZZLE = Puzzle(pegs_of("ABCABCABCABCAA"), pegs_of("BBACBACCABABBC"))
 MOVES = list(solve(PUZZLE))

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from hanoi_stream import BadRequest, HanoiError, Puzzle, check, read
-from tests.support import execute, expected_moves
+from tests.puzzles import expected_moves
+from tests.support import execute
 
 
 def test_read_gives_moves_hello_and_end():

@@ -16,7 +16,8 @@ from hanoi_stream.sources.report import examine, report_fields
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscriber import locate
 from hanoi_stream.stream.subscription import Subscription
-from tests.support import LAST, SAMPLES, puzzles, reference
+from tests.puzzles import puzzles
+from tests.support import LAST, SAMPLES, reference
 
 
 def check(path, *given):

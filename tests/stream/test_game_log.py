@@ -16,7 +16,7 @@ from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.plays import Play
 from tests.games import shuttle
-from tests.support import puzzles
+from tests.puzzles import puzzles
 
 PEG = st.sampled_from("ABC")
 PLAYS = st.builds(Play, st.just("move"), PEG, PEG) | st.just(Play("undo"))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hanoi_stream import solve
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.viewer.picture import before_and_after, board, call_lines
-from tests.support import puzzles
+from tests.puzzles import puzzles
 
 WIDTH, HEIGHT = 80, 11  # what an 80x24 terminal leaves for the pegs
 

@@ -3,14 +3,7 @@
 import os
 import re
 
-from tests.support import (
-    PATIENCE,
-    SAMPLES,
-    free_port,
-    output,
-    started,
-    wait_for,
-)
+from tests.support import PATIENCE, SAMPLES, free_port, output, started, wait_for
 
 
 def test_the_demo_survives_resizing_and_says_how_to_replay(terminal, tmp_path):

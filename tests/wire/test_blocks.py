@@ -6,7 +6,8 @@ from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import SolvedSpan
 from hanoi_stream.wire.blocks import encode_move, encode_span
-from tests.support import LAST, expected_moves, puzzles, unpacked
+from tests.puzzles import expected_moves, puzzles
+from tests.support import LAST, unpacked
 
 
 def check(puzzle, since, count, delay=0.25):

@@ -19,7 +19,8 @@ from hanoi_stream.wire.events import move_fields
 from hanoi_stream.wire.positions import rows
 from hanoi_stream.wire.steps import decimal_steps
 from hanoi_stream.wire.validator import Validator
-from tests.support import LAST, puzzles, wandering
+from tests.puzzles import puzzles, wandering
+from tests.support import LAST
 
 DELAYS = st.sampled_from([0.0, 0.25, 1e-6, 1 / 3])
 STEPS = st.sampled_from([0, 1000, 2**53 - 9, LAST - 5000])

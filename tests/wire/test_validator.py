@@ -6,7 +6,8 @@ from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import SolvedSpan
 from hanoi_stream.wire.blocks import encode_span, move_width
 from hanoi_stream.wire.validator import Validator
-from tests.support import expected_moves, unpacked
+from tests.puzzles import expected_moves
+from tests.support import unpacked
 
 PUZZLE = Puzzle.tower(3)
 MOVES = expected_moves(PUZZLE)
