@@ -105,8 +105,8 @@ def _read_move_list(
 def _unreadable(name: str, cause: Damaged) -> Unreadable:
     if name.lower().endswith((".py", ".java")):
         return Unreadable(
-            f"{name} is a program, not its moves; run it with `hanoi-stream trace`, "
-            "whose -o makes a recording"
+            f"if {name} is a program, run it with `hanoi-stream trace`; "
+            f"read as a list of moves, {cause}"
         )
     return Unreadable(f"{title_of(name)}: {cause}")
 

@@ -177,3 +177,8 @@ def test_a_program_in_place_of_its_moves_is_sent_to_trace(tmp_path, language):
 def test_a_list_in_a_python_file_is_still_read(tmp_path):
     (tmp_path / "answer.py").write_text("moves = [[1, 0, 2]]\n")
     assert "optimal" in output("check", tmp_path / "answer.py")
+
+
+def test_a_faulty_list_in_a_python_file_keeps_its_cause(tmp_path):
+    (tmp_path / "answer.py").write_text("A->B\nA->C\nA->D\n")
+    assert "line 3" in run("check", tmp_path / "answer.py").stdout
