@@ -12,7 +12,7 @@ from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw
 from hanoi_stream.client.control import ControlClient
 from hanoi_stream.client.game import RemoteGame
-from hanoi_stream.errors import BadRequest, Exists
+from hanoi_stream.errors import BadRequest, Exists, Unavailable
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.recorder import Recorder
@@ -43,7 +43,21 @@ def play(
         raise BadRequest(
             "play needs a terminal; to send a program's moves, use `publish -`"
         )
+    if output:
+        _check_writable(output)
     return run_async(_play, made, output, name, server)
+
+
+def _check_writable(path: Path) -> None:
+    """Find out before the game is created, since that takes its name for good."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+        path.unlink()
+    except OSError as error:
+        raise Unavailable(
+            f"cannot write {path}: {error.strerror}; choose another file"
+        ) from None
 
 
 async def _play(

@@ -57,6 +57,14 @@ def test_a_deleted_game_ends_the_play_and_keeps_its_file(terminal, serve, tmp_pa
     assert routes_in(replayed(tmp_path / "mine.hanoi")) == ["AB"]
 
 
+def test_a_file_that_cannot_be_written_leaves_the_name_free(terminal, serve, tmp_path):
+    server = serve()
+    (tmp_path / "file").touch()
+    terminal.run("play", "--name", "team", "--dir", tmp_path, "-o", "file/mine.hanoi")
+    terminal.shows("error: cannot write", "restored, exit 1")
+    assert not games_of(server)
+
+
 def test_mistakes_are_told_before_the_game(tmp_path):
     (tmp_path / "old").write_text("kept")
     assert "exists" in refusal(run("play", "-o", tmp_path / "old"), 1)
