@@ -6,12 +6,20 @@ A line that is no move is skipped only if it does not look like one.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from hanoi_stream.notation.patterns import LONGEST_MOVE, Pattern, group_by_shape, infer
+from hanoi_stream.notation.patterns import (
+    LONGEST_MOVE,
+    Pattern,
+    Spelled,
+    group_by_shape,
+    infer,
+)
 from hanoi_stream.notation.tokens import Tokens
+
+_LONGEST_PROMPT = 500  # characters
 
 _ONE_DISK = re.compile(r"D#?(N:?)?[FT]|V:?D|VPN[PG]N")
 _TWO_PEGS = re.compile(r"[NP]G?[TR].{0,2}[NP]|^[\[(]N,.*")
@@ -54,6 +62,8 @@ class Layout:
         self.main: Tokens | None = None
         self._patterns: dict[object, Pattern | None] = dict.fromkeys(groups)
         self._has_drawings = False
+        self._halves: set[object] = set()
+        self._openers: set[str] = set()
         self.echoes: set[object] = set()
         if not plausible:
             return
@@ -75,6 +85,11 @@ class Layout:
         wordless = [r for r in rows if not self._patterns[r.shape] and _is_drawing(r)]
         self._has_drawings = len(wordless) >= len(moves) > 1 and weight(largest)[1]
         self.echoes = self._find_echoes(moves)
+        self._halves = self._find_halves(moves)
+        self._patterns |= dict.fromkeys(self._halves)
+        self._openers = {row.texts[0] for row in largest}
+        if self.main.kinds.startswith("P"):
+            self._openers = {row.texts[at] for row in largest for at in row.slots}
 
     def pattern_of(self, row: Tokens) -> Pattern | None:
         if row.shape in self._patterns:
@@ -83,6 +98,23 @@ class Layout:
         if not row.words and self._fits_main(row, pattern):
             return pattern
         return None
+
+    def part_prompt(self, line: str, split: Callable[[str], list[Tokens]]) -> str:
+        """With a colon where a prompt's last word runs into a move: "disksA->C"."""
+        if self.main is None or len(line) > _LONGEST_PROMPT:
+            return line
+        for opener in filter(str.isalpha, sorted(self._openers)):
+            for found in re.finditer(rf"(?<=..[^\W\d_]){opener}", line):
+                prompt, rest = line[: found.start()], line[found.start() :]
+                if split(rest)[0].shape == self.main.shape:
+                    return f"{prompt}: {rest}"
+        return line
+
+    def is_header(self, row: Tokens) -> bool:
+        """Whether it has an unknown word for each column of the moves."""
+        if self.main is None or re.search("[FTRVW]", self.main.kinds):
+            return False
+        return not row.slots and len(row.words) == len(self.main.slots)
 
     def after_prompt(self, row: Tokens) -> Tokens | None:
         """The move that follows a prompt on the same line, as with piped input."""
@@ -98,6 +130,8 @@ class Layout:
 
     def likeness(self, row: Tokens) -> Likeness:
         kinds = row.kinds
+        if row.shape in self._halves:
+            return Likeness.MUCH
         if self._has_drawings and _is_drawing(row):
             return Likeness.NONE
         two_pegs = _TWO_PEGS.search(kinds)
@@ -151,11 +185,42 @@ class Layout:
         groups = group_by_shape(moves)
         return {s for s in groups if repeats[s] >= max(2, 0.7 * len(groups[s]))}
 
+    def _find_halves(self, moves: list[Tokens]) -> set[object]:
+        """Where one line lifts a disk and the next drops it, neither is a move."""
+        halves = []
+        for lift, drop in zip(moves[::2], moves[1::2], strict=False):
+            up, down = self._read(lift), self._read(drop)
+            has_one_peg_each = not (up.source or down.source)
+            is_one_move = up.disk == down.disk and up.target != down.target
+            if lift.shape != drop.shape and has_one_peg_each and is_one_move:
+                halves += [lift.shape, drop.shape]
+        return set(halves) if len(halves) > len(moves) / 2 else set()
+
     def _route(self, row: Tokens) -> tuple[str, str]:
+        move = self._read(row)
+        return move.source, move.target
+
+    def _read(self, row: Tokens) -> Spelled:
         pattern = self._patterns[row.shape]
         assert pattern
-        move = pattern.read(row)
-        return move.source, move.target
+        return pattern.read(row)
+
+
+def plan_length(lines: Sequence[Tokens]) -> int:
+    """How many lines come before a numbered list, if they only outline it.
+
+    An outline moves many disks, then the largest, then many again. Its middle line
+    reads as a move, but the list will make that move once more.
+    """
+    routes = [at for at, line in enumerate(lines) if _TWO_PEGS.search(line.kinds)]
+    first = max((at for at in routes if _is_numbered_one(lines[at])), default=0)
+    sizes = ["M" if "M" in lines[at].kinds else "1" for at in routes if at < first]
+    return first if re.fullmatch("M+1M+", "".join(sizes)) else 0
+
+
+def _is_numbered_one(line: Tokens) -> bool:
+    number = re.match("[^A-Z]*[SV]?(N)[.):]", line.kinds)
+    return number is not None and line.texts[number.start(1)] == "1"
 
 
 def _is_plausible(
@@ -190,7 +255,7 @@ def _is_title(prompt: Tokens, ends_like_a_prompt: bool) -> bool:
     """As in "Tower of Hanoi, 3 disks: A -> C", which names the task and no move."""
     if _PROMPT_WORDS.intersection(prompt.words) or "?" in prompt.kinds:
         return False
-    says_task = {"hanoi", "goal"}.intersection(map(str.lower, prompt.texts))
+    says_task = prompt.has({"hanoi", "goal"})
     if says_task or "NM" in prompt.kinds or _TITLE_WORDS.intersection(prompt.words):
         return "solution" not in prompt.words or not ends_like_a_prompt
     return prompt.kinds.endswith("F")

@@ -16,9 +16,10 @@ from itertools import compress, count
 from hanoi_stream.errors import Damaged, Unreadable
 from hanoi_stream.notation import positions
 from hanoi_stream.notation.doubts import COUNT, Doubt, Doubts
-from hanoi_stream.notation.layout import Layout, Likeness
+from hanoi_stream.notation.layout import Layout, Likeness, plan_length
 from hanoi_stream.notation.move_list import LineNumbers, PuzzleOptions
-from hanoi_stream.notation.patterns import Pattern, Spelled, learn_names, split_moves
+from hanoi_stream.notation.names import learn_names
+from hanoi_stream.notation.patterns import Pattern, Spelled, split_moves
 from hanoi_stream.notation.positions import Stacks
 from hanoi_stream.notation.records import columns_in, move_in_cells, positions_in
 from hanoi_stream.notation.skimmer import Skimmer
@@ -78,7 +79,8 @@ class Listing:
         self._skimmer = Skimmer()
         self._layout: Layout | None = None
         self._held: list[Callable[[], None]] = []
-        self._sample: list[str] = []
+        self._sample: list[tuple[int, str]] = []
+        self._first_line = 0
         self._noted: set[object] = set()
         self._last: tuple[Spelled, object, bool] | None = None
 
@@ -95,7 +97,7 @@ class Listing:
         rest, before, after = positions.take_positions(text)
         rest = _COMMENT.sub("", rest)
         if not self.has_learned:
-            self._sample.append(rest)
+            self._sample.append((line, rest))
         self._in_order(
             partial(self._read_text, text, line, rest, (before, after), must_be_move)
         )
@@ -161,10 +163,15 @@ class Listing:
         """Work out the layout, and read all that was held back for it."""
         if self.has_learned:
             return
-        options = self._options
+        options, texts = self._options, [text for _, text in self._sample]
         if not options.pegs:
-            self._tokenizer = learn_names(self._sample) or self._tokenizer
-        rows = [row for text in self._sample for row in self._rows(text)]
+            self._tokenizer = learn_names(texts) or self._tokenizer
+        lines = list(map(self._tokenizer.split, texts))
+        plan = plan_length(lines)
+        if plan:
+            self._first_line = self._sample[plan][0]
+            self.note(f"the outline before line {self._first_line} is skipped")
+        rows = [row for line in lines[plan:] for row in split_moves(line)]
         disks = options.disks
         self._layout = Layout(rows[: 4 * SAMPLE], disks, trusting=bool(options.pegs))
         held, self._held, self._sample = self._held, [], []
@@ -202,7 +209,11 @@ class Listing:
     ) -> None:
         layout = self._layout
         assert layout
+        if line < self._first_line:
+            return
         self.first_text = self.first_text or (line, text)
+        if not self.codes:
+            rest = layout.part_prompt(rest, self._rows)
         tokens = self._tokenizer.split(rest)
         rows = split_moves(tokens)
         for row in rows:
@@ -290,7 +301,7 @@ class Listing:
             self.note(
                 f"the {row.texts[at]!r} on line {line}, and its like, are not checked"
             )
-        if row.words and not pattern.cued and pattern.source is not None:
+        if row.words and not pattern.tells_direction(row):
             self.has_unknown_words = True
             move = pattern.read(row)
             self.note(f"line {line} is a move from {move.source} to {move.target}")
@@ -304,6 +315,8 @@ class Listing:
         self, row: Tokens, line: int, text: str, must_be_move: bool
     ) -> None:
         assert self._layout
+        if not self.codes and self._layout.is_header(row):
+            self.has_unknown_words = True
         likeness = self._layout.likeness(row)
         is_torn = self._layout.is_torn(row)
         if must_be_move:

@@ -10,18 +10,13 @@ whether the moves are legal, so no reading is chosen for coming out right.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
-from hanoi_stream.notation.tokens import (
-    ODD_NUMBER,
-    Tokenizer,
-    Tokens,
-    all_tokens,
-    is_known_word,
-)
+from hanoi_stream.notation.names import count_equal
+from hanoi_stream.notation.tokens import ODD_NUMBER, Tokens
 
 LONGEST_MOVE = 200
 """In tokens. It keeps the work on one endless line in proportion to its length."""
@@ -32,6 +27,8 @@ _ASIDE = re.compile(r"\((?!D#?N\))[^()]*\)")
 _DISK_OR_PEG = re.compile(r"[^A-Z]*(D[#:=]?N|P)[^A-Z]*")
 _VIA = ("using", "via", "with")
 _FROM_ELSEWHERE = {"von", "de", "desde", "da", "van", "från", "fra", "из", "от", "从"}
+_SOURCE_WORDS = {"source", "src"}
+_TARGET_WORDS = {"destination", "dest", "dst", "target"}
 _NO_DISK = {"depth", "level", "time", "player", "line", "cost", "call"}
 
 
@@ -67,6 +64,14 @@ class Pattern(NamedTuple):
         return Spelled(
             disk, source, peg_name(row.texts[self.target]), self.from_largest
         )
+
+    def tells_direction(self, row: Tokens) -> bool:
+        """Whether a known word or an arrow marks one peg as the source."""
+        if self.source is None:
+            return True
+        first, second = sorted((self.source, self.target))
+        is_between = re.search("[TR]", row.kinds[first:second])
+        return bool(is_between or re.search("F[^NP]*$", row.kinds[: self.source]))
 
 
 def peg_name(text: str) -> str:
@@ -111,29 +116,6 @@ def _without_remark(line: Tokens) -> Tokens:
     return line.cut(start, len(line.kinds[:end].rstrip(",;.])")))
 
 
-def learn_names(lines: Sequence[str]) -> Tokenizer | None:
-    """A tokenizer for the pegs' names: two columns of words with the same values."""
-    groups = defaultdict(list)
-    for line in lines:
-        texts = all_tokens(line.lower())
-        for row in _cut_at_commas(texts):
-            groups[tuple(map(_outline, row))].append(row)
-    for rows in sorted(groups.values(), key=len, reverse=True):
-        if len(rows) < max(3, len(lines) // 8):
-            break
-        columns = [set(column) for column in zip(*rows, strict=True)]
-        varying = [c for c in columns if len(c) > 1 and all(w[0].isalpha() for w in c)]
-        for one, other in combinations(varying, 2):
-            if one & other and len(one | other) in (3, 4):
-                names = one | other
-                others = [c for c in varying if not any(map(is_known_word, c))]
-                return Tokenizer(names, set().union(*others))
-        has_disks = any(len(c) > 1 and all(map(str.isdigit, c)) for c in columns)
-        if has_disks and len(varying) == 1 and len(varying[0]) == 3:
-            return Tokenizer(varying[0])
-    return None
-
-
 def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
     """The pattern of lines that have one shape, or None if they are no moves."""
     first = rows[0]
@@ -143,7 +125,9 @@ def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
     columns = {at: [row.texts[at] for row in rows] for at in first.slots}
     numbers = [at for at in columns if kinds[at] == "N"]
     named_disks = [at for at in numbers if _is_named_disk(first, at)]
-    if len(named_disks) > 1 or "M" in kinds:
+    # "Hanoi" makes a title of one line, but in a log it may stand on every line.
+    is_log = named_disks and len(rows) > 2 and first.has({"hanoi"})
+    if len(named_disks) > 1 or kinds.count("M") > bool(is_log):
         return None
     names = [
         at for at in columns if kinds[at] == "P" and not _is_disk_letter(first, at)
@@ -166,11 +150,16 @@ def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
     disk = named_disks[0] if len(named_disks) == 1 else None
     if len(pegs) not in (1, 2) or (len(pegs) == 1 and disk is None):
         return None
+    if len(pegs) == 1 and re.search("FG*#?$", kinds[: pegs[0]]):
+        return None  # a source alone
 
     source, target = (None, pegs[0]) if len(pegs) == 1 else pegs
     if source is not None and _names_target_first(first, source, target):
         source, target = target, source
     unchecked = [at for at in free if at != disk]
+    if step is not None and _falls(columns[step]):
+        unchecked.append(step)
+        step = None
     unchecked += [at for at, kind in enumerate(kinds) if kind == "X"]
     cued = bool(re.search("[FTRV]", kinds))
     from_largest = disk == 1 and kinds.startswith("[N]") and kinds.count("N") == 1
@@ -204,7 +193,7 @@ def _is_step(row: Tokens, at: int, column: list[str], disks: int | None) -> bool
     if comes_first and after in (".", ")"):
         return not _jumps_like_disks(values)  # some languages write "1." for "first"
     if after == ":" and before.endswith("V"):
-        return True
+        return not _jumps_like_disks(values)
     rises = sum(b > a for a, b in pairwise(values))
     is_labelled = after in (":", "|", "-", "\u2013", "\u2014") or before.endswith("#")
     is_extra = is_labelled or re.search("^NPT|[VD]", row.kinds[at:])
@@ -216,6 +205,10 @@ def _is_step(row: Tokens, at: int, column: list[str], disks: int | None) -> bool
     return (
         len(values) >= 5 and max(rises + 1, len(set(values))) > 0.8 * len(values) - 0.1
     )
+
+
+def _falls(column: list[str]) -> bool:
+    return any(b < a for a, b in pairwise(map(_number, column)))
 
 
 def _jumps_like_disks(values: list[int]) -> bool:
@@ -247,7 +240,7 @@ def _peg_numbers(
 
     def is_implausible(pair: tuple[int, int]) -> bool:
         one, other = (columns[at] for at in pair)
-        same = sum(map(str.__eq__, one, other))
+        same = count_equal((one, other))
         return len({*one, *other}) > 3 or (same > 1 and same > len(one) / 4)
 
     # Disk, source, target is the usual order, so the last two come first.
@@ -266,9 +259,19 @@ def _may_be_disk(row: Tokens, at: int, column: list[str]) -> bool:
         return False  # move 1 disk
     if _NO_DISK.intersection(row.cut(max(0, at - 2), at).words):
         return False
-    if len(column) < 3 or len(set(column)) > 1 or set(row.kinds) <= set("N,;[]()"):
+    if len(column) < 3 or set(row.kinds) <= set("N,;[]()"):
         return True
-    return column[0] == "1" and following != "W"
+    has_label = bool(re.search("W[^A-Z]?$", row.kinds[:at]))
+    if len(set(column)) > 1:
+        return not (has_label and _looks_like_depths(column))
+    return column[0] == "1" and not has_label and following != "W"
+
+
+def _looks_like_depths(column: list[str]) -> bool:
+    """As in 2, 1, 2, 0, 2, 1, 2. Most moves are the deepest calls'."""
+    counts = Counter(map(_number, column))
+    upwards = [counts[value] for value in sorted(counts)]
+    return len(upwards) > 2 and all(a < b for a, b in pairwise(upwards))
 
 
 def _names_target_first(row: Tokens, first: int, second: int) -> bool:
@@ -280,26 +283,10 @@ def _names_target_first(row: Tokens, first: int, second: int) -> bool:
         return True
     if "T" in row.kinds[first:second]:
         return False
+    if row.cut(0, first).has(_TARGET_WORDS):
+        between = row.cut(first + 1, second)
+        return between.has(_SOURCE_WORDS) or follows_from(first, second)
     return follows_from(first, second) and not follows_from(0, first)
-
-
-def _outline(token: str) -> str:
-    if token[0].isalpha():
-        return "word"
-    return "number" if token[0].isdigit() else token
-
-
-def _cut_at_commas(texts: list[str]) -> list[list[str]]:
-    """A long line's items, which commas outside their own brackets divide."""
-    items: list[list[str]] = [[]]
-    depth = 0
-    for text in texts:
-        if text in ",;" and depth <= 1 and (depth == 0 or "[" in texts[:4]):
-            items.append([])
-            continue
-        depth += (text in "[(") - (text in "])")
-        items[-1].append(text)
-    return items if len(items) > 4 else [texts]
 
 
 def group_by_shape(rows: Iterable[Tokens]) -> dict[object, list[Tokens]]:

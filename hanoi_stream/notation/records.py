@@ -38,7 +38,15 @@ class Table(NamedTuple):
     width: int
 
     def cells(self, line: str) -> list[str]:
-        return _cells(line, self.delimiter)
+        cells = _cells(line, self.delimiter)
+        return cells[1:] if self._begins_with_index(cells) else cells
+
+    def _begins_with_index(self, cells: list[str]) -> bool:
+        """pandas and R number their rows in a column that has no header."""
+        if len(cells) != self.width + 1 or not cells[0].isdecimal():
+            return False
+        ends_in_value = self.delimiter == " " or _split(cells[-1]).slots
+        return bool(ends_in_value and move_in_cells(cells[1:], self.columns))
 
     def holds_two_rows(self, cells: list[str]) -> bool:
         """Whether the cells past the header's have as many values as a move."""

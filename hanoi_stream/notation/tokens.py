@@ -34,7 +34,8 @@ _KINDS |= dict.fromkeys([*"→⟶⇒➔➜➡↦", "\\rightarrow", "\\to"], "T")
 _KINDS |= dict.fromkeys("←⟵⇐", "R")
 
 _FILLER = re.compile(
-    r"the|then|and|it|next|now|finally|lastly|first|second|third|[a-z]{3,6}th"
+    r"the|then|and|it|next|now|finally|lastly|first|second|third"
+    r"|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|[a-z]{3,5}teen)th"
     r"|(top|small|medium|large|big)(e?r|e?st|gest|most)?"
 )
 _ROLES = ("source", "destination", "target")
@@ -65,6 +66,9 @@ class Tokens(NamedTuple):
     def without(self, start: int, stop: int) -> "Tokens":
         kinds, texts = self
         return Tokens(kinds[:start] + kinds[stop:], texts[:start] + texts[stop:])
+
+    def has(self, words: set[str]) -> bool:
+        return not words.isdisjoint(map(str.lower, self.texts))
 
     @property
     def slots(self) -> list[int]:

@@ -19,6 +19,7 @@ PROMPTS = [
     "Anzahl der Scheiben: ",
     "请输入盘子数\uff1a",
     "> ",
+    "Enter the number of disks",
 ]
 
 
@@ -144,11 +145,72 @@ def test_a_prompt_does_not_swallow_the_first_move(prompt, wording):
         "Move disk {d} to {t}",
         "把{d}号盘从{s}移到{t}",
         "Move disk {d} to {t} from {s}",
+        "destination {t}, source {s}",
+        "Move {d}: {s} -> {t}",
+        "[Thread-1] {s} -> {t}",
+        "INFO:hanoi:Move disk {d} from {s} to {t}",
     ],
 )
 def test_wordings(wording):
     assert outcome(printed(wording, solution(3))) == ("optimal", 7)
     assert outcome(printed(wording, solution(3)[:5])) == ("unsolved", 5)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Take disk {d} from {s}",
+        "Lift disk {d} off {s}\nDrop disk {d} on {t}",
+        "{t} receives a disk of {s}",
+        "Disk {d} lands on {t}, having left {s}",
+    ],
+)
+def test_a_right_list_that_cannot_be_understood_is_not_called_wrong(wording):
+    assert outcome(printed(wording, solution(3)))[0] in ("optimal", "unreadable")
+
+
+def test_columns_under_an_unknown_header_may_be_in_either_order():
+    text = "Ziel,Quelle\n" + printed("{t},{s}", solution(3))
+    assert outcome(text)[0] == "unreadable"
+
+
+@pytest.mark.parametrize("label", ["depth", "Tiefe"])
+def test_the_depth_of_a_call_is_no_disk(label):
+    depths = [(4 - disk, source, target) for disk, source, target in solution(4)]
+    assert outcome(printed(label + "={d} {s} -> {t}", depths), 4) == ("optimal", 15)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("disk from to", "{n} {d} {s} {t}"), ('"from","to"', '"{n}","{s}","{t}"')],
+)
+def test_a_data_frame_numbers_its_rows_under_no_header(header, row):
+    assert outcome(header + "\n" + printed(row, solution(3))) == ("optimal", 7)
+
+
+def test_a_base_case_may_have_a_wording_of_its_own():
+    smallest = "Move disk 1 from source {s} to destination {t}"
+    other = "Move disk {d} from rod {s} to rod {t}"
+    text = "".join(printed(other if m[0] > 1 else smallest, [m]) for m in solution(3))
+    assert outcome(text) == ("optimal", 7)
+
+
+def test_a_torn_name_is_no_fourth_peg():
+    text = printed("{s} -> {t}", solution(3), ("source", "spare", "target"))
+    report = check(text=text[:-4], puzzle=Puzzle.tower(3))
+    assert (report.verdict, report.legal_moves, report.cut_off) == ("unsolved", 6, True)
+
+
+def test_the_outline_before_a_numbered_list_is_skipped():
+    outline = (
+        "1. Move the top 2 disks from A to B\n"
+        "2. Move disk 3 from A to C\n"
+        "3. Move the 2 disks from B to C\n\n"
+    )
+    moves = printed("{n}. Move disk {d} from {s} to {t}", solution(3))
+    report = check(text=outline + moves, puzzle=Puzzle.tower(3))
+    assert report.verdict == "optimal"
+    assert "the outline before line 5 is skipped" in report.assumed
 
 
 def test_a_number_in_a_remark_is_said_to_be_unchecked():
