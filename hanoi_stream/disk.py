@@ -1,15 +1,16 @@
 """Files that have one writer, files that are replaced whole, and safe file names."""
 
+import errno
 import os
 import re
 import secrets
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
 
 import anyio
 
-from hanoi_stream.system import sync_folder, try_lock
+from hanoi_stream.system import open_to_write, sync_folder, try_lock
 
 MAX_NAME_BYTES = 255
 _LOCK_ATTEMPTS, _LOCK_PAUSE = 20, 0.025
@@ -32,6 +33,35 @@ async def lock(file: FileIO) -> bool:
             return True
         await anyio.sleep(_LOCK_PAUSE)
     return False
+
+
+class FolderLock:
+    """Makes one server the only writer of a folder, by a lock on a file in it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._file: FileIO | None = None
+
+    async def hold(self) -> None:
+        """Take the lock, or take it anew if its file was deleted.
+
+        Raises OSError, which is a BlockingIOError if another server has it.
+        """
+        if self._file and os.fstat(self._file.fileno()).st_nlink:
+            return
+        self.close()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as unless_locked:
+            file = unless_locked.enter_context(open_to_write(self.folder / "lock", "a"))
+            if not await lock(file):
+                raise BlockingIOError(errno.EAGAIN, "another server has the folder")
+            unless_locked.pop_all()
+        self._file = file
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
 
 
 def write_privately(path: Path, data: bytes) -> None:

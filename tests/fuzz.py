@@ -19,6 +19,7 @@ import zstandard
 
 with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream import HanoiError, Puzzle
+    from hanoi_stream.disk import FolderLock
     from hanoi_stream.live.file_journal import FileJournals
     from hanoi_stream.live.file_store import FileStore
     from hanoi_stream.live.games import Games, open_game
@@ -157,7 +158,8 @@ def query(data):
 
 def control(data):
     async def converse(folder):
-        store, journals = FileStore(folder), FileJournals(folder, folder, nullcontext)
+        store = FileStore(FolderLock(folder))
+        journals = FileJournals(folder, folder, nullcontext)
         async with background() as tasks:
             follow = partial(open_game, store=store, journals=journals, tasks=tasks)
             sessions = Sessions(store, lambda t: SolveLog(t.puzzle), follow)

@@ -21,7 +21,7 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.cli.serve_options import ServerOptions, server_options
-from hanoi_stream.client.note import Note, write_note
+from hanoi_stream.client.note import Note, keep_note, write_note
 from hanoi_stream.client.urls import is_wildcard
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
@@ -32,6 +32,7 @@ from hanoi_stream.server.settings import Settings
 from hanoi_stream.sources.files import open_log
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.stream.tasks import background
 from hanoi_stream.system import catching_stop_signals
 
 _GROUPS = {
@@ -153,12 +154,14 @@ async def _serve(
             until_shut_down.enter_context(
                 catching_stop_signals(asyncio.get_running_loop(), signals.put_nowait)
             )
-            url = _own_url(running.url)
-            write_note(settings.folder, Note(url, settings.token, not options.token))
+            note = Note(_own_url(running.url), settings.token, not options.token)
+            write_note(settings.folder, note)
             presenter = _announce(settings, running)
             if browse:
                 _open_browser(presenter)
-            received = await signals.get()
+            async with background() as tasks:
+                tasks.start_soon(keep_note, settings.folder, note)
+                received = await signals.get()
     return 130 if received == signal.SIGINT else 0
 
 

@@ -1,7 +1,10 @@
 """The note that a server leaves in its folder, by which its own user finds it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import anyio
 
 from hanoi_stream.disk import write_privately
 from hanoi_stream.errors import Damaged
@@ -10,6 +13,7 @@ from hanoi_stream.wire.codec import decode, to_json
 DEFAULT_FOLDER = "recordings"
 STATE_FOLDER = ".sessions"
 _FILE_NAME = "server"
+_CHECK_SECONDS = 1.0
 
 
 class Note(NamedTuple):
@@ -31,3 +35,12 @@ def read_note(folder: Path) -> Note | None:
         return Note(**decode((folder / STATE_FOLDER / _FILE_NAME).read_text()))
     except (OSError, ValueError, TypeError, Damaged):
         return None
+
+
+async def keep_note(folder: Path, note: Note) -> None:
+    """Write it again whenever somebody deletes it."""
+    while True:
+        await anyio.sleep(_CHECK_SECONDS)
+        with suppress(OSError):
+            if not (folder / STATE_FOLDER / _FILE_NAME).exists():
+                await anyio.to_thread.run_sync(write_note, folder, note)

@@ -6,6 +6,7 @@ recording has no place for refused moves, so their count is a small file of its 
 """
 
 import logging
+import math
 from collections.abc import Callable, Iterator
 from contextlib import (
     AbstractContextManager,
@@ -41,6 +42,7 @@ T = TypeVar("T")
 
 _THREADS = 16
 _MOVES_A_READ = 1024
+_CHECK_SECONDS = 2.0
 
 
 class FileJournals:
@@ -102,9 +104,15 @@ class FileJournal:
         self._unread: Iterator[Changes] | None = None
         self._kept: Frame | None = None  # the last frame that is known to be on disk
         self._failing = False
+        self._has_ended = False
 
     async def wait_for_news(self) -> None:
-        await anyio.sleep_forever()
+        """Nobody else writes here, but somebody may delete the file."""
+        await anyio.sleep(math.inf if self._has_ended else _CHECK_SECONDS)
+
+    async def mend(self, log: GameLog) -> None:
+        if self._failing or self._writer.has_lost_file():
+            await self.append(log)
 
     async def read(self) -> Changes | None:
         if not self.has_news:
@@ -118,7 +126,7 @@ class FileJournal:
             raise
         self.has_news = changes is not None
         if changes and changes.end:
-            self.has_news = False
+            self.has_news, self._has_ended = False, True
             self.close()
         return changes
 
@@ -135,6 +143,7 @@ class FileJournal:
             raise
         self._kept, self._failing = self._writer.last, False
         if log.draft.end:
+            self._has_ended = True
             self.close()
         return True
 
@@ -178,8 +187,8 @@ class FileJournal:
             if self._failing:
                 self._cut_back()
             await self._write(log, log.state.step)
-        except FileLost as error:
-            logger.warning("%s; writing it again", error)
+        except FileLost:
+            logger.warning("%s is lost, and is written again", self._writer.path)
             await self._start_anew()
             await self._write(log, 0)
 

@@ -1,23 +1,29 @@
 """Stored sessions as files in a folder that one server holds."""
 
+import errno
 import hashlib
 import logging
 import math
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from itertools import count
 from pathlib import Path
 
 import anyio
 
-from hanoi_stream.disk import MAX_NAME_BYTES, lock, names_a_device, write_privately
+from hanoi_stream.disk import (
+    MAX_NAME_BYTES,
+    FolderLock,
+    names_a_device,
+    write_privately,
+)
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
 from hanoi_stream.live.clock import SteadyClock
 from hanoi_stream.live.names import check_name, normalize
 from hanoi_stream.live.store import Entry, OnChange, Stored
 from hanoi_stream.live.stored import load_stored, stored_fields
 from hanoi_stream.live.timeline import Timeline
-from hanoi_stream.system import literal_path, open_to_write, sync_folder
+from hanoi_stream.system import literal_path, sync_folder
 from hanoi_stream.wire.codec import decode, to_json
 from hanoi_stream.wire.reading import read_seconds
 
@@ -25,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _UPKEEP_SECONDS = 1.0
 _HEARTBEAT = "heartbeat"
+_DELETED = OSError(errno.ENOENT, "a file was deleted")
 
 
 class FileStore:
@@ -34,7 +41,8 @@ class FileStore:
     lead = 0.0
     known_until = math.inf
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, guard: FolderLock) -> None:
+        folder = guard.folder
         self.clock = SteadyClock()
         self._folder = literal_path(folder)
         self._entries: dict[str, Entry] = {}
@@ -42,6 +50,7 @@ class FileStore:
         self._unsaved: dict[str, OSError] = {}
         self._revisions = count(1)
         self._writing = anyio.Lock()
+        self._guard = guard
         for path in sorted(self._folder.glob("*.json")):
             name, stored = _read(path, shown_as=folder / path.name)
             self._entries[name] = Entry(stored, 0)
@@ -106,10 +115,19 @@ class FileStore:
         """Nobody else writes here, so `on_change` is never called."""
         while True:
             with suppress(OSError):
+                await self._note_deleted()
                 await self._save_unsaved()
             with suppress(OSError):
                 await self._beat()
             await anyio.sleep(_UPKEEP_SECONDS)
+
+    async def _note_deleted(self) -> None:
+        """A file that somebody has deleted, alone or with its folder, is unsaved."""
+        async with self._writing:
+            present = await anyio.to_thread.run_sync(_names_in, self._folder)
+            for name, path in self._paths.items():
+                if normalize(path.name) not in present:
+                    self._unsaved.setdefault(name, _DELETED)
 
     async def _save_unsaved(self) -> None:
         async with self._writing:
@@ -139,6 +157,7 @@ class FileStore:
         fields = stored_fields(stored)
         if path.stem != name:
             fields["name"] = name
+        await self._guard.hold()
         await anyio.to_thread.run_sync(write_privately, path, to_json(fields).encode())
         self._paths[name] = path
         self._unsaved.pop(name, None)
@@ -156,20 +175,26 @@ class FileStore:
 @asynccontextmanager
 async def open_file_store(folder: Path) -> AsyncIterator[FileStore]:
     """Raises Unavailable if another server has it, and Damaged for a bad session."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        guard = open_to_write(folder / "lock", "a")
-    except OSError as error:
-        raise Unavailable(
-            f"cannot keep sessions in {folder}: {error.strerror}; choose another --dir"
-        ) from None
-    with guard:
-        if not await lock(guard):
+    with closing(FolderLock(folder)) as guard:
+        try:
+            await guard.hold()
+        except BlockingIOError:
             raise Unavailable(
                 f"another server is using {folder.parent}; "
                 "stop it, or choose another --dir"
-            )
-        yield FileStore(folder)
+            ) from None
+        except OSError as error:
+            raise Unavailable(
+                f"cannot keep sessions in {folder}: {error.strerror}; "
+                "choose another --dir"
+            ) from None
+        yield FileStore(guard)
+
+
+def _names_in(folder: Path) -> set[str]:
+    with suppress(FileNotFoundError):
+        return {normalize(path.name) for path in folder.iterdir()}
+    return set()
 
 
 def _fold(name: str) -> str:

@@ -104,6 +104,7 @@ class GameSession(LiveStream):
                 while True:
                     with suppress(HanoiError):  # the next request tries again
                         await self.catch_up()
+                        await self._mend()
                     await self.journal.wait_for_news()
         finally:
             with anyio.CancelScope(shield=True):
@@ -148,6 +149,11 @@ class GameSession(LiveStream):
             else:
                 self.log.rollback()
         return is_stored
+
+    async def _mend(self) -> None:
+        async with self._busy:
+            with anyio.CancelScope(shield=True):
+                await self.journal.mend(self.log)
 
     async def _catch_up(self) -> None:
         self._check_sound()

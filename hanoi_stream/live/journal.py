@@ -27,6 +27,9 @@ class Journal(Protocol):
         Returns False, and keeps nothing, if another server has written first.
         """
 
+    async def mend(self, log: GameLog) -> None:
+        """Keep the whole log anew if what was kept has been taken away."""
+
     def close(self) -> None: ...
 
 

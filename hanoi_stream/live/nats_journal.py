@@ -114,6 +114,9 @@ class NatsJournal:
         await self.news.wait()
         self.news, self._is_read = anyio.Event(), False
 
+    async def mend(self, log: GameLog) -> None:
+        """The broker's replicas see to that."""
+
     async def read(self) -> Changes | None:
         found = await self._find_valid()
         self._is_read = found is None

@@ -62,6 +62,15 @@ class Writer:
         with self._reporting():
             return self.path.exists()
 
+    def has_lost_file(self) -> bool:
+        """Whether the open file has been deleted or cut short."""
+        try:
+            if self._file:
+                self._check_file()
+        except OSError:
+            return True
+        return False
+
     async def claim(self) -> None:
         """Lock the file that is there. Raises Exists if it has another writer."""
         with self._reporting():
@@ -195,7 +204,6 @@ class Writer:
                 remedy = "mend that, then go on with --resume"
             is_lost = self._offset and error.errno in (errno.ENOENT, errno.ESTALE)
             kind = FileLost if is_lost else Unavailable
-            self._failure = kind(
-                f"cannot write {self.path}: {error.strerror}; {remedy}"
-            )
+            self._failure = kind(f"cannot write {self.path}: {error.strerror}")
+            self._failure.add_note(remedy)
             raise self._failure from error

@@ -7,11 +7,15 @@ import shutil
 import pytest
 
 from hanoi_stream import Puzzle
+from hanoi_stream.client.note import read_note
+from tests.games import Hand, games_of
 from tests.puzzles import expected_moves
 from tests.support import (
     moves_in,
     next_event,
+    refusal,
     replayed,
+    run,
     small_disk,
     steps_in,
     tool,
@@ -26,6 +30,11 @@ def health(server):
 
 def recorded(folder, name="main"):
     return sum(written(path)[0] for path in folder.glob(f"{name}-*.hanoi"))
+
+
+def remove_at_once(folder):
+    """A server could write into it again while it is being emptied."""
+    shutil.rmtree(folder.rename(folder.with_name("removed")))
 
 
 def bound_by_permissions():
@@ -73,11 +82,28 @@ def test_a_recording_that_is_taken_away_is_written_again(serve, tmp_path, fate):
     elif fate == "deleted":
         path.unlink()
     else:
-        shutil.rmtree(folder)
+        remove_at_once(folder)
     wait_for(lambda: recorded(folder) == 1)
     server.control("resume")
     wait_for(lambda: written(path)[1] and not health(server))
     assert steps_in(replayed(path)) == list(range(1, 8))
+    assert "--resume" not in server.log
+
+
+def test_a_folder_that_is_deleted_under_an_idle_server_loses_nothing(serve, tmp_path):
+    folder = tmp_path / "served"
+    server = serve("--paused", "--disks", 3, folder=folder)
+    server.control("step")
+    with Hand(server) as player:
+        player.create(disks=3)
+        player.move("AC")
+    remove_at_once(folder)
+    wait_for(lambda: recorded(folder, "team") == 1 and read_note(folder))
+    wait_for(lambda: len(list(folder.glob(".sessions/*.json"))) == 2)
+    assert "another server" in refusal(run("serve", "--dir", folder, "--port", 0), 1)
+    server.kill()
+    server = serve("--resume", folder=folder)
+    assert server.sessions()["main"]["step"] == games_of(server)["team"]["step"] == 1
 
 
 def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
