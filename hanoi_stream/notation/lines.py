@@ -11,6 +11,7 @@ from hanoi_stream.notation import positions
 from hanoi_stream.notation.brackets import DOTS, ELLIPSIS
 from hanoi_stream.notation.listing import Listing, Rank
 from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.notation.patterns import Spelled
 from hanoi_stream.notation.positions import is_position, lone_stack
 from hanoi_stream.notation.records import Table, move_in_cells, table_under
 
@@ -39,6 +40,7 @@ class Lines:
         self._count = 0
         self._outside: Listing | None = None
         self._stacks: list[tuple[list[int], bool, str, int]] = []
+        self._header_words: dict[str, int] = {}  # with the line of each
         self._begin(Rank.PLAIN)
 
     def feed(self, text: str) -> None:
@@ -64,6 +66,17 @@ class Lines:
         self._release_stacks(0)
         for listing in self.listings:
             listing.learn()
+            for move in listing.kinds:
+                self._check_headers(move)
+
+    def _check_headers(self, move: Spelled) -> None:
+        for name in (move.source, move.target):
+            if name in self._header_words:
+                raise Unreadable(
+                    f"line {self._header_words[name]} may be a header or a move, since "
+                    f"a peg is called {name}; if it is a move, give --pegs for A, B "
+                    "and C, and if not, call its columns from and to"
+                )
 
     def _begin(self, rank: Rank, table: Table | None = None) -> None:
         self._table = table
@@ -100,7 +113,7 @@ class Lines:
 
     def _take_structure(self, line: str) -> bool:
         """Lines that begin or end a list."""
-        table = table_under(line)
+        table = table_under(line, self._options.pegs)
         if _FENCE.fullmatch(line.strip()):
             if self._outside:
                 self._listing, self._outside, self._table = self._outside, None, None
@@ -112,6 +125,8 @@ class Lines:
         elif line.startswith("</answer>"):
             self._begin(Rank.PLAIN)
         elif table:
+            for word in table.bare_route:
+                self._header_words.setdefault(word, self._count)
             self._begin(Rank.TABLE, table)
         elif ELLIPSIS.match(line):
             self._listing.end(f"the ellipsis on line {self._count} ends the list")
@@ -138,9 +153,11 @@ class Lines:
             return False
         cells = table.cells(line)
         move = move_in_cells(cells, table.columns)
-        is_header = move and len(move.target) > 1 and table_under(line)
+        may_be_header = move and len(move.target) > 1
+        is_header = may_be_header and table_under(line, self._options.pegs)
         if move and not (is_header or table.holds_two_rows(cells)):
             shown = table.position(cells, "before"), table.position(cells, "after")
+            self._check_headers(move)
             self._listing.add_record(move, self._count, line, shown)
             return True
         if table.has_a_value(cells) and not ELLIPSIS.match(line):

@@ -4,19 +4,32 @@ Put lines that look alike under each other. Two columns of words that hold the s
 three values are the source and the target, and those values are the pegs' names.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from hanoi_stream.notation.tokens import Tokenizer, all_tokens, is_known_word
 
+_MISLEADING = re.compile(r"\b((from|to)_\w+|[abc][0-9]\b)")
+_whole_words = re.compile(r"\w+|\S").findall
+
 
 def learn_names(lines: Sequence[str]) -> Tokenizer | None:
     """A tokenizer that knows the pegs' names, if the lines show them."""
+    lines = [line.lower() for line in lines]
+    # In pieces, such names would read as "from", "to" or another peg.
+    if any(map(_MISLEADING.search, lines)):
+        tokenizer = _learn(lines, _whole_words)
+        if tokenizer and any(map(_MISLEADING.fullmatch, tokenizer.names)):
+            return tokenizer
+    return _learn(lines, all_tokens)
+
+
+def _learn(lines: list[str], split: Callable[[str], list[str]]) -> Tokenizer | None:
     groups = defaultdict(list)
     for line in lines:
-        texts = all_tokens(line.lower())
-        for row in _cut_at_commas(texts):
+        for row in _cut_at_commas(split(line)):
             groups[tuple(map(_outline, row))].append(row)
     for rows in sorted(groups.values(), key=len, reverse=True):
         if len(rows) < max(3, len(lines) // 8):

@@ -33,9 +33,15 @@ _split = Tokenizer().split
 
 
 class Table(NamedTuple):
+    """A header such as "src,dst" is also a move, if the pegs are called so.
+
+    Its `bare_route` is then those two words.
+    """
+
     delimiter: str
     columns: dict[str, int]
     width: int
+    bare_route: frozenset[str]
 
     def cells(self, line: str) -> list[str]:
         cells = _cells(line, self.delimiter)
@@ -65,7 +71,8 @@ class Table(NamedTuple):
         return len(cells) > 1 and any(_split(cell).slots for cell in filled)
 
 
-def table_under(header: str) -> Table | None:
+def table_under(header: str, pegs: Sequence[str] | None) -> Table | None:
+    """None if the line is no header, or is a move between two of the `pegs`."""
     if len(header) > _LONGEST_HEADER or _CODE.search(header):
         return None
     for delimiter in "\t;,| ":
@@ -76,8 +83,19 @@ def table_under(header: str) -> Table | None:
         # Any prose splits at spaces, so there a header's every word must be known.
         known = len(columns) + sum(bool(_COUNTER.fullmatch(cell)) for cell in cells)
         if len(columns) > 1 and (delimiter != " " or known == len(cells)):
-            return Table(delimiter, columns, len(cells))
+            route = _bare_route(cells)
+            has_number = any(cell.strip().isdecimal() for cell in cells)
+            is_named = route <= set(map(peg_name, pegs or ()))
+            if route and (has_number or is_named):
+                return None
+            return Table(delimiter, columns, len(cells), route)
     return None
+
+
+def _bare_route(cells: list[str]) -> frozenset[str]:
+    """The cells' words, if they are only two."""
+    words = [cell.strip() for cell in cells if re.search(r"[^\W\d]", cell)]
+    return frozenset(map(peg_name, words) if len(words) == 2 else ())
 
 
 @lru_cache(maxsize=64)
@@ -115,10 +133,16 @@ def positions_in(fields: Fields) -> tuple[Stacks | None, Stacks | None]:
 @lru_cache(maxsize=1024)
 def _move_of(disk: str, source: str, target: str) -> Spelled | None:
     number = _value(disk, "[DP]?#?(N)")
-    pegs = [_value(cell, "G*#?([NPW])G?") for cell in (source, target)]
+    pegs = [_peg_in(source), _peg_in(target)]
     if (disk.strip() and not number) or (source and not pegs[0]) or not pegs[1]:
         return None
     return Spelled(int(number) if number else None, pegs[0], pegs[1])
+
+
+def _peg_in(cell: str) -> str:
+    """Its column says that it is a peg, so any one word will do."""
+    word = re.fullmatch(r"[^\W\d_]\w{0,30}", cell.strip())
+    return _value(cell, "G*#?([NPW])G?") or (peg_name(word[0]) if word else "")
 
 
 def _value(cell: str, kinds: str) -> str:

@@ -90,6 +90,7 @@ class Tokenizer:
     """`names` are the pegs', in place of the familiar ones. `others` are kind X."""
 
     def __init__(self, names: Collection[str] = (), others: Iterable[str] = ()) -> None:
+        self.names = names
         words = sorted((name for name in names if not name.isdecimal()), key=len)
         self._kinds = dict(_KINDS)
         if words:

@@ -27,6 +27,7 @@ from hanoi_stream.tracing.transcript import Transcript
 from hanoi_stream.wire.codec import Fields
 
 _MOVES_TO_LEARN_FROM = 64
+_NAME = re.compile(r"""['"](\w+)['"]|(?:\w+\.)?([A-Z][A-Z_0-9]*)""")
 
 
 @dataclass
@@ -141,19 +142,19 @@ def _read_output(
         if listing.codes:
             return listing
     # A faulty program may never print one of its pegs, but its calls name all three.
-    names = _quoted_arguments(transcript)
+    names = _named_arguments(transcript)
     if len(names) == 3 and not options.pegs:
         options = options._replace(pegs=names)
     return read_text(pieces_of(io.StringIO(output)), options)
 
 
-def _quoted_arguments(transcript: Transcript) -> tuple[str, ...]:
-    """Those of the outermost recursive call, as a list's peg names are written."""
+def _named_arguments(transcript: Transcript) -> tuple[str, ...]:
+    """The outermost recursive call's texts and enum constants, as names of pegs."""
     first_pieces = range(min(len(transcript.pieces), _MOVES_TO_LEARN_FROM))
     calls = outermost_calls(transcript, list(map(transcript.place_of, first_pieces)))
     texts = transcript.label(calls[0]).texts if calls else ()
-    quoted = (re.fullmatch(r"['\"](\w+)['\"]", text) for text in texts)
-    return tuple(dict.fromkeys(match[1].upper() for match in quoted if match))
+    found = filter(None, map(_NAME.fullmatch, texts))
+    return tuple(dict.fromkeys((name[1] or name[2]).upper() for name in found))
 
 
 def _find_task(

@@ -213,6 +213,38 @@ def test_the_outline_before_a_numbered_list_is_skipped():
     assert "the outline before line 5 is skipped" in report.assumed
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("src", "tmp", "dst"),
+        ("start", "middle", "end"),
+        ("from_peg", "aux_peg", "to_peg"),
+        ("A1", "A2", "A3"),
+        ("first", "second", "goal"),
+    ],
+)
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "{d},{s},{t}",
+        "| {n} | {d} | {s} | {t} |",
+        "Move a disk from {s} to {t}.",
+        '{{"from": "{s}", "to": "{t}"}}',
+    ],
+)
+def test_a_peg_may_be_called_as_a_column_or_a_word_of_the_wording_is(names, wording):
+    for disks in (3, 4):
+        text = printed(wording, solution(disks), names)
+        assert outcome(text, disks) == ("optimal", 2**disks - 1)
+
+
+@pytest.mark.parametrize("disks", [2, 3, 4])
+def test_pegs_settle_whether_two_words_are_a_header_or_a_move(disks):
+    text = printed("{s},{t}", solution(disks), ("src", "tmp", "dst"))
+    assert "may be a header or a move" in check(text=text).error
+    assert outcome(text, disks, pegs="src,tmp,dst")[0] == "optimal"
+
+
 def test_a_number_in_a_remark_is_said_to_be_unchecked():
     report = check(text=printed("{s} ==> {t} ({d})", solution(3)))
     assert "remarks as on line 1 are not checked: 'A ==> C (1)'" in report.assumed

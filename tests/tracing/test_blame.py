@@ -234,3 +234,22 @@ def test_a_peg_that_is_never_printed_is_known_from_the_call(tmp_path, names):
 go(3, *{names})"""
     start, goal, via = names
     assert blame_of(tmp_path, source)[::2] == (3, f"go{2, start, via, goal}")
+
+
+@pytest.mark.parametrize(
+    ("language", "enum"),
+    [
+        ("py", "import enum; Peg = enum.Enum('Peg', 'SOURCE DEST AUX'); "),
+        ("java", "enum Peg { SOURCE, DEST, AUX }"),
+    ],
+)
+def test_a_peg_that_is_never_printed_may_be_an_enum_constant(tmp_path, language, enum):
+    pegs = "Peg.SOURCE", "Peg.DEST", "Peg.AUX"
+    if language == "py":
+        source = textbook(
+            "py", first=("a", "b", "via"), printed=("a.name", "b.name"), pegs=pegs
+        ).replace("\nmove(4", f"\n{enum}move(4")
+    else:
+        source = textbook("java", first=("a", "b", "via"), pegs=pegs) + enum
+        source = source.replace("char", "Peg").replace("%c", "%s")
+    assert traced(tmp_path, language, source).fields()["blame"]["line"] == FIRST_LINE
