@@ -11,11 +11,14 @@ from websockets import (
     CloseCode,
     ConnectionClosed,
     InvalidProxy,
+    InvalidProxyStatus,
     InvalidStatus,
     InvalidURI,
     WebSocketException,
 )
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.proxy import get_proxy
+from websockets.uri import parse_uri
 
 from hanoi_stream.client.urls import DEFAULT_URL, is_this_machine, public_url
 from hanoi_stream.errors import BadRequest, Damaged, HanoiError, Unavailable
@@ -38,10 +41,13 @@ async def open_socket(
 ) -> ClientConnection:
     """Uses the environment's proxy, unless `direct` or the host is this machine."""
     where = public_url(url)
+    proxy = None
     try:
+        if not (direct or is_this_machine(url.hostname)):
+            proxy = get_proxy(parse_uri(url.geturl()))
         return await connect(
             url.geturl(),
-            proxy=None if direct or is_this_machine(url.hostname) else True,
+            proxy=proxy,
             compression=None,
             max_size=MAX_MESSAGE,
             open_timeout=timeout,
@@ -65,9 +71,14 @@ async def open_socket(
     except InvalidProxy as error:
         raise _bad_proxy(url, error.msg) from None
     except (OSError, WebSocketException, EOFError) as error:
+        why = describe_failure(error)
+        if proxy:
+            raise Unavailable(
+                f"cannot reach {where} through the proxy that the environment names "
+                f"({why}); {_without_proxy(url)}"
+            ) from None
         raise Unavailable(
-            f"no server at {where} ({describe_failure(error)}); "
-            "start one with `hanoi-stream serve`"
+            f"no server at {where} ({why}); start one with `hanoi-stream serve`"
         ) from None
 
 
@@ -109,6 +120,8 @@ def retry_pauses() -> Iterator[float]:
 def describe_failure(error: BaseException) -> str:
     if isinstance(error, OSError):
         return describe_socket_error(error) or "no handshake"
+    if isinstance(error, InvalidProxyStatus):
+        return f"HTTP {error.response.status_code}"
     return "no handshake"
 
 
@@ -124,8 +137,12 @@ def _refusal(where: str, status: int) -> HanoiError:
 def _bad_proxy(url: SplitResult, why: str) -> HanoiError:
     return HanoiError(
         f"cannot use the proxy that the environment names ({why}); "
-        f"to go without it, add {url.hostname} to NO_PROXY"
+        + _without_proxy(url)
     )
+
+
+def _without_proxy(url: SplitResult) -> str:
+    return f"to go without it, add {url.hostname} to NO_PROXY"
 
 
 def _why_closed(closed: ConnectionClosed) -> HanoiError:

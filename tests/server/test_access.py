@@ -18,6 +18,7 @@ from hanoi_stream.server.origins import Origins
 from hanoi_stream.server.refusals import LINES_A_MINUTE, Refusals
 from tests.puzzles import expected_moves
 from tests.support import (
+    PATIENCE,
     SAMPLES,
     TOKEN,
     free_port,
@@ -25,6 +26,7 @@ from tests.support import (
     output,
     refusal,
     run,
+    started,
     steps_in,
     tool,
 )
@@ -302,3 +304,18 @@ def test_a_socks_proxy_that_cannot_be_used_is_named():
         "NO_PROXY": "",
     }
     assert "SOCKS" in refusal(run("view", "ws://school.invalid", env=env), 1)
+
+
+@pytest.mark.parametrize("answer", [b"HTTP/1.1 403 Forbidden\r\n\r\n", b""])
+def test_a_proxy_that_fails_is_named(answer):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        proxy.settimeout(PATIENCE)
+        address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        env = os.environ | {"https_proxy": address, "no_proxy": "", "NO_PROXY": ""}
+        with started("view", "ws://school.invalid", env=env) as viewer:
+            with proxy.accept()[0] as asking:
+                assert asking.recv(4096).startswith(b"CONNECT school.invalid")
+                asking.sendall(answer)
+            (said,) = viewer.communicate(timeout=PATIENCE)[1].splitlines()
+    assert "through the proxy" in said
+    assert "add school.invalid to NO_PROXY" in said
