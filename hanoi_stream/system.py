@@ -265,6 +265,9 @@ def set_up_output(errors: str) -> None:
 
     On Windows, files and pipes get the bytes that they get elsewhere: UTF-8 and LF.
     """
+    # A stream that was closed before the start is None.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         reconfigure = getattr(stream, "reconfigure", None)
         if reconfigure is None:

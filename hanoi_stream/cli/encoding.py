@@ -4,7 +4,7 @@ import codecs
 
 from hanoi_stream.system import set_up_output
 
-_PLAIN_DRAWING = str.maketrans("█▐▌│┃━─▼▶◀⋮", "###||=-v><:")
+_PLAIN_DRAWING = str.maketrans("█▐▌│┃━─▼▶◀⋮→←", "###||=-v><:><")
 
 
 def write_any_text() -> None:

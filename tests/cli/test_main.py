@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -103,6 +104,14 @@ def test_output_never_fails_on_an_encoding(encoding, tmp_path):
         done = run("check", name, cwd=tmp_path, **options)
         assert (done.returncode, done.stderr) == (code, b"")
         assert done.stdout.startswith(b"\\u0915")
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("descriptor", [0, 1, 2])
+def test_a_stream_that_is_closed_from_the_start_is_no_failure(descriptor, tmp_path):
+    closed = partial(os.close, descriptor)
+    for args in (["solve"], ["view"], ["record", "-o", tmp_path / "a.hanoi"]):
+        assert run(*args, "--disks", 1, preexec_fn=closed).returncode == 0
 
 
 def test_piped_output_is_the_same_bytes_on_every_system():
