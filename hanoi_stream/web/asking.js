@@ -56,7 +56,7 @@ export function plainly({ code, message }) {
 }
 
 /** It asks over HTTP, since browsers punish each socket that fails. */
-async function waitForServer() {
+export async function waitForServer() {
   do {
     // The jitter keeps a class from coming back all at once.
     const milliseconds = RETRY_MS * (0.5 + Math.random());

@@ -123,6 +123,8 @@ export class Board {
     }
     if (this.#stacks.hidden) return;
     this.#stacks.replaceChildren(...PEGS.map((peg) => listStack(pegs[peg], marked)));
+    // If the lists do not fit, their ends matter most: those are the top disks.
+    this.#stacks.scrollTop = this.#stacks.scrollHeight;
   }
 
   /**

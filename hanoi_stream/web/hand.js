@@ -1,7 +1,7 @@
 // Playing by hand: what each move, button and key does.
 
 import { advise, findFirstWaste } from "./advice.js";
-import { insist, plainly } from "./asking.js";
+import { insist, plainly, waitForServer } from "./asking.js";
 import { byId } from "./dom.js";
 import { Grip } from "./grip.js";
 import { HandScreen } from "./hand-screen.js";
@@ -191,6 +191,13 @@ export class Hand {
   #regret(error) {
     if (!(error instanceof Refusal)) throw error;
     this.#say({ tone: "bad", text: plainly(error) });
+    if (error.message === LOST.message) this.#withdrawOnceBack(this.#remark);
+  }
+
+  /** @param {Remark} remark */
+  async #withdrawOnceBack(remark) {
+    await waitForServer();
+    if (this.#remark === remark) this.#say({ tone: "", text: "" });
   }
 
   /** @param {Remark} remark */

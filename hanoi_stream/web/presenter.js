@@ -93,8 +93,12 @@ export class Presenter {
   #finishRate() {
     if (this.#isRateTyped) {
       const rate = parseRate(this.#rateField.value);
-      if (rate >= SLOWEST && rate <= FASTEST) this.leader.setRate(rate);
-      else toast(`Type a rate from ${numeral(SLOWEST)} to ${numeral(FASTEST)}.`);
+      if (rate >= SLOWEST && rate <= FASTEST) {
+        toast("");
+        this.leader.setRate(rate);
+      } else {
+        toast(`Type a rate from ${numeral(SLOWEST)} to ${numeral(FASTEST)}.`);
+      }
     }
     this.#isRateTyped = false;
     this.#onChange();

@@ -80,6 +80,16 @@ def test_each_move_is_made_once_through_a_reload_a_freeze_and_a_crash(serve, vis
     expect(page.locator("#stalled")).to_be_empty()
 
 
+def test_a_lost_server_is_no_longer_said_to_be_once_it_is_back(serve, visit):
+    server = serve()
+    page = start_game(visit, server)
+    server.kill()
+    type_moves(page, "h")
+    shows(page, remarks="The server cannot be reached.")
+    serve(port=server.port)
+    expect(page.locator("#remarks")).not_to_contain_text("cannot be reached")
+
+
 def test_a_refused_name_and_a_deleted_game_are_explained(serve, visit):
     server = serve("--players", 1)
     page = start_game(visit, server)

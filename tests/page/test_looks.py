@@ -61,6 +61,23 @@ def test_long_numbers_move_no_control_and_leave_a_board(server, watch, width, he
     assert board["height"] >= 110
 
 
+@pytest.mark.parametrize(("width", "height"), [(390, 664), *SCREENS[:3]])
+def test_the_calls_push_no_button_off_a_phone(server, watch, width, height):
+    viewport = {"width": width, "height": height}
+    page = watch(f"{server.http}/?stream=solve&disks=4&step=7", viewport=viewport)
+    without_calls = page.evaluate(CONTROLS)
+    button(page, "Calls").click()
+    for part in ("#after", "#source", "#calls [aria-current]", "#play"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    assert page.evaluate(CONTROLS).items() <= without_calls.items()
+
+
+def test_long_lists_under_the_pegs_show_their_top_disks(server, watch):
+    page = watch(f"{server.http}/?stream=solve&disks=64&step={2**64 // 3}")
+    for peg in page.locator("#after .stacks p:not(:empty)").all():
+        expect(peg.locator("span").last).to_be_in_viewport(ratio=0.9)
+
+
 def test_the_theme_follows_the_system_until_one_is_chosen(server, visit):
     page = visit(server.http, color_scheme="dark")
     body = page.locator("body")
