@@ -32,6 +32,12 @@ def to_svg(scene: Scene) -> str:
     )
 
 
+def to_cell_svg(scene: Scene) -> str:
+    """For a notebook, whose cells would crop a picture that is wider than they are."""
+    fitting = '<svg style="max-width: 100%; height: auto" '
+    return to_svg(scene).replace("<svg ", fitting, 1)
+
+
 def _describe(scene: Scene) -> str:
     """The picture in words, for a screen reader."""
     sentences = []

@@ -66,13 +66,13 @@ class Puzzle:
     def _repr_svg_(self) -> str:
         """How a notebook draws it. Drawing loads late, to keep `solve` quick."""
         from hanoi_stream.drawing.scenes import Panel, Scene
-        from hanoi_stream.drawing.svg import to_svg
+        from hanoi_stream.drawing.svg import to_cell_svg
 
         panels = [Panel("Start", self._start), Panel("Goal", self._goal)]
         if tower_peg(self._start) and tower_peg(self._goal):
-            return to_svg(Scene(str(self), panels))
+            return to_cell_svg(Scene(str(self), panels))
         # Other positions are too long for a title, and the boards show them.
-        return to_svg(Scene(counted(self.disks, "disk"), panels))
+        return to_cell_svg(Scene(counted(self.disks, "disk"), panels))
 
 
 def count_disks(pegs: Pegs) -> int:

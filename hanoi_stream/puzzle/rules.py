@@ -112,7 +112,7 @@ class Move:
         if self.wasteful:
             notes.append(scenes.waste_note(self.step, advice(self.better)))
         calls = [f"{call}, line {call.line}" for call in self.calls or ()]
-        return svg.to_svg(scenes.Scene(title, panels, notes=notes, calls=calls))
+        return svg.to_cell_svg(scenes.Scene(title, panels, notes=notes, calls=calls))
 
 
 def advice(better: Action | None) -> str:

@@ -14,7 +14,7 @@ from hanoi_stream.client.control import ControlClient
 from hanoi_stream.client.game import RemoteGame
 from hanoi_stream.client.note import DEFAULT_FOLDER
 from hanoi_stream.drawing.scenes import Panel, Scene
-from hanoi_stream.drawing.svg import to_svg
+from hanoi_stream.drawing.svg import to_cell_svg
 from hanoi_stream.errors import BadRequest, Conflict, short_repr
 from hanoi_stream.live.names import check_name
 from hanoi_stream.puzzle.position import Puzzle
@@ -135,7 +135,7 @@ class Game:
         if self.solved:
             title = f"Solved in {counted(self.step, 'move')}"
         panels = [Panel("Now", self.pegs), Panel("Goal", puzzle.goal)]
-        return to_svg(Scene(title, panels, subtitle=str(puzzle)))
+        return to_cell_svg(Scene(title, panels, subtitle=str(puzzle)))
 
     @property
     def _log(self) -> GameLog:

@@ -117,3 +117,10 @@ def test_only_an_allowed_origin_frames_the_viewer_and_reads_the_list(
         assert page.evaluate(FIRST_NAME, f"{server.http}/api/streams") == "refused"
     policy = server.get("/").headers["Content-Security-Policy"]
     assert policy.endswith(f"frame-ancestors {allowed}")
+
+
+def test_a_drawing_in_a_notebook_shrinks_to_a_narrow_page(visit, tmp_path):
+    path = tmp_path / "cell.html"
+    path.write_text(Puzzle.tower(3)._repr_svg_(), encoding="utf-8")
+    page = visit(path.as_uri(), viewport={"width": 375, "height": 553})
+    expect(page.locator("svg")).to_be_in_viewport(ratio=0.99)
