@@ -75,5 +75,9 @@ async def _publish(
     async with source.open(subscription) as feed, aclosing(game):
         await game.create(publishing.puzzle_of(feed), strict=True)
         note(f"Watch it at {server.page_url(name)}")
-        with progress_bar("Publishing") as progress:
-            return await publishing.publish(feed, game, progress)
+        try:
+            with progress_bar("Publishing") as progress:
+                return await publishing.publish(feed, game, progress)
+        except Damaged as error:
+            error.add_note(f"game {name} has ended, and keeps its name until deleted")
+            raise

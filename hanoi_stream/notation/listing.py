@@ -181,8 +181,14 @@ class Listing:
     def settle_doubts(self, last_line: int) -> None:
         """Raises Unreadable."""
         moves = len(self.codes)
-        for remark in self.doubts.remarks(moves, self.lines, last_line):
-            self.note(remark)
+        try:
+            for remark in self.doubts.remarks(moves, self.lines, last_line):
+                self.note(remark)
+        except Unreadable as error:
+            if not self._options.pegs:
+                raise
+            named = ", ".join(self._options.pegs)
+            raise Unreadable(f"{error}; its pegs must be called {named}") from None
         if self.doubts.torn_end(moves, last_line):
             self.cut_off = True
 

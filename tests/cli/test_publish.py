@@ -52,6 +52,7 @@ def test_it_exits_as_check_does_and_always_ends_the_game(publish):
     for name, (text, code) in lists.items():
         done = publish("-", "--disks", 3, "--name", name, input=text)
         assert done.returncode == code, done.stderr
+        assert ("keeps its name" in done.stderr) == (name == "unreadable")
     ends = {name: game["ended"] for name, game in games_of(publish.server).items()}
     assert ends == {"stopped": "stopped", "illegal": "illegal", "unreadable": "stopped"}
     assert publish.server.events("/live/illegal")[-1]["attempt"]["disk"] == 9

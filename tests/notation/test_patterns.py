@@ -326,6 +326,8 @@ def test_pegs_settle_which_name_is_which():
     text = printed("{s} -> {t}", solution(2), "XYZ")
     assert outcome(text, 2, pegs="X,Y,Z") == ("optimal", 3)
     assert outcome(text, 2, pegs="X,Z,Y") == ("unsolved", 3)
+    text = printed("Move disk {d} from {s} to {t}", solution(2), "XYZ")
+    assert "must be called X, Y, W" in check(text=text, pegs="X,Y,W").error
 
 
 @pytest.fixture(
