@@ -13,7 +13,12 @@ from hanoi_stream.notation.listing import Listing, Rank
 from hanoi_stream.notation.move_list import PuzzleOptions
 from hanoi_stream.notation.patterns import Spelled
 from hanoi_stream.notation.positions import is_position, lone_stack
-from hanoi_stream.notation.records import Table, move_in_cells, table_under
+from hanoi_stream.notation.records import (
+    Table,
+    move_in_cells,
+    printed_fields,
+    table_under,
+)
 
 MAX_OTHER_LINES = 1_000_000
 _LONGEST_PIECE = 2**17
@@ -22,6 +27,7 @@ _SHORTEST_PIECE = 2**9
 _FENCE = re.compile(r"[`~]{3,}[\w\s]{0,20}")
 _ANSWER = re.compile(r"(?i)(?!</a)[\W_]*+(final[\s*_]*)?answer[\W_]*+$|</think>")
 _COMMENT = re.compile(r"#(?![#0-9])|//")
+_BRACED_VALUES = re.compile(r"""\{[\w'" ]+(,[\w'" ]+){1,2}\},?""")
 _FOOTER = re.compile(r"(?i)\W*+(total|sum|count)")
 _TRAILING_DOTS = re.compile(rf"(?<=[\w\])])[\s,;]*{DOTS}\W*$")
 
@@ -137,7 +143,10 @@ class Lines:
     def _take_text(self, line: str, number: int) -> None:
         listing = self._listing
         if line.startswith("{") and not positions.is_only_position(line):
-            listing.add_doubt(line, number, is_torn=not line.endswith("}"))
+            if _BRACED_VALUES.fullmatch(line):
+                listing.add_text(line, number, must_be_move=True)
+            elif not listing.add_object(printed_fields(line), number, line):
+                listing.add_doubt(line, number, is_torn=not line.endswith("}"))
         elif not _COMMENT.match(line):
             dots = _TRAILING_DOTS.search(line[-40:])
             if dots and "," in dots[0]:

@@ -152,6 +152,8 @@ def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
         return None
     if len(pegs) == 1 and re.search("FG*#?$", kinds[: pegs[0]]):
         return None  # a source alone
+    if len(pegs) == 1 and "DNN" in kinds:
+        return None  # "move-disk 1 3" may as well name two pegs
 
     source, target = (None, pegs[0]) if len(pegs) == 1 else pegs
     if source is not None and _names_target_first(first, source, target):
@@ -184,11 +186,11 @@ def _is_named_disk(row: Tokens, at: int) -> bool:
 
 def _is_step(row: Tokens, at: int, column: list[str], disks: int | None) -> bool:
     before, after = row.kinds[:at], row.kinds[at + 1 : at + 2]
-    if re.search("[FTG][#=]?$", before):
+    if re.search("[FTG][#=:]?$", before):
         return False
     comes_first = not re.search("[NP]", before)
     values = list(map(_number, column))
-    if re.search("S[#.]?$", before):
+    if re.search("S[#.:=]?$", before):
         return True
     if comes_first and after in (".", ")"):
         return not _jumps_like_disks(values)  # some languages write "1." for "first"
@@ -231,10 +233,9 @@ def _without_article(
 def _peg_numbers(
     row: Tokens, free: list[int], columns: dict[int, list[str]], has_disk: bool
 ) -> list[int]:
-    cued = [at for at in free if re.search("(F|G[#=]?)$", row.kinds[:at])]
-    cued += [at for at in free if row.kinds[:at].endswith("T") and at not in cued]
+    cued = [at for at in free if re.search("[FTG][#=:]?$", row.kinds[:at])]
     if len(cued) == 2 and "F" in row.kinds:
-        return sorted(cued)
+        return cued
     if len(free) == 1 and has_disk:
         return free
 

@@ -26,6 +26,7 @@ _NAMES = {
 _PADDING = re.compile(r"(?i)[\W_]|peg|rod|tower|pole|moved|number|(id|no)\b")
 _COUNTER = re.compile(r"(?i)step|move|n|no\.?|#")
 _CODE = re.compile(r"[\[(][^\[\](),]*,")
+_FIELD = re.compile(r""" ?[:'"]?(\w+)['"]?(?: ?(?::|=>?) ?| )[:'"]?([\w ]+)['"]? ?""")
 _LONGEST_HEADER = 1000
 _AFTER_KEYS = ("after", "towers", "pegs", "state")
 
@@ -122,6 +123,17 @@ def move_in_cells(cells: Sequence[object], columns: dict[str, int]) -> Spelled |
     if not (source or (disk and "source" not in columns)):
         return None
     return _move_of(disk, source, target)
+
+
+def printed_fields(line: str) -> Fields:
+    """Those of a flat object as a language prints it: {'from': 'A'} or {:from A}."""
+    inside = re.fullmatch(r"\{(.{1,300})\},?", line)
+    items = inside[1].split(",") if inside else []
+    fields = {found[1]: found[2] for found in map(_FIELD.fullmatch, items) if found}
+    if len(fields) < len(items):
+        return {}
+    fields.pop("type", None)  # our own events are read only as JSON
+    return fields
 
 
 def positions_in(fields: Fields) -> tuple[Stacks | None, Stacks | None]:

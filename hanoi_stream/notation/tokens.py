@@ -109,7 +109,8 @@ class Tokenizer:
         texts = self._find(line)
         kinds = list(map(self._kind_of, texts))
         for at, text in enumerate(texts[:-1]):
-            kinds[at] = _kind_before(kinds[at + 1], kinds[at], text.lower())
+            before = "".join(kinds[max(0, at - 2) : at])
+            kinds[at] = _kind_between(before, kinds[at + 1], kinds[at], text.lower())
         kept = [text for text, kind in zip(texts, kinds, strict=True) if kind]
         return Tokens("".join(kinds), tuple(kept))
 
@@ -133,10 +134,10 @@ def is_known_word(word: str) -> bool:
     return word in _KINDS
 
 
-def _kind_before(following: str, kind: str, word: str) -> str:
-    """Some words are known only by what follows them."""
+def _kind_between(before: str, following: str, kind: str, word: str) -> str:
+    """Some words are known only by the kinds around them."""
     if word in _ROLES and following in ("N", "P", "G") and kind != "P":
         return "G"  # from source A
     if word in ("a", "middle") and following == "D":
-        return ""  # a disk
+        return kind if re.search("[FTG]:?$", before) else ""  # to A disk 1; a disk
     return kind

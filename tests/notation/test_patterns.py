@@ -146,6 +146,11 @@ def test_a_prompt_does_not_swallow_the_first_move(prompt, wording):
         "把{d}号盘从{s}移到{t}",
         "Move disk {d} to {t} from {s}",
         "destination {t}, source {s}",
+        "From: {s} To: {t} Disk: {d}",
+        "{{'to': '{t}', 'from': '{s}', 'disk': {d}}}",
+        "{{ from: '{s}', to: '{t}' }}",
+        "{{:disk {d}, :from :{s}, :to :{t}}}",
+        "{{{d},{s},{t}}}",
         "Move {d}: {s} -> {t}",
         "[Thread-1] {s} -> {t}",
         "INFO:hanoi:Move disk {d} from {s} to {t}",
@@ -167,6 +172,19 @@ def test_wordings(wording):
 )
 def test_a_right_list_that_cannot_be_understood_is_not_called_wrong(wording):
     assert outcome(printed(wording, solution(3)))[0] in ("optimal", "unreadable")
+
+
+def test_two_numbers_after_the_word_disk_may_be_two_pegs():
+    text = printed("(move-disk {s} {t})", solution(3), "123")
+    assert outcome(text)[0] == "unreadable"
+
+
+@pytest.mark.parametrize("names", ["ABC", "123", ("left", "middle", "right")])
+@pytest.mark.parametrize(
+    "wording", ["step: {n}, from: {s}, to: {t}", "From: {s} To: {t} Disk: {d}"]
+)
+def test_labels_settle_what_a_short_list_leaves_open(wording, names):
+    assert outcome(printed(wording, solution(2), names), 2) == ("optimal", 3)
 
 
 def test_columns_under_an_unknown_header_may_be_in_either_order():
