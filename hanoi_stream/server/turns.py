@@ -19,6 +19,7 @@ from weakref import WeakKeyDictionary
 
 TURN_SECONDS = 0.001
 _HEAD_START = 0.002
+_MOST_CHARGED = 0.005
 _LONG_TURN = 0.01
 _REST_SHARE = 0.25
 
@@ -54,7 +55,9 @@ class Turns:
             yield lambda: self._clock() > began + TURN_SECONDS
         finally:
             seconds = self._clock() - began
-            self._time_had[task] = time_had + seconds
+            # A pause of the whole process is not this task's fault. Charged in full,
+            # it would keep the task waiting until each other one has had as much.
+            self._time_had[task] = time_had + min(seconds, _MOST_CHARGED)
             if seconds < _LONG_TURN:
                 loop.call_soon(self._grant_next)
             else:

@@ -71,6 +71,21 @@ def test_a_newcomer_does_not_wait_behind_a_busy_crowd():
     assert run(main) <= 3 * TURN_SECONDS
 
 
+def test_one_slow_turn_does_not_starve_a_task_in_a_crowd():
+    async def main(turns, loop):
+        log = []
+
+        async def unlucky():
+            await work(turns, loop, 0.1, 1, log)
+            await work(turns, loop, TURN_SECONDS, 1, log, "again")
+
+        crowd = [work(turns, loop, TURN_SECONDS, 100, log) for _ in range(10)]
+        await asyncio.gather(unlucky(), *crowd)
+        return [name for name, _ in log].index("again")
+
+    assert run(main) <= 70
+
+
 def test_after_a_long_turn_the_loop_is_free_for_many_passes():
     async def main(turns, loop):
         log = []
