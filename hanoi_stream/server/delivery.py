@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.server.cache import FrameCache
 from hanoi_stream.server.connection import Connection
-from hanoi_stream.server.framing import FrameCache, WireFormat
+from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.subscriber import Event, Subscriber, Update
@@ -14,7 +15,7 @@ from hanoi_stream.wire.events import Clock, clock_fields, end_fields, hello_fiel
 class Delivery:
     """`ask_again` is when its subscriber next has something, as far as is known.
 
-    With a `cache`, it shares frames with the other subscribers of its session.
+    With a `cache`, it shares work with the other subscribers of its session.
     """
 
     def __init__(
@@ -45,7 +46,7 @@ class Delivery:
         async with turns.take() as is_over:
             while connection.has_room and not subscriber.finished:
                 time = now()
-                update = subscriber.poll(time)
+                update = self._poll(time)
                 self.send(update, self.frame(update.event))
                 if update.ask_again > time or is_over():
                     break
@@ -69,3 +70,8 @@ class Delivery:
         self.ask_again = update.ask_again
         self._counts.moves_sent += update.moves
         return True
+
+    def _poll(self, now: float) -> Update:
+        if self._cache is None:
+            return self.subscriber.poll(now)
+        return self._cache.poll(self.subscriber, self.format, now)

@@ -4,7 +4,6 @@ A server's frames are not masked, so the same bytes serve every subscriber.
 """
 
 import struct
-from collections import OrderedDict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,8 +22,6 @@ from hanoi_stream.wire.events import move_fields
 from hanoi_stream.wire.programs import PROGRAM_KEYS
 
 MAX_MESSAGE = 512 * 2**10
-_CACHE_BYTES = 32 * 2**20
-_ENTRY_BYTES = 400  # what a key and its slot cost
 _TEXT, _BINARY = 0x81, 0x82
 
 
@@ -111,23 +108,3 @@ class WireFormat(NamedTuple):
 @lru_cache(maxsize=64)
 def _splitter(size: int, count: int) -> struct.Struct:
     return struct.Struct(f"{size}s" * count)
-
-
-class FrameCache:
-    """The frames that live subscribers share. The least recently used go first."""
-
-    def __init__(self, capacity: int = _CACHE_BYTES) -> None:
-        self._frames: OrderedDict[object, bytes] = OrderedDict()
-        self._free = capacity
-
-    def frame_moves(self, run_id: str, block: MoveSpan, format: WireFormat) -> bytes:
-        key = run_id, block.step, block.count, block.delay, format
-        if key in self._frames:
-            self._frames.move_to_end(key)
-            return self._frames[key]
-        frames = self._frames[key] = format.frame_moves(block)
-        self._free -= len(frames) + _ENTRY_BYTES
-        while self._free < 0:
-            _, oldest = self._frames.popitem(last=False)
-            self._free += len(oldest) + _ENTRY_BYTES
-        return frames

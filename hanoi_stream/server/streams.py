@@ -12,12 +12,12 @@ from hanoi_stream.live.game_session import GameSession
 from hanoi_stream.live.session import Session
 from hanoi_stream.live.sessions import Sessions
 from hanoi_stream.live.stream import LiveStream
+from hanoi_stream.server.cache import FrameCache
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.delivery import Delivery
 from hanoi_stream.server.fanout import Fanout
 from hanoi_stream.server.folder import Folder
-from hanoi_stream.server.framing import FrameCache
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.query import Query, parse_puzzle
 from hanoi_stream.server.turns import Turns

@@ -79,6 +79,10 @@ class Subscriber:
         self._log = log
         self._playhead = playhead
 
+    @property
+    def has_latest_clock(self) -> bool:
+        return self.cursor.clock == self._playhead.clock
+
     def poll(self, now: float) -> Update:
         """Raises Damaged when it comes to damage in the log."""
         cursor, playhead = self.cursor, self._playhead

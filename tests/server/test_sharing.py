@@ -14,11 +14,13 @@ from hanoi_stream import Puzzle, record
 from hanoi_stream.puzzle.spans import BLOCK
 from hanoi_stream.recording import reader
 from hanoi_stream.server import fanout, folder
+from hanoi_stream.server.cache import FrameCache
 from hanoi_stream.server.delivery import Delivery
-from hanoi_stream.server.framing import FrameCache, WireFormat
+from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscriber import Subscriber
+from hanoi_stream.stream.subscription import Subscription
 from tests.puzzles import random_moves
 from tests.server.in_process import receive, serving, step
 
@@ -94,6 +96,22 @@ async def test_subscribers_who_are_behind_share_their_frames(tmp_path, calls):
     assert Counter(block.step for _, block in framed) == dict.fromkeys(
         (0, 7, 900, BLOCK, 2 * BLOCK, 3 * BLOCK), 1
     )
+
+
+async def test_a_backlog_is_polled_once_but_a_new_clock_comes_first(tmp_path, calls):
+    async with serving(tmp_path, rate=1000) as (_, session):
+        began = session.now() - 100
+        segment = session.timeline.segments[0]._replace(at=began, paused=False)
+        session.update(session.timeline._with(segment))
+        cache, format = FrameCache(), WireFormat()
+        crowd = [session.subscribe(Subscription(since=0)) for _ in range(3)]
+        for subscriber in crowd:
+            subscriber.advance(subscriber.poll(session.now()))  # the clock
+        polls = calls(Subscriber, "poll")
+        first, second = (cache.poll(each, format, session.now()) for each in crowd[:2])
+        assert (first.moves, second.moves, len(polls)) == (BLOCK, BLOCK, 1)
+        session.update(session.timeline.paused(session.now()))
+        assert cache.poll(crowd[2], format, session.now()).event.paused
 
 
 def test_the_frame_cache_forgets_what_was_used_longest_ago(calls):
