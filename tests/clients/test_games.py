@@ -97,9 +97,15 @@ def go_between(server, meddle):
                     client.send(msgpack.packb({"type": "news"}))  # to be ignored
                     client.send(msgpack.packb(answer))
 
-    with serve_websocket(relay, "127.0.0.1", 0, close_timeout=0.1) as proxy:
-        threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        yield f"ws://127.0.0.1:{proxy.socket.getsockname()[1]}"
+    with stand_in(relay) as url:
+        yield url
+
+
+@contextmanager
+def stand_in(handler):
+    with serve_websocket(handler, "127.0.0.1", 0, close_timeout=0.1) as running:
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        yield f"ws://127.0.0.1:{running.socket.getsockname()[1]}"
 
 
 # Playing
@@ -283,14 +289,23 @@ def test_a_move_that_gave_up_on_a_frozen_server_can_be_repeated(players, serve):
 
 
 def test_calls_behind_one_that_gave_up_are_not_sent(player, server, name):
+    """C# goes on in other threads, so the refusal waits until all calls are made."""
+    all_made = threading.Event()
+
+    def note_last_call(client):
+        all_made.set()
+        refusal = {"type": "error", "code": "bad-request", "message": "no stream"}
+        client.send(msgpack.packb(refusal))
+
     def refuse_moves_to_c(request, ask):
         if request.get("to") == "C":
+            assert all_made.wait(PATIENCE)
             return {"type": "error", "code": "unavailable", "message": "disk full"}
         return ask(request)
 
-    with go_between(server, refuse_moves_to_c) as url:
+    with go_between(server, refuse_moves_to_c) as url, stand_in(note_last_call) as bell:
         player.call(create(url, name, retryFor=0))
-        for outcome in player.do("move A C", "move A B"):
+        for outcome in player.do("move A C", "move A B", f"watch {bell}")[:2]:
             assert re.fullmatch("gave up on 127.*: disk full", outcome["message"])
         assert summary(player.do("move A B")) == [1]
 
