@@ -115,13 +115,13 @@ class FileStore:
         """Nobody else writes here, so `on_change` is never called."""
         while True:
             with suppress(OSError):
-                await self._note_deleted()
+                await self._find_deleted()
                 await self._save_unsaved()
             with suppress(OSError):
                 await self._beat()
             await anyio.sleep(_UPKEEP_SECONDS)
 
-    async def _note_deleted(self) -> None:
+    async def _find_deleted(self) -> None:
         """A file that somebody has deleted, alone or with its folder, is unsaved."""
         async with self._writing:
             present = await anyio.to_thread.run_sync(_names_in, self._folder)

@@ -28,7 +28,7 @@ class Journal(Protocol):
         """
 
     async def mend(self, log: GameLog) -> None:
-        """Keep the whole log anew if what was kept has been taken away."""
+        """Write the whole log again if its file was deleted or cut short."""
 
     def close(self) -> None: ...
 

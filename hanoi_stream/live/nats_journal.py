@@ -115,7 +115,7 @@ class NatsJournal:
         self.news, self._is_read = anyio.Event(), False
 
     async def mend(self, log: GameLog) -> None:
-        """The broker's replicas see to that."""
+        """There is no file here that somebody could delete."""
 
     async def read(self) -> Changes | None:
         found = await self._find_valid()

@@ -62,8 +62,8 @@ class Layout:
         self.main: Tokens | None = None
         self._patterns: dict[object, Pattern | None] = dict.fromkeys(groups)
         self._has_drawings = False
-        self._halves: set[object] = set()
-        self._openers: set[str] = set()
+        self._half_moves: set[object] = set()
+        self._first_words: set[str] = set()
         self.echoes: set[object] = set()
         if not plausible:
             return
@@ -85,11 +85,11 @@ class Layout:
         wordless = [r for r in rows if not self._patterns[r.shape] and _is_drawing(r)]
         self._has_drawings = len(wordless) >= len(moves) > 1 and weight(largest)[1]
         self.echoes = self._find_echoes(moves)
-        self._halves = self._find_halves(moves)
-        self._patterns |= dict.fromkeys(self._halves)
-        self._openers = {row.texts[0] for row in largest}
+        self._half_moves = self._find_half_moves(moves)
+        self._patterns |= dict.fromkeys(self._half_moves)
+        self._first_words = {row.texts[0] for row in largest}
         if self.main.kinds.startswith("P"):
-            self._openers = {row.texts[at] for row in largest for at in row.slots}
+            self._first_words = {row.texts[at] for row in largest for at in row.slots}
 
     def pattern_of(self, row: Tokens) -> Pattern | None:
         if row.shape in self._patterns:
@@ -99,12 +99,12 @@ class Layout:
             return pattern
         return None
 
-    def part_prompt(self, line: str, split: Callable[[str], list[Tokens]]) -> str:
-        """With a colon where a prompt's last word runs into a move: "disksA->C"."""
+    def separate_prompt(self, line: str, split: Callable[[str], list[Tokens]]) -> str:
+        """Put a colon between a prompt and a move that ran together: "disksA->C"."""
         if self.main is None or len(line) > _LONGEST_PROMPT:
             return line
-        for opener in filter(str.isalpha, sorted(self._openers)):
-            for found in re.finditer(rf"(?<=..[^\W\d_]){opener}", line):
+        for word in filter(str.isalpha, sorted(self._first_words)):
+            for found in re.finditer(rf"(?<=..[^\W\d_]){word}", line):
                 prompt, rest = line[: found.start()], line[found.start() :]
                 if split(rest)[0].shape == self.main.shape:
                     return f"{prompt}: {rest}"
@@ -130,7 +130,7 @@ class Layout:
 
     def likeness(self, row: Tokens) -> Likeness:
         kinds = row.kinds
-        if row.shape in self._halves:
+        if row.shape in self._half_moves:
             return Likeness.MUCH
         if self._has_drawings and _is_drawing(row):
             return Likeness.NONE
@@ -185,7 +185,7 @@ class Layout:
         groups = group_by_shape(moves)
         return {s for s in groups if repeats[s] >= max(2, 0.7 * len(groups[s]))}
 
-    def _find_halves(self, moves: list[Tokens]) -> set[object]:
+    def _find_half_moves(self, moves: list[Tokens]) -> set[object]:
         """Where one line lifts a disk and the next drops it, neither is a move."""
         halves = []
         for lift, drop in zip(moves[::2], moves[1::2], strict=False):
@@ -206,7 +206,7 @@ class Layout:
         return pattern.read(row)
 
 
-def plan_length(lines: Sequence[Tokens]) -> int:
+def outline_length(lines: Sequence[Tokens]) -> int:
     """How many lines come before a numbered list, if they only outline it.
 
     An outline moves many disks, then the largest, then many again. Its middle line
@@ -214,6 +214,7 @@ def plan_length(lines: Sequence[Tokens]) -> int:
     """
     routes = [at for at, line in enumerate(lines) if _TWO_PEGS.search(line.kinds)]
     first = max((at for at in routes if _is_numbered_one(lines[at])), default=0)
+    # Each line before the list moves many disks (M), or one (1).
     sizes = ["M" if "M" in lines[at].kinds else "1" for at in routes if at < first]
     return first if re.fullmatch("M+1M+", "".join(sizes)) else 0
 

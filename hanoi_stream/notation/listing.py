@@ -16,7 +16,7 @@ from itertools import compress, count
 from hanoi_stream.errors import Damaged, Unreadable
 from hanoi_stream.notation import positions
 from hanoi_stream.notation.doubts import COUNT, Doubt, Doubts
-from hanoi_stream.notation.layout import Layout, Likeness, plan_length
+from hanoi_stream.notation.layout import Layout, Likeness, outline_length
 from hanoi_stream.notation.move_list import LineNumbers, PuzzleOptions
 from hanoi_stream.notation.names import learn_names
 from hanoi_stream.notation.patterns import Pattern, Spelled, split_moves
@@ -163,15 +163,16 @@ class Listing:
         """Work out the layout, and read all that was held back for it."""
         if self.has_learned:
             return
-        options, texts = self._options, [text for _, text in self._sample]
+        options = self._options
+        texts = [text for _, text in self._sample]
         if not options.pegs:
             self._tokenizer = learn_names(texts) or self._tokenizer
         lines = list(map(self._tokenizer.split, texts))
-        plan = plan_length(lines)
-        if plan:
-            self._first_line = self._sample[plan][0]
+        skipped = outline_length(lines)
+        if skipped:
+            self._first_line, _ = self._sample[skipped]
             self.note(f"the outline before line {self._first_line} is skipped")
-        rows = [row for line in lines[plan:] for row in split_moves(line)]
+        rows = [row for line in lines[skipped:] for row in split_moves(line)]
         disks = options.disks
         self._layout = Layout(rows[: 4 * SAMPLE], disks, trusting=bool(options.pegs))
         held, self._held, self._sample = self._held, [], []
@@ -219,7 +220,7 @@ class Listing:
             return
         self.first_text = self.first_text or (line, text)
         if not self.codes:
-            rest = layout.part_prompt(rest, self._rows)
+            rest = layout.separate_prompt(rest, self._rows)
         tokens = self._tokenizer.split(rest)
         rows = split_moves(tokens)
         for row in rows:

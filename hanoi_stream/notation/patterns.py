@@ -25,6 +25,7 @@ _ROUTE = re.compile(r"[NP]G?[TR]G*#?[NP]G?")
 _REMARK = re.compile(r"[^A-Z\])]")
 _ASIDE = re.compile(r"\((?!D#?N\))[^()]*\)")
 _DISK_OR_PEG = re.compile(r"[^A-Z]*(D[#:=]?N|P)[^A-Z]*")
+_ENDS_IN_PEG_CUE = re.compile("[FTG][#=:]?$")  # "from", "to:" or "peg #"
 _VIA = ("using", "via", "with")
 _FROM_ELSEWHERE = {"von", "de", "desde", "da", "van", "från", "fra", "из", "от", "从"}
 _SOURCE_WORDS = {"source", "src"}
@@ -127,7 +128,8 @@ def infer(rows: Sequence[Tokens], disks: int | None) -> Pattern | None:
     named_disks = [at for at in numbers if _is_named_disk(first, at)]
     # "Hanoi" makes a title of one line, but in a log it may stand on every line.
     is_log = named_disks and len(rows) > 2 and first.has({"hanoi"})
-    if len(named_disks) > 1 or kinds.count("M") > bool(is_log):
+    most_title_words = 1 if is_log else 0
+    if len(named_disks) > 1 or kinds.count("M") > most_title_words:
         return None
     names = [
         at for at in columns if kinds[at] == "P" and not _is_disk_letter(first, at)
@@ -186,7 +188,7 @@ def _is_named_disk(row: Tokens, at: int) -> bool:
 
 def _is_step(row: Tokens, at: int, column: list[str], disks: int | None) -> bool:
     before, after = row.kinds[:at], row.kinds[at + 1 : at + 2]
-    if re.search("[FTG][#=:]?$", before):
+    if _ENDS_IN_PEG_CUE.search(before):
         return False
     comes_first = not re.search("[NP]", before)
     values = list(map(_number, column))
@@ -233,7 +235,7 @@ def _without_article(
 def _peg_numbers(
     row: Tokens, free: list[int], columns: dict[int, list[str]], has_disk: bool
 ) -> list[int]:
-    cued = [at for at in free if re.search("[FTG][#=:]?$", row.kinds[:at])]
+    cued = [at for at in free if _ENDS_IN_PEG_CUE.search(row.kinds[:at])]
     if len(cued) == 2 and "F" in row.kinds:
         return cued
     if len(free) == 1 and has_disk:
@@ -269,7 +271,7 @@ def _may_be_disk(row: Tokens, at: int, column: list[str]) -> bool:
 
 
 def _looks_like_depths(column: list[str]) -> bool:
-    """As in 2, 1, 2, 0, 2, 1, 2. Most moves are the deepest calls'."""
+    """As in 2, 1, 2, 0, 2, 1, 2. Unlike a disk, a larger depth comes more often."""
     counts = Counter(map(_number, column))
     upwards = [counts[value] for value in sorted(counts)]
     return len(upwards) > 2 and all(a < b for a, b in pairwise(upwards))

@@ -27,6 +27,7 @@ _PADDING = re.compile(r"(?i)[\W_]|peg|rod|tower|pole|moved|number|(id|no)\b")
 _COUNTER = re.compile(r"(?i)step|move|n|no\.?|#")
 _CODE = re.compile(r"[\[(][^\[\](),]*,")
 _FIELD = re.compile(r""" ?[:'"]?(\w+)['"]?(?: ?(?::|=>?) ?| )[:'"]?([\w ]+)['"]? ?""")
+_ONE_WORD = re.compile(r"[^\W\d_]\w{0,30}")
 _LONGEST_HEADER = 1000
 _AFTER_KEYS = ("after", "towers", "pegs", "state")
 
@@ -126,7 +127,7 @@ def move_in_cells(cells: Sequence[object], columns: dict[str, int]) -> Spelled |
 
 
 def printed_fields(line: str) -> Fields:
-    """Those of a flat object as a language prints it: {'from': 'A'} or {:from A}."""
+    """The fields of a flat object that is no JSON: {'from': 'A'} or {:from A}."""
     inside = re.fullmatch(r"\{(.{1,300})\},?", line)
     items = inside[1].split(",") if inside else []
     fields = {found[1]: found[2] for found in map(_FIELD.fullmatch, items) if found}
@@ -153,8 +154,10 @@ def _move_of(disk: str, source: str, target: str) -> Spelled | None:
 
 def _peg_in(cell: str) -> str:
     """Its column says that it is a peg, so any one word will do."""
-    word = re.fullmatch(r"[^\W\d_]\w{0,30}", cell.strip())
-    return _value(cell, "G*#?([NPW])G?") or (peg_name(word[0]) if word else "")
+    name = _value(cell, "G*#?([NPW])G?")
+    if not name and _ONE_WORD.fullmatch(cell.strip()):
+        return peg_name(cell.strip())
+    return name
 
 
 def _value(cell: str, kinds: str) -> str:

@@ -109,8 +109,7 @@ class Tokenizer:
         texts = self._find(line)
         kinds = list(map(self._kind_of, texts))
         for at, text in enumerate(texts[:-1]):
-            before = "".join(kinds[max(0, at - 2) : at])
-            kinds[at] = _kind_between(before, kinds[at + 1], kinds[at], text.lower())
+            kinds[at] = _kind_in_context(text.lower(), kinds, at)
         kept = [text for text, kind in zip(texts, kinds, strict=True) if kind]
         return Tokens("".join(kinds), tuple(kept))
 
@@ -134,10 +133,14 @@ def is_known_word(word: str) -> bool:
     return word in _KINDS
 
 
-def _kind_between(before: str, following: str, kind: str, word: str) -> str:
+def _kind_in_context(word: str, kinds: list[str], at: int) -> str:
     """Some words are known only by the kinds around them."""
+    kind, following = kinds[at], kinds[at + 1]
     if word in _ROLES and following in ("N", "P", "G") and kind != "P":
         return "G"  # from source A
     if word in ("a", "middle") and following == "D":
-        return kind if re.search("[FTG]:?$", before) else ""  # to A disk 1; a disk
+        # It describes the disk in "move a disk", but is a peg in "to A disk 1".
+        before = "".join(kinds[max(0, at - 2) : at])
+        if not re.search("[FTG]:?$", before):
+            return ""
     return kind

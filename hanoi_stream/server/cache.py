@@ -12,7 +12,7 @@ _MOST_UPDATES = 256
 
 
 class FrameCache:
-    """Frames, and the updates that lead to them. The oldest go first."""
+    """Keeps the newest updates, and the frames that were used most recently."""
 
     def __init__(self, capacity: int = _CACHE_BYTES) -> None:
         self._frames: OrderedDict[object, bytes] = OrderedDict()
@@ -20,7 +20,10 @@ class FrameCache:
         self._updates: OrderedDict[object, Update] = OrderedDict()
 
     def poll(self, subscriber: Subscriber, format: WireFormat, now: float) -> Update:
-        """A block with more due behind it is the same whenever it is asked for."""
+        """As `Subscriber.poll`, but shared among subscribers who are catching up.
+
+        With a backlog, an update is a whole block, and time does not change that.
+        """
         key = subscriber.hello.id, subscriber.cursor, format
         update = self._updates.get(key)
         if update and subscriber.has_latest_clock:

@@ -81,6 +81,7 @@ class Subscriber:
 
     @property
     def has_latest_clock(self) -> bool:
+        """Whether it has been sent the clock's last change."""
         return self.cursor.clock == self._playhead.clock
 
     def poll(self, now: float) -> Update:

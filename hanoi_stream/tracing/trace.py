@@ -27,6 +27,7 @@ from hanoi_stream.tracing.transcript import Transcript
 from hanoi_stream.wire.codec import Fields
 
 _MOVES_TO_LEARN_FROM = 64
+# A text like 'src', or an enum constant like Peg.SOURCE.
 _NAME = re.compile(r"""['"](\w+)['"]|(?:\w+\.)?([A-Z][A-Z_0-9]*)""")
 
 

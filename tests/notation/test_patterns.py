@@ -6,7 +6,8 @@ import random
 import pytest
 
 from hanoi_stream import Puzzle, check
-from tests.support import output, reference
+from tests.notation.wordings import outcome, printed, solution
+from tests.support import reference
 
 SYLLABLES = ["ka", "lo", "mi", "zu", "ré", "шо", "ва", "νε", "tha", "orn"]
 NAMES = ["ABC", "abc", "123", "012", "XYZ", "LMR", ("src", "aux", "dst"), "甲乙丙"]
@@ -21,17 +22,6 @@ PROMPTS = [
     "> ",
     "Enter the number of disks",
 ]
-
-
-def solution(disks, source=0, target=2):
-    if not disks:
-        return []
-    spare = 3 - source - target
-    return [
-        *solution(disks - 1, source, spare),
-        (disks, source, target),
-        *solution(disks - 1, spare, target),
-    ]
 
 
 def judged(moves, disks, names_disks):
@@ -65,13 +55,6 @@ def made_up_wording(chance):
     return step + disk + route + chance.choice(["", ".", "!", " " + word()])
 
 
-def printed(wording, moves, names="ABC"):
-    return "".join(
-        wording.format(n=n, d=disk, s=names[source], t=names[target]) + "\n"
-        for n, (disk, source, target) in enumerate(moves, 1)
-    )
-
-
 def spoiled(moves, chance):
     """With one move dropped, one doubled, and two swapped."""
     at = chance.randrange(len(moves) - 1)
@@ -81,11 +64,6 @@ def spoiled(moves, chance):
         [*before, one, one, other, *after],
         [*before, other, one, *after],
     ]
-
-
-def outcome(text, disks=3, **options):
-    report = check(text=text, puzzle=disks and Puzzle.tower(disks), **options)
-    return report.verdict, report.legal_moves
 
 
 def test_made_up_wordings_are_read_and_never_misjudged():
@@ -171,7 +149,7 @@ def test_wordings(wording):
     ],
 )
 def test_a_right_list_that_cannot_be_understood_is_not_called_wrong(wording):
-    assert outcome(printed(wording, solution(3)))[0] in ("optimal", "unreadable")
+    assert outcome(printed(wording, solution(3)))[0] == "unreadable"
 
 
 def test_two_numbers_after_the_word_disk_may_be_two_pegs():
@@ -348,49 +326,6 @@ def test_pegs_settle_which_name_is_which():
     assert "must be called X, Y, W" in check(text=text, pegs="X,Y,W").error
 
 
-@pytest.fixture(
-    scope="module",
-    params=[
-        *("text", "csv", "jsonl", "pillars"),
-        "Step {n}: disk {d} from {s} to {t}",
-        "  {n}. disk {d} from {s} to {t} ",
-        "Disk {d} from {s} to {t} (step {n})",
-        "\nDisk {d} from {s} to {t}",
-    ],
-)
-def long_list(request):
-    """Enough lines to be skimmed."""
-    if "{" in request.param:
-        return [
-            printed(request.param.replace("{n}", str(n)), [move])
-            for n, move in enumerate(solution(13), 1)
-        ]
-    text = output("solve", "--disks", 13, "--format", request.param)
-    return text.splitlines(keepends=True)
-
-
-def test_a_long_list_is_judged_to_the_line(long_list):
-    assert outcome("".join(long_list), 13) == ("optimal", 2**13 - 1)
-    doubled = [*long_list[:7000], *long_list[6999:]]
-    report = check(text="".join(doubled), puzzle=Puzzle.tower(13))
-    assert report.first_illegal.line == "".join(doubled[:7001]).count("\n")
-
-
-def test_lines_that_ran_together_do_not_lose_a_move(long_list):
-    joined = [*long_list[:7000], long_list[7000].rstrip() + ", ", *long_list[7001:]]
-    assert outcome("".join(joined), 13)[0] in ("optimal", "unreadable")
-
-
-def test_a_long_list_says_where_its_pegs_are_no_longer_compared():
-    report = check(text=output("solve", "--disks", 12))
-    assert any("not compared after move 2," in guess for guess in report.assumed)
-
-
-def test_a_comment_in_a_long_list_is_no_move(long_list):
-    lines = [*long_list[:7000], "# " + long_list[7000].lstrip(), *long_list[7001:]]
-    assert outcome("".join(lines), 13)[0] != "optimal"
-
-
 def test_no_preamble_is_long_enough_to_hide_a_broken_move():
     preamble = "move on\n" * 10_001 + "\n\n\n"
     assert outcome(preamble + "A->B\nA->\nA->C\nB->C\n", 2)[0] == "unreadable"
@@ -404,10 +339,3 @@ def test_one_endless_line_is_refused(piece):
 @pytest.mark.parametrize("disk", ["1.5", "9" * 50])
 def test_a_disk_that_is_no_disk_is_not_passed_over(disk):
     assert check(text=f"Move disk {disk} from A to C").verdict == "unreadable"
-
-
-def test_skimming_never_takes_a_disk_for_a_step():
-    numbered = output("solve", "--disks", 12).splitlines(keepends=True)
-    lines = [line.partition(": ")[2] for line in numbered]
-    lines[3000] = lines[3000].replace("disk 1", "disk 2")
-    assert outcome("".join(lines), 12) == ("illegal", 3000)

@@ -84,11 +84,15 @@ async def test_odd_formats_and_backlogs_are_left_to_tasks_that_take_turns(
         assert len(turns) >= 2  # one to subscribe, and then to catch up
 
 
+def start_long_ago(session):
+    began = session.now() - 100
+    segment = session.timeline.segments[0]._replace(at=began, paused=False)
+    session.update(session.timeline._with(segment))
+
+
 async def test_subscribers_who_are_behind_share_their_frames(tmp_path, calls):
     async with serving(tmp_path, rate=1000) as (join, session):
-        began = session.now() - 100
-        segment = session.timeline.segments[0]._replace(at=began, paused=False)
-        session.update(session.timeline._with(segment))
+        start_long_ago(session)
         framed = calls(WireFormat, "frame_moves")
         for since in (0, 0, 7, 900):
             client = await join(f"/?since={since}&limit={4 * BLOCK - since}&batch=5000")
@@ -100,9 +104,7 @@ async def test_subscribers_who_are_behind_share_their_frames(tmp_path, calls):
 
 async def test_a_backlog_is_polled_once_but_a_new_clock_comes_first(tmp_path, calls):
     async with serving(tmp_path, rate=1000) as (_, session):
-        began = session.now() - 100
-        segment = session.timeline.segments[0]._replace(at=began, paused=False)
-        session.update(session.timeline._with(segment))
+        start_long_ago(session)
         cache, format = FrameCache(), WireFormat()
         crowd = [session.subscribe(Subscription(since=0)) for _ in range(3)]
         for subscriber in crowd:
