@@ -94,6 +94,8 @@ def _split_repeats(line: Tokens) -> list[Tokens]:
     for size in (2, 3, 4):
         if len(slots) % size or len(slots) < 2 * size:
             continue
+        if gaps[size - 1] in ("]T", "]R"):
+            continue  # the arrow in 1[2] --> 3[2] is within a move
         firsts = range(0, len(slots), size)
         bodies = {line.kinds[slots[at] : slots[at + size - 1] + 1] for at in firsts}
         # Evenly spaced values could be cut anywhere.
@@ -240,6 +242,9 @@ def _peg_numbers(
         return cued
     if len(free) == 1 and has_disk:
         return free
+    if re.search(r"N\[N\][TR]N", row.kinds):
+        # In 1[2] --> 3[2], the pegs stand outside the brackets.
+        free = [at for at in free if row.kinds[at - 1 : at] != "["]
 
     def is_implausible(pair: tuple[int, int]) -> bool:
         one, other = (columns[at] for at in pair)
@@ -251,9 +256,20 @@ def _peg_numbers(
     plausible = [pair for pair in pairs if not is_implausible(pair)]
     if len(free) > 3 and len(plausible) != 1:
         return []
+    if len(free) == 2 and not plausible and _alternates_like_disks(columns[free[0]]):
+        # "Move 1 to 3" names a disk and its target. Without "to", it may be a source.
+        return free[1:] if "T" in row.kinds[free[0] : free[1]] else []
     if len(free) == 3 and len(columns[free[0]]) < 4:
         return list(pairs[0])  # so few lines cannot speak against the usual order
     return list(next(iter(plausible + pairs), ()))
+
+
+def _alternates_like_disks(column: list[str]) -> bool:
+    """As in 1, 2, 1, 3, 1, but for one slip. A solve's sources are not so regular."""
+    values = list(map(_number, column))
+    smallest = min(values)
+    slips = sum((a == smallest) == (b == smallest) for a, b in pairwise(values))
+    return len(values) >= 6 and slips <= 1 and values[0] == smallest
 
 
 def _may_be_disk(row: Tokens, at: int, column: list[str]) -> bool:

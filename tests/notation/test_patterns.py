@@ -152,6 +152,45 @@ def test_a_right_list_that_cannot_be_understood_is_not_called_wrong(wording):
     assert outcome(printed(wording, solution(3)))[0] == "unreadable"
 
 
+@pytest.mark.parametrize("names", ["123", "012"])
+@pytest.mark.parametrize("disks", [3, 5])
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "{s}[{d}] --> {t}[{d}]",
+        "{s}[{d}] -> {t}",
+        "{d} [{s}] -> [{t}]",
+        "Move {d} to {t}",
+        "Move {d} to T{t}",
+    ],
+)
+def test_a_disk_is_not_taken_for_a_numbered_peg(wording, disks, names):
+    moves = solution(disks)
+    assert outcome(printed(wording, moves, names), disks) == ("optimal", len(moves))
+    doubled = [*moves[:4], *moves[3:]]
+    assert outcome(printed(wording, doubled, names), disks) == ("illegal", 4)
+
+
+@pytest.mark.parametrize("wording", ["{s}[{d}] --> {t}[{d}]", "{s}[{d}] -> {t}"])
+def test_brackets_settle_what_a_short_list_leaves_open(wording):
+    assert outcome(printed(wording, solution(2), "123"), 2) == ("optimal", 3)
+
+
+def test_moves_with_disks_in_brackets_may_share_a_line():
+    text = printed("{s}[{d}] -> {t}[{d}]", solution(3), "123").replace("\n", ", ")
+    assert outcome(text) == ("optimal", 7)
+
+
+def test_a_disk_and_one_bare_peg_are_not_taken_for_two_pegs():
+    assert outcome(printed("{d} {t}", solution(3), "123"))[0] == "unreadable"
+
+
+def test_moves_from_a_peg_to_itself_do_not_make_disks_of_the_sources():
+    moves = solution(3)
+    moves[3], moves[5] = (3, 0, 0), (2, 1, 1)
+    assert outcome(printed("Move {s} to {t}", moves, "123")) == ("illegal", 3)
+
+
 def test_two_numbers_after_the_word_disk_may_be_two_pegs():
     text = printed("(move-disk {s} {t})", solution(3), "123")
     assert outcome(text)[0] == "unreadable"
