@@ -257,19 +257,26 @@ def _peg_numbers(
     if len(free) > 3 and len(plausible) != 1:
         return []
     if len(free) == 2 and not plausible and _alternates_like_disks(columns[free[0]]):
-        # "Move 1 to 3" names a disk and its target. Without "to", it may be a source.
-        return free[1:] if "T" in row.kinds[free[0] : free[1]] else []
+        disk, peg = free
+        # In "Move 1 to 3", the peg is the target. In "1 3", it may be the source.
+        is_target = "T" in row.kinds[disk:peg]
+        return [peg] if is_target else []
     if len(free) == 3 and len(columns[free[0]]) < 4:
         return list(pairs[0])  # so few lines cannot speak against the usual order
     return list(next(iter(plausible + pairs), ()))
 
 
 def _alternates_like_disks(column: list[str]) -> bool:
-    """As in 1, 2, 1, 3, 1, but for one slip. A solve's sources are not so regular."""
+    """Whether every second value is the smallest, as in 1, 2, 1, 3, 1, 2.
+
+    This tells disks from pegs, which `_jumps_like_disks` cannot: pegs jump too.
+    One break is allowed, since the list may have dropped or doubled a move.
+    """
     values = list(map(_number, column))
     smallest = min(values)
-    slips = sum((a == smallest) == (b == smallest) for a, b in pairwise(values))
-    return len(values) >= 6 and slips <= 1 and values[0] == smallest
+    is_smallest = [value == smallest for value in values]
+    breaks = sum(a == b for a, b in pairwise(is_smallest))
+    return len(values) >= 6 and is_smallest[0] and breaks <= 1
 
 
 def _may_be_disk(row: Tokens, at: int, column: list[str]) -> bool:
