@@ -16,7 +16,7 @@ from hanoi_stream import Puzzle, export
 from tests.browsers import launch
 from tests.page.support import PRESENTER, has_state, shows
 from tests.support import Server
-from tests.terminal import Terminal
+from tests.tmux import Terminal
 
 DOCS = Path(__file__).parent
 DISKS = 8

@@ -25,10 +25,11 @@ from hanoi_stream.puzzle.solver import solve
 from hanoi_stream.wire.events import End, Hello
 
 if TYPE_CHECKING:
-    from hanoi_stream.sources.api import Stream, open_stream, read, record
-    from hanoi_stream.sources.export import export, show
-    from hanoi_stream.sources.game import Game
-    from hanoi_stream.sources.report import Report, check
+    from hanoi_stream.api.checking import check
+    from hanoi_stream.api.exporting import export, show
+    from hanoi_stream.api.game import Game
+    from hanoi_stream.api.streaming import Stream, open_stream, read, record
+    from hanoi_stream.reports.report import Report
 
 __all__ = [
     "BadRequest",
@@ -59,18 +60,21 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Game": "sources.game",
-    "Report": "sources.report",
-    "check": "sources.report",
-    "export": "sources.export",
-    "show": "sources.export",
+    "Game": "api.game",
+    "Report": "reports.report",
+    "Stream": "api.streaming",
+    "check": "api.checking",
+    "export": "api.exporting",
+    "open_stream": "api.streaming",
+    "read": "api.streaming",
+    "record": "api.streaming",
+    "show": "api.exporting",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # The rest loads on first use, so that `solve` starts quickly.
-        if name not in __all__:
+        # These load on first use, so that `solve` starts quickly.
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = _MODULES.get(name, "sources.api")
-        return getattr(import_module(f"hanoi_stream.{module}"), name)
+        return getattr(import_module(f"hanoi_stream.{_MODULES[name]}"), name)

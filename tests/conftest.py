@@ -13,7 +13,7 @@ from tests.browsers import launch, new_context
 from tests.games import Hand
 from tests.network import Nats
 from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server
-from tests.terminal import Terminal
+from tests.tmux import Terminal
 
 # Hundreds of processes are started, and none should compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

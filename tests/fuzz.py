@@ -19,38 +19,39 @@ import zstandard
 
 with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream import HanoiError, Puzzle
-    from hanoi_stream.disk import FolderLock
-    from hanoi_stream.live.file_journal import FileJournals
-    from hanoi_stream.live.file_store import FileStore
-    from hanoi_stream.live.games import Games, open_game
-    from hanoi_stream.live.sessions import Sessions
-    from hanoi_stream.live.stored import load_changes, load_stored
-    from hanoi_stream.notation.follower import Follower
-    from hanoi_stream.notation.move_list import PuzzleOptions
+    from hanoi_stream.api.checking import examine_dataset, examine_file
+    from hanoi_stream.host.locks import FolderLock
+    from hanoi_stream.lists.follower import Follower
+    from hanoi_stream.lists.move_list import PuzzleOptions
+    from hanoi_stream.live.game_registry import Games, open_game
+    from hanoi_stream.live.registry import Sessions
+    from hanoi_stream.live.storage.file_journal import FileJournals
+    from hanoi_stream.live.storage.file_store import FileStore
+    from hanoi_stream.live.storage.stored import load_changes, load_stored
     from hanoi_stream.puzzle.calls import Program
     from hanoi_stream.puzzle.spans import MoveSpan
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
     from hanoi_stream.recording.survey import survey, verify
+    from hanoi_stream.reports.dataset import FieldNames
+    from hanoi_stream.reports.report import report_fields
     from hanoi_stream.server.access import Access
     from hanoi_stream.server.control import Control
     from hanoi_stream.server.control_socket import batches
     from hanoi_stream.server.query import Query, parse_puzzle
-    from hanoi_stream.sources.dataset import Columns, examine_rows
-    from hanoi_stream.sources.files import open_log
-    from hanoi_stream.sources.report import examine, report_fields
+    from hanoi_stream.sources.local import open_log
     from hanoi_stream.stream.game_log import GameLog
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.stream.tasks import background
-    from hanoi_stream.tracing.trace import judged
-    from hanoi_stream.tracing.transcript import Transcript
+    from hanoi_stream.tracing.analysis.judging import judged
+    from hanoi_stream.tracing.analysis.transcript import Transcript
     from hanoi_stream.wire import events, reading
     from hanoi_stream.wire.blocks import encode_span
     from hanoi_stream.wire.codec import decode, pack, to_json, unpack_all
     from hanoi_stream.wire.validator import Validator
 
-from tests.notation.test_reader import WITH_DISKS, WITHOUT_DISKS
+from tests.lists.test_reader import WITH_DISKS, WITHOUT_DISKS
 from tests.puzzles import expected_moves
 from tests.support import ROOT, SAMPLES
 
@@ -116,7 +117,7 @@ def recording(data):
                 len(data), *part[:3], 0.0, zstandard.compress(part[3:])
             )
     Path("input.hanoi").write_bytes(data)
-    report_fields(examine("input.hanoi", PuzzleOptions()).report)
+    report_fields(examine_file("input.hanoi", PuzzleOptions()).report)
     with closing(Recording(Path("input.hanoi"))) as file:
         survey(file), verify(file)
         middle = (file.hello.first + file.hello.total) // 2
@@ -189,7 +190,7 @@ def journal(data):
 
 def moves(data):
     Path("input").write_bytes(data)
-    to_json(report_fields(examine("input", PuzzleOptions(3)).report))
+    to_json(report_fields(examine_file("input", PuzzleOptions(3)).report))
     with closing(open_log("input", PuzzleOptions())) as log:
         list(islice(read_log(log, log.hello.first), 10))
 
@@ -203,7 +204,7 @@ def following(data):
 
 def dataset(data):
     Path("input").write_bytes(data)
-    for findings, _ in examine_rows("input", Columns("a", "n"), PuzzleOptions()):
+    for findings, _ in examine_dataset("input", FieldNames("a", "n"), PuzzleOptions()):
         to_json(report_fields(findings.report))
 
 

@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import click
 
+from hanoi_stream.api.checking import examine_dataset, examine_file
 from hanoi_stream.cli.options import json_option, list_options, puzzle_options
 from hanoi_stream.cli.output import progress_bar
-from hanoi_stream.cli.reports import EXIT_CODES, as_csv, in_words, summary
+from hanoi_stream.cli.report_text import EXIT_CODES, in_words, summary
 from hanoi_stream.errors import Unreadable
-from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.sources.dataset import Columns, examine_rows
-from hanoi_stream.sources.report import Findings, examine, report_fields
+from hanoi_stream.host.terminals import expand_wildcards
+from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.reports.dataset import FieldNames
+from hanoi_stream.reports.report import Findings, report_fields
+from hanoi_stream.reports.spreadsheet import as_csv
 from hanoi_stream.sources.text import check_encoding
-from hanoi_stream.system import expand_wildcards
 from hanoi_stream.wire.codec import Fields, to_json
 
 
@@ -91,13 +93,14 @@ def _check_usage(
 
 def _files(names: list[str], puzzle: PuzzleOptions) -> Iterable[_Result]:
     for name in names:
-        findings = examine(name, puzzle)
+        findings = examine_file(name, puzzle)
         yield _Result(name, findings, report_fields(findings.report))
 
 
 def _rows(dataset: str, fields: Fields, puzzle: PuzzleOptions) -> Iterable[_Result]:
-    columns = Columns(*(fields[f"{part}_field"] for part in Columns._fields))
-    for row, (findings, others) in enumerate(examine_rows(dataset, columns, puzzle), 1):
+    columns = FieldNames(*(fields[f"{part}_field"] for part in FieldNames._fields))
+    rows = examine_dataset(dataset, columns, puzzle)
+    for row, (findings, others) in enumerate(rows, 1):
         report = report_fields(findings.report) | {"row": row, "fields": others}
         yield _Result(f"{dataset}, row {row}", findings, report)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from hanoi_stream.cli.options import PATH, Command
-from hanoi_stream.client.control import ControlClient
-from hanoi_stream.client.note import DEFAULT_FOLDER
+from hanoi_stream.client.control_client import ControlClient
+from hanoi_stream.client.server_note import DEFAULT_FOLDER
 from hanoi_stream.client.urls import DEFAULT_URL
 
 

@@ -13,20 +13,20 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw, watch
-from hanoi_stream.client.note import DEFAULT_FOLDER
 from hanoi_stream.client.remote import RemoteSource
+from hanoi_stream.client.server_note import DEFAULT_FOLDER
 from hanoi_stream.client.urls import split_url
 from hanoi_stream.errors import Unavailable
-from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.host.terminals import shell_words
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.live.names import recording_path
-from hanoi_stream.live.timeline import DEFAULT_RATE
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.live.sessions.timeline import DEFAULT_RATE
+from hanoi_stream.live.storage.file_store import open_file_store
 from hanoi_stream.server.app import run_server
 from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.system import shell_words
 
 _FOLDER = Path(DEFAULT_FOLDER)
 _DEFAULT_DISKS = 4

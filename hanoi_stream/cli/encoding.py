@@ -2,7 +2,7 @@
 
 import codecs
 
-from hanoi_stream.system import set_up_output
+from hanoi_stream.host.terminals import set_up_output
 
 _PLAIN_DRAWING = str.maketrans("█▐▌│┃━─▼▶◀⋮→←", "###||=-v><:><")
 

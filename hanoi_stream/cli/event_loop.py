@@ -6,7 +6,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import anyio
 
-from hanoi_stream.system import ignore_busy_wakeups
+from hanoi_stream.host.processes import ignore_busy_wakeups
 
 Args = TypeVarTuple("Args")
 Result = TypeVar("Result")

@@ -7,7 +7,7 @@ import click
 from hanoi_stream.cli.options import json_option, list_options, puzzle_options
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.errors import BadRequest, printable
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.puzzle.calls import Program, ProgramCall
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.rules import Action, Move, Pegs, advice
@@ -16,7 +16,7 @@ from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.wire.events import End, Hello, end_fields, move_fields
-from hanoi_stream.wire.numbers import parse_step
+from hanoi_stream.wire.values import parse_step
 
 _HEIGHT = 14
 
@@ -55,7 +55,7 @@ def explain(file: str | None, puzzle: PuzzleOptions, step: str, as_json: bool) -
 def _open(file: str | None, puzzle: PuzzleOptions) -> MoveLog:
     if file is None:
         return SolveLog(puzzle.puzzle())
-    from hanoi_stream.sources.files import open_log
+    from hanoi_stream.sources.local import open_log
 
     log = open_log(file, puzzle)
     note_assumed(log.assumed)
@@ -69,7 +69,7 @@ def _explain_move(hello: Hello, move: Move, as_json: bool) -> Iterator[str]:
     if as_json:
         yield to_json(move_fields(move, stack))
         return
-    from hanoi_stream.viewer.picture import before_and_after, call_lines, printed
+    from hanoi_stream.terminal.picture import before_and_after, call_lines, printed
 
     action = Action(move.disk, move.source, move.target)
     yield f"Move {move.step:,} of {hello.total:,}: {action}\n"
@@ -88,7 +88,7 @@ def _explain_move(hello: Hello, move: Move, as_json: bool) -> Iterator[str]:
 
 
 def _explain_illegal(hello: Hello, end: End, pegs: Pegs) -> Iterator[str]:
-    from hanoi_stream.viewer.picture import board, printed, tried_and_better
+    from hanoi_stream.terminal.picture import board, printed, tried_and_better
 
     yield f"Move {end.step + 1:,} is illegal: {end.message}.\n"
     if end.attempt:
@@ -101,7 +101,7 @@ def _explain_illegal(hello: Hello, end: End, pegs: Pegs) -> Iterator[str]:
 def _explain_program(
     program: Program | None, calls: tuple[ProgramCall, ...] | None, step: int
 ) -> Iterator[str]:
-    from hanoi_stream.viewer.picture import printed, program_call_lines
+    from hanoi_stream.terminal.picture import printed, program_call_lines
 
     if program and calls:
         yield f"\nOpen calls of {program.name}, outermost first:"

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import click
 
-from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     PATH,
     STEP,
@@ -13,8 +12,9 @@ from hanoi_stream.cli.options import (
     view_token_option,
 )
 from hanoi_stream.cli.output import note, progress_bar
-from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.sources.export import Export
+from hanoi_stream.cli.source_argument import open_argument
+from hanoi_stream.exports.exporter import Exporter
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.stream.playhead import UNPACED
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.words import format_size
@@ -47,5 +47,5 @@ def export(
     """
     opening = open_argument(source, puzzle, subscription, UNPACED, view_token)
     with opening as (opened, part), progress_bar("Exporting") as progress:
-        Export(opened, part, step, rate, progress).write(output, force=force)
+        Exporter(opened, part, step, rate, progress).write(output, force=force)
     note(f"Wrote {output} ({format_size(output.stat().st_size)}).")

@@ -6,7 +6,7 @@ from hanoi_stream.cli.options import json_option
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.errors import with_advice
 from hanoi_stream.recording import survey
-from hanoi_stream.sources.files import open_recording
+from hanoi_stream.sources.local import open_recording
 from hanoi_stream.wire.codec import to_json
 from hanoi_stream.wire.events import End
 

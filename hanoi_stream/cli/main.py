@@ -16,7 +16,7 @@ from hanoi_stream.errors import (
     printable,
     with_advice,
 )
-from hanoi_stream.system import is_closed_pipe
+from hanoi_stream.host.terminals import is_closed_pipe
 
 # Listed here so that --help needs to import none of them.
 GROUPS = {

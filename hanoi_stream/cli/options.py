@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.notation.formats import FORMATS
-from hanoi_stream.notation.move_list import PuzzleOptions, parse_peg_names
+from hanoi_stream.lists.move_list import PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.wire.numbers import LARGEST, parse_float, parse_int, parse_step
+from hanoi_stream.wire.formats import FORMATS
+from hanoi_stream.wire.values import LARGEST, parse_float, parse_int, parse_step
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

@@ -10,11 +10,11 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from hanoi_stream.errors import printable
-from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.progress import Progress, no_progress
 from hanoi_stream.stream.subscriber import Event
 from hanoi_stream.wire.events import End, Hello
+from hanoi_stream.wire.formats import FORMATS
 
 _BAR_AFTER = 0.5
 

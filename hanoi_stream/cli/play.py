@@ -10,13 +10,13 @@ from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import OUTPUT, puzzle_options
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw
-from hanoi_stream.client.control import ControlClient
-from hanoi_stream.client.game import RemoteGame
+from hanoi_stream.client.control_client import ControlClient
+from hanoi_stream.client.local_game import LocalGame, MirroredGame
+from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.recorder import Recorder
-from hanoi_stream.sources.table import RemoteTable, Table
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
@@ -63,16 +63,15 @@ def _check_writable(path: Path) -> None:
 async def _play(
     puzzle: Puzzle, output: Path | None, name: str | None, server: ControlClient
 ) -> int:
-    from hanoi_stream.viewer.hand import summary
-    from hanoi_stream.viewer.hand_app import play_by_hand
+    from hanoi_stream.terminal.hand import play_by_hand, summary
 
     async with AsyncExitStack() as stack:
-        table = Table(puzzle, strict=False)
+        table = LocalGame(puzzle, strict=False)
         if name is not None:
             remote = await stack.enter_async_context(
                 aclosing(RemoteGame(server, name, key=None))
             )
-            table = await RemoteTable.open(remote, puzzle, strict=False)
+            table = await MirroredGame.open(remote, puzzle, strict=False)
             stack.push_async_callback(remote.abandon)
             note(f"Watch it at {server.page_url(name)}")
         if output:
@@ -85,7 +84,7 @@ async def _play(
 
 
 @asynccontextmanager
-async def _recording(table: Table, path: Path) -> AsyncIterator[None]:
+async def _recording(table: LocalGame, path: Path) -> AsyncIterator[None]:
     """The block runs once the file is begun. However it ends, the file is complete."""
     begun, done = anyio.Event(), anyio.Event()
     recorder = Recorder(LogSource("", table.log), path, lambda *_: begun.set())

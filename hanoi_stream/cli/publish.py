@@ -4,7 +4,6 @@ import click
 
 from hanoi_stream.cli.control_options import control_options
 from hanoi_stream.cli.event_loop import run_async
-from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
     list_options,
@@ -13,15 +12,16 @@ from hanoi_stream.cli.options import (
     view_token_option,
 )
 from hanoi_stream.cli.output import note, progress_bar
-from hanoi_stream.cli.reports import EXIT_CODES, in_words
-from hanoi_stream.client.control import ControlClient
-from hanoi_stream.client.game import RemoteGame
+from hanoi_stream.cli.report_text import EXIT_CODES, in_words
+from hanoi_stream.cli.source_argument import open_argument
+from hanoi_stream.client import publisher
+from hanoi_stream.client.control_client import ControlClient
+from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import BadRequest, Damaged, Unreadable, with_advice
-from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.sources import publish as publishing
-from hanoi_stream.sources.files import STDIN
+from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.reports.report import Findings
+from hanoi_stream.sources.local import STDIN
 from hanoi_stream.sources.opening import AnySource
-from hanoi_stream.sources.report import Findings
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscription import Subscription
 
@@ -73,11 +73,11 @@ async def _publish(
 ) -> Findings:
     game = RemoteGame(server, name, key=None)
     async with source.open(subscription) as feed, aclosing(game):
-        await game.create(publishing.puzzle_of(feed), strict=True)
+        await game.create(publisher.puzzle_of(feed), strict=True)
         note(f"Watch it at {server.page_url(name)}")
         try:
             with progress_bar("Publishing") as progress:
-                return await publishing.publish(feed, game, progress)
+                return await publisher.publish(feed, game, progress)
         except Damaged as error:
             error.add_note(f"game {name} has ended, and keeps its name until deleted")
             raise

@@ -4,7 +4,6 @@ from pathlib import Path
 import click
 
 from hanoi_stream.cli.event_loop import run_async
-from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     OUTPUT,
     RATE,
@@ -16,8 +15,9 @@ from hanoi_stream.cli.options import (
     view_token_option,
 )
 from hanoi_stream.cli.output import note, note_end, progress_bar
+from hanoi_stream.cli.source_argument import open_argument
 from hanoi_stream.client.remote import RETRY_FOR
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.recording.recorder import Recorder
 from hanoi_stream.sources.opening import for_recording
 from hanoi_stream.stream.playhead import Pace

@@ -10,7 +10,7 @@ from hanoi_stream.cli.options import (
     subscription_options,
 )
 from hanoi_stream.cli.watch import watch
-from hanoi_stream.sources.files import open_recording
+from hanoi_stream.sources.local import open_recording
 from hanoi_stream.stream.playhead import MAX_WAIT, Pace
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription

@@ -21,19 +21,19 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.cli.serve_options import ServerOptions, server_options
-from hanoi_stream.client.note import Note, keep_note, write_note
+from hanoi_stream.client.server_note import ServerNote, keep_note, write_note
 from hanoi_stream.client.urls import is_wildcard
 from hanoi_stream.errors import BadRequest, printable
-from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.host.processes import catching_stop_signals
+from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.live.sessions.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
 from hanoi_stream.server.app import Running, run_server
 from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings
-from hanoi_stream.sources.files import open_log
+from hanoi_stream.sources.local import open_log
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.system import catching_stop_signals
 
 _GROUPS = {
     "What the session plays": "disks start goal pegs first-peg encoding since limit",
@@ -154,7 +154,7 @@ async def _serve(
             until_shut_down.enter_context(
                 catching_stop_signals(asyncio.get_running_loop(), signals.put_nowait)
             )
-            note = Note(_own_url(running.url), settings.token, not options.token)
+            note = ServerNote(_own_url(running.url), settings.token, not options.token)
             write_note(settings.folder, note)
             presenter = _announce(settings, running)
             if browse:

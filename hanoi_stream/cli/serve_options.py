@@ -16,11 +16,11 @@ from hanoi_stream.cli.options import (
     number,
     with_options,
 )
-from hanoi_stream.client.note import DEFAULT_FOLDER, STATE_FOLDER, read_note
+from hanoi_stream.client.server_note import DEFAULT_FOLDER, STATE_FOLDER, read_note
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.live.file_store import open_file_store
-from hanoi_stream.live.games import MAX_PLAYERS
-from hanoi_stream.live.store import Store
+from hanoi_stream.live.game_registry import MAX_PLAYERS
+from hanoi_stream.live.storage.file_store import open_file_store
+from hanoi_stream.live.storage.store import Store
 from hanoi_stream.server.settings import Settings, make_token
 
 
@@ -128,7 +128,7 @@ class ServerOptions:
                 "--nats needs the nats extra; "
                 "install it with `pip install 'hanoi-stream[nats]'`"
             )
-        from hanoi_stream.live.nats_store import open_nats_store
+        from hanoi_stream.live.storage.nats_store import open_nats_store
 
         # If the folder is of no use, fail before the cluster hears of this node.
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -14,13 +14,13 @@ from hanoi_stream.cli.options import (
     number,
     puzzle_options,
 )
-from hanoi_stream.client.control import ControlClient
+from hanoi_stream.client.control_client import ControlClient
 from hanoi_stream.errors import BadRequest, Damaged, NotFound, printable
-from hanoi_stream.live.timeline import MAX_RATE
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.live.sessions.timeline import MAX_RATE
 from hanoi_stream.stream.subscription import Since
 from hanoi_stream.wire.codec import Fields, to_json
-from hanoi_stream.wire.numbers import parse_float, parse_step
+from hanoi_stream.wire.values import parse_float, parse_step
 from hanoi_stream.words import counted, format_rate
 
 _FLAGS = ("--json", "--paused", "--games", "--help", "-h")

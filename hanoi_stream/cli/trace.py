@@ -13,14 +13,15 @@ from hanoi_stream.cli.options import (
     puzzle_options,
 )
 from hanoi_stream.cli.output import note, progress_bar
-from hanoi_stream.cli.reports import EXIT_CODES, in_words
+from hanoi_stream.cli.report_text import EXIT_CODES, in_words
 from hanoi_stream.errors import BadRequest, Exists, printable
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.host.processes import exiting_on_stop_signals
+from hanoi_stream.host.terminals import is_terminal
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.system import exiting_on_stop_signals, is_terminal
-from hanoi_stream.tracing import trace as tracing
-from hanoi_stream.tracing.running import Launch
+from hanoi_stream.tracing.analysis.judging import Trace
+from hanoi_stream.tracing.running import Invocation, trace_program
 from hanoi_stream.wire.codec import to_json
 
 _LONGEST_LINE = 200
@@ -67,8 +68,8 @@ def trace(
     if output and output.exists() and output.samefile(program):
         raise BadRequest(f"{output} is the program itself; choose another file")
     with exiting_on_stop_signals():
-        launch = Launch(program, args, typed, timeout, puzzle.encoding)
-        found = tracing.trace(launch, puzzle)
+        invocation = Invocation(program, args, typed, timeout, puzzle.encoding)
+        found = trace_program(invocation, puzzle)
     if output:
         _record(found.log(), output, force)
     elif not as_json and is_terminal(1):
@@ -77,7 +78,7 @@ def trace(
     return max(EXIT_CODES[found.findings.report.verdict], int(bool(found.crash)))
 
 
-def _in_words(found: tracing.Trace) -> Iterator[str]:
+def _in_words(found: Trace) -> Iterator[str]:
     title = str(found.findings.report.file)
     heading, *details = in_words(title, found.findings, line="output line")
     yield heading
@@ -106,12 +107,12 @@ def _record(log: MoveLog | None, output: Path, force: bool) -> None:
         run_async(partial(recorder.record, Subscription(), force=force))
 
 
-def _view(found: tracing.Trace) -> None:
+def _view(found: Trace) -> None:
     from hanoi_stream.cli.event_loop import run_async
     from hanoi_stream.cli.watch import can_draw
     from hanoi_stream.stream.playhead import Pace
     from hanoi_stream.stream.source import LogSource
-    from hanoi_stream.viewer.app import show
+    from hanoi_stream.terminal.viewer import show
 
     log = found.log()
     if log and can_draw():

@@ -1,7 +1,6 @@
 import click
 
 from hanoi_stream.cli.event_loop import run_async
-from hanoi_stream.cli.opening import open_argument
 from hanoi_stream.cli.options import (
     RATE,
     follow_option,
@@ -11,9 +10,10 @@ from hanoi_stream.cli.options import (
     subscription_options,
     view_token_option,
 )
+from hanoi_stream.cli.source_argument import open_argument
 from hanoi_stream.cli.watch import watch
 from hanoi_stream.client.urls import DEFAULT_URL
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.sources.opening import is_url
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscription import Subscription

@@ -4,16 +4,16 @@ import os
 import sys
 
 from hanoi_stream.cli.output import note_end, printing
+from hanoi_stream.host.terminals import is_terminal, read_keys_from_terminal
 from hanoi_stream.sources.opening import AnySource
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.system import is_terminal, read_keys_from_terminal
 
 
 async def watch(
     source: AnySource, subscription: Subscription, format_name: str | None = None
 ) -> None:
     if format_name is None and can_draw():
-        from hanoi_stream.viewer.app import show
+        from hanoi_stream.terminal.viewer import show
 
         end = await show(source, subscription)
         if end:

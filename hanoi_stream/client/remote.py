@@ -15,14 +15,14 @@ import anyio
 from anyio.lowlevel import checkpoint
 from websockets.asyncio.client import ClientConnection
 
-from hanoi_stream.client.connection import (
+from hanoi_stream.client.urls import public_url
+from hanoi_stream.client.websocket import (
     TIMEOUT,
     close_socket,
     open_socket,
     receive,
     retry_pauses,
 )
-from hanoi_stream.client.urls import public_url
 from hanoi_stream.errors import Damaged, HanoiError, Replaced, Unavailable
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.source import Feed

@@ -20,7 +20,7 @@ _FLIGHT_FRAME = 0.03
 _MOST_FRAMES = 6000  # it bounds the work: long animations fly less smoothly
 
 
-class Frame(NamedTuple):
+class Exposure(NamedTuple):
     """`done` moves are made, and the next one has come a `share` of its way."""
 
     done: int
@@ -28,14 +28,14 @@ class Frame(NamedTuple):
     ticks: int
 
 
-def plan_frames(delays: Sequence[float]) -> Iterator[Frame]:
+def plan_frames(delays: Sequence[float]) -> Iterator[Exposure]:
     """All frames, from a rest at the start to a rest after the last landing."""
     shown = 0, 0.0
     since = 0
     for seconds, done, share in _moments(delays):
         now = round(seconds * TICKS_A_SECOND)
         if now - since >= _FEWEST_TICKS:
-            yield Frame(*shown, min(now - since, _MOST_TICKS))
+            yield Exposure(*shown, min(now - since, _MOST_TICKS))
             since = now
         shown = done, share
 

@@ -1,1 +1,1 @@
-"""Live sessions: a move log and a shared schedule, whose timeline a store keeps."""
+"""A server's named streams: sessions, games, and the storage that keeps them."""

@@ -4,8 +4,8 @@ import time
 import unicodedata
 from pathlib import Path
 
-from hanoi_stream.disk import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.host.files import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.recording.frames import SUFFIX
 
 MAX_NAME = 64

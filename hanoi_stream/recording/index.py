@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from io import FileIO
 
 from hanoi_stream.errors import Damaged, Unreadable
+from hanoi_stream.host.files import allocated_size
 from hanoi_stream.recording.frames import (
     HEADER_BYTES,
     HEADER_MARK,
@@ -26,7 +27,6 @@ from hanoi_stream.recording.frames import (
     Frame,
     parse_header,
 )
-from hanoi_stream.system import allocated_size
 
 _CHUNK = 2**16
 

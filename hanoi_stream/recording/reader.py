@@ -14,6 +14,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from hanoi_stream.errors import Damaged, Unavailable, Unreadable
+from hanoi_stream.host.files import is_locked, open_to_read
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.solver import check_step
@@ -21,7 +22,6 @@ from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
 from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.stream.log import MoveLog
-from hanoi_stream.system import is_locked, open_to_read
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import End, Hello, illegal_in, narrowed
 from hanoi_stream.wire.reading import expecting, read_end, read_hello, read_waste

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import zstandard
 
-from hanoi_stream.disk import lock
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
+from hanoi_stream.host.files import close_and_delete, open_to_write, sync_folder
+from hanoi_stream.host.locks import lock
 from hanoi_stream.puzzle.rules import Waste
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import (
@@ -22,7 +23,6 @@ from hanoi_stream.recording.frames import (
     encode_frame,
     parse_header,
 )
-from hanoi_stream.system import close_and_delete, open_to_write, sync_folder
 from hanoi_stream.wire.blocks import encode_each, encode_span
 from hanoi_stream.wire.codec import pack
 from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields, waste_fields

@@ -11,14 +11,15 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.client.note import STATE_FOLDER
+from hanoi_stream.client.server_note import STATE_FOLDER
 from hanoi_stream.client.urls import is_loopback
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.live.file_journal import FileJournals
-from hanoi_stream.live.games import Games, open_game
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Sessions
-from hanoi_stream.live.store import Store
+from hanoi_stream.host.files import raise_file_limit
+from hanoi_stream.live.game_registry import Games, open_game
+from hanoi_stream.live.registry import Sessions
+from hanoi_stream.live.sessions.live_session import LiveSession
+from hanoi_stream.live.storage.file_journal import FileJournals
+from hanoi_stream.live.storage.store import Store
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.archive import Archive
 from hanoi_stream.server.capacity import Capacity
@@ -27,17 +28,15 @@ from hanoi_stream.server.control_socket import ControlSockets
 from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.launch import Launch, launch_session, open_session_log
 from hanoi_stream.server.listener import Listener, listen
-from hanoi_stream.server.metrics import Counts, Metrics
+from hanoi_stream.server.metrics import Counts, Metrics, Refusals
 from hanoi_stream.server.origins import Origins
 from hanoi_stream.server.pages import Pages
-from hanoi_stream.server.refusals import Refusals
 from hanoi_stream.server.router import Router
 from hanoi_stream.server.settings import Settings
 from hanoi_stream.server.streams import Streams
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.server.watchdog import Watchdog
 from hanoi_stream.stream.tasks import background
-from hanoi_stream.system import raise_file_limit
 
 _GOODBYE_SECONDS = 1.5
 _CATCH_UP_SECONDS = 2.0
@@ -46,7 +45,7 @@ _CATCH_UP_SECONDS = 2.0
 @dataclass(frozen=True)
 class Running:
     url: str
-    session: Session
+    session: LiveSession
 
 
 @asynccontextmanager

@@ -16,10 +16,10 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hanoi_stream.errors import Exists, HanoiError, Unavailable
-from hanoi_stream.live.file_journal import FileJournal
-from hanoi_stream.live.game_session import GameSession
+from hanoi_stream.live.games.live_game import LiveGame
+from hanoi_stream.live.live_stream import LiveStream
 from hanoi_stream.live.names import recording_path
-from hanoi_stream.live.stream import LiveStream
+from hanoi_stream.live.storage.file_journal import FileJournal
 from hanoi_stream.recording.recorder import Recorder
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.stream.source import Feed, follow
@@ -38,9 +38,7 @@ class Archive:
         self._recorders: list[_SessionRecorder] = []
 
     def start(self, session: LiveStream) -> None:
-        if isinstance(session, GameSession) and isinstance(
-            session.journal, FileJournal
-        ):
+        if isinstance(session, LiveGame) and isinstance(session.journal, FileJournal):
             return  # its journal is a recording already
         path = recording_path(self._folder, session.name, session.created, session.id)
         recorder = _SessionRecorder(session, path, self._capacity)
@@ -106,7 +104,7 @@ class _SessionRecorder:
 
     @asynccontextmanager
     async def open(self, subscription: Subscription) -> AsyncIterator[Feed]:
-        if isinstance(self.session, GameSession) and not self.session.closed:
+        if isinstance(self.session, LiveGame) and not self.session.closed:
             await self.session.catch_up()
         subscriber = self.session.subscribe(subscription)
         yield Feed(subscriber.hello, follow(subscriber, self.session.now, self._wait))

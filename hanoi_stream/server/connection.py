@@ -18,7 +18,7 @@ from websockets.asyncio.connection import Connection as LibraryConnection
 from websockets.frames import DATA_OPCODES
 from websockets.protocol import Event, State
 
-from hanoi_stream.system import drop_unsent, limit_unsent, unacknowledged_bytes
+from hanoi_stream.host.sockets import drop_unsent, limit_unsent, unacknowledged_bytes
 
 MAX_REQUEST_BYTES = 2**16
 _PING = b"\x89\x00"

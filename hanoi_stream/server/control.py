@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hanoi_stream.errors import BadRequest, HanoiError, NotFound, Replaced, short_repr
-from hanoi_stream.live.game_session import GameSession, Outcome
-from hanoi_stream.live.games import Games
+from hanoi_stream.live.game_registry import Games
+from hanoi_stream.live.games.live_game import LiveGame, Outcome
 from hanoi_stream.live.names import check_name
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Edit, Sessions
-from hanoi_stream.live.timeline import DEFAULT_RATE, MAX_RATE, Timeline
+from hanoi_stream.live.registry import Edit, Sessions
+from hanoi_stream.live.sessions.live_session import LiveSession
+from hanoi_stream.live.sessions.timeline import DEFAULT_RATE, MAX_RATE, Timeline
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.query import parse_puzzle
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import error_fields
-from hanoi_stream.wire.numbers import parse_float, parse_int
 from hanoi_stream.wire.plays import PLAY_TYPES, Play, check_key, parse_play
+from hanoi_stream.wire.values import parse_float, parse_int
 
 _EDITS = ("pause", "resume", "step", "back", "seek", "rate")
 _TYPES = ("create", *_EDITS, "delete", *PLAY_TYPES)
@@ -61,7 +61,7 @@ class Control:
             stream = await self.sessions.create(name, timeline)
         else:
             stream = await self.sessions.find(name)
-            if not isinstance(stream, Session):
+            if not isinstance(stream, LiveSession):
                 raise BadRequest(f"{name} is a game, which only its player moves")
             await self.sessions.change(stream, _parse_edit(request))
         return {"type": "ok", "session": name, **stream.status()}
@@ -108,7 +108,7 @@ class Control:
             for play in parsed
         ]
 
-    async def _find_own_game(self, name: str, token: object) -> GameSession:
+    async def _find_own_game(self, name: str, token: object) -> LiveGame:
         not_yours = "a game is played with its key, and this is not that key"
         try:
             game = await self.games.find(name)
@@ -126,7 +126,7 @@ class Control:
         return game
 
 
-def _reply(name: str, game: GameSession, outcome: Outcome) -> Fields:
+def _reply(name: str, game: LiveGame, outcome: Outcome) -> Fields:
     state, refusal = outcome
     if refusal is None:
         return {"type": "ok", "session": name, **game.status(state)}
@@ -136,7 +136,7 @@ def _reply(name: str, game: GameSession, outcome: Outcome) -> Fields:
     return error_fields(refusal) | present
 
 
-def _try_parse_play(request: Fields, game: GameSession) -> Play | HanoiError:
+def _try_parse_play(request: Fields, game: LiveGame) -> Play | HanoiError:
     if request.get("id", game.id) != game.id:
         return Replaced(f"game {game.name} was deleted, and this is a new one")
     try:

@@ -18,7 +18,7 @@ from hanoi_stream.server.control import Admit, Control
 from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.inbox import receive_requests
 from hanoi_stream.server.listener import Listener
-from hanoi_stream.server.refusals import Refusals
+from hanoi_stream.server.metrics import Refusals
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import error_fields

@@ -23,7 +23,7 @@ from dataclasses import dataclass, field
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.live.stream import LiveStream
+from hanoi_stream.live.live_stream import LiveStream
 from hanoi_stream.server.delivery import Delivery
 from hanoi_stream.stream.subscriber import Update
 

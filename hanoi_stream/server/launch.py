@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hanoi_stream.errors import BadRequest, Damaged, Exists, NotFound
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.live.names import check_name
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Sessions
-from hanoi_stream.live.store import Stored
-from hanoi_stream.live.timeline import Broadcast, Timeline
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.live.registry import Sessions
+from hanoi_stream.live.sessions.live_session import LiveSession
+from hanoi_stream.live.sessions.timeline import Broadcast, Timeline
+from hanoi_stream.live.storage.store import Stored
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import find_damage
-from hanoi_stream.sources.files import open_log
+from hanoi_stream.sources.local import open_log
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.subscription import Subscription
 
@@ -45,7 +45,7 @@ class Launch:
         return timeline.broadcast == self.broadcast
 
 
-async def launch_session(sessions: Sessions, launch: Launch) -> Session:
+async def launch_session(sessions: Sessions, launch: Launch) -> LiveSession:
     """Make the session afresh, resume it, or join it in a cluster."""
     store = sessions.store
     name = await sessions.stored_name(check_name(launch.name))
@@ -74,7 +74,7 @@ async def launch_session(sessions: Sessions, launch: Launch) -> Session:
     store.restore_clock()
     await sessions.release_clocks()
     session = await sessions.find(name)
-    if not isinstance(session, Session):
+    if not isinstance(session, LiveSession):
         raise _is_a_game(name)
     return session
 

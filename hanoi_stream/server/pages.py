@@ -10,9 +10,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from websockets import Headers, Request, Response
 
 from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.live.games import Games
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.game_registry import Games
+from hanoi_stream.live.registry import Sessions
+from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.archive import Archive
 from hanoi_stream.server.folder import Folder
@@ -101,7 +101,7 @@ class Pages:
             return _json_response(HTTPStatus.OK, lists)
 
 
-def _describe(session: Session) -> Fields:
+def _describe(session: LiveSession) -> Fields:
     status = session.status()
     return {**status, "pegs": session.pegs_at(status["step"])}
 

@@ -14,7 +14,7 @@ from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.numbers import parse_float, parse_int
+from hanoi_stream.wire.values import parse_float, parse_int
 
 MAX_BATCH = 1_000_000
 

@@ -9,18 +9,18 @@ import anyio
 from websockets import CloseCode, ConnectionClosed, Request, Response
 
 from hanoi_stream.errors import Damaged, HanoiError, NotFound, Unavailable
-from hanoi_stream.live.game_session import GameSession
-from hanoi_stream.live.sessions import Sessions
+from hanoi_stream.live.games.live_game import LiveGame
+from hanoi_stream.live.registry import Sessions
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.control_socket import ControlSockets
 from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.listener import HANDSHAKE_SECONDS, Listener
+from hanoi_stream.server.metrics import Refusals
 from hanoi_stream.server.origins import Origins
 from hanoi_stream.server.pages import Pages, text_response
 from hanoi_stream.server.query import Query
-from hanoi_stream.server.refusals import Refusals
 from hanoi_stream.server.streams import Streams
 from hanoi_stream.server.watchdog import Watchdog
 from hanoi_stream.wire.events import error_fields
@@ -150,7 +150,7 @@ class Router:
         if token and route == "live" and not self.access.may_view(token):
             with suppress(NotFound, Damaged):
                 stream = await self.sessions.find(name)
-                if isinstance(stream, GameSession) and stream.setup.has_key(token):
+                if isinstance(stream, LiveGame) and stream.setup.has_key(token):
                     return
         await self.access.check_view(token)
 

@@ -8,14 +8,13 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hanoi_stream.errors import NotFound, short_repr
-from hanoi_stream.live.game_session import GameSession
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.sessions import Sessions
-from hanoi_stream.live.stream import LiveStream
-from hanoi_stream.server.cache import FrameCache
+from hanoi_stream.live.games.live_game import LiveGame
+from hanoi_stream.live.live_stream import LiveStream
+from hanoi_stream.live.registry import Sessions
+from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection
-from hanoi_stream.server.delivery import Delivery
+from hanoi_stream.server.delivery import Delivery, FrameCache
 from hanoi_stream.server.fanout import Fanout
 from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.metrics import Counts
@@ -81,7 +80,7 @@ class Streams:
     async def _serve_live(
         self, connection: Connection, query: Query, session: LiveStream
     ) -> None:
-        if isinstance(session, GameSession):
+        if isinstance(session, LiveGame):
             await session.catch_up()  # a viewer may come from a node that is ahead
         subscription = query.subscription()
         if subscription.since is None:
@@ -92,7 +91,7 @@ class Streams:
         format = query.format(subscriber.hello.puzzle)
         delivery = Delivery(connection, subscriber, format, self._counts, self._cache)
         fanout = self._fanouts.setdefault(session, Fanout(session, self._tasks))
-        if isinstance(session, Session):
+        if isinstance(session, LiveSession):
             await self._sessions.welcome(session)
         await delivery.greet()
         await fanout.join(delivery)

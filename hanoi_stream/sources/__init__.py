@@ -1,1 +1,1 @@
-"""Whatever the user named, opened as a source."""
+"""Opens what the user named: a puzzle, a URL, a recording or a move list."""

@@ -11,13 +11,13 @@ import time
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.puzzle.judge import Claim
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
 from hanoi_stream.recording.frames import SIGNATURE
-from hanoi_stream.sources.files import opened, title_of
-from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.sources.local import opened, title_of
 from hanoi_stream.sources.text import check_encoding
+from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import delay_at
 from hanoi_stream.wire.events import End
 
@@ -42,7 +42,7 @@ class FollowedList(ListLog):
     """
 
     def __init__(self, name: str, options: PuzzleOptions, rate: float = 0) -> None:
-        from hanoi_stream.notation.follower import Follower  # slow to load
+        from hanoi_stream.lists.follower import Follower
 
         if not options.knows_disks:
             raise BadRequest(

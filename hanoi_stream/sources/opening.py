@@ -1,27 +1,35 @@
-"""Whatever the user named, opened as a source."""
+"""From a name to a source that can be subscribed to."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from typing import Protocol, runtime_checkable
 
 from hanoi_stream.client.remote import RETRY_FOR, RemoteSource
 from hanoi_stream.client.urls import split_url
 from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.notation.move_list import PuzzleOptions
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.sources.files import open_log
 from hanoi_stream.sources.follow import FollowedList
-from hanoi_stream.sources.game import Game
-from hanoi_stream.stream.log import SolveLog
+from hanoi_stream.sources.local import open_log
+from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.playhead import UNPACED, Pace
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.wire.numbers import parse_float
+from hanoi_stream.wire.values import parse_float
 
-SourceName = Puzzle | Game | str | os.PathLike[str]
+
+@runtime_checkable
+class HasMoves(Protocol):
+    """An object of the public API that can stand for a source, as a Game does."""
+
+    def _move_log(self) -> MoveLog: ...
+
+
+SourceName = Puzzle | HasMoves | str | os.PathLike[str]
 AnySource = LogSource | RemoteSource
 
 _NO_OPTIONS = PuzzleOptions()
@@ -55,8 +63,8 @@ def open_source(
     if isinstance(name, Puzzle):
         yield LogSource(str(name), SolveLog(name, rate), pace), subscription
         return
-    if isinstance(name, Game):
-        log = name._snapshot()
+    if isinstance(name, HasMoves):
+        log = name._move_log()
         yield LogSource(str(log.hello.puzzle), log, pace), subscription
         return
     if not isinstance(name, str | os.PathLike):

@@ -3,13 +3,11 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any
 
 from hanoi_stream.errors import BadRequest, Unreadable, short_repr
 
-MAX_LINE = 256 * 10**6
 _SAMPLE_BYTES = 2**20
-_PIECE = 2**16
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 
@@ -34,25 +32,6 @@ def as_text(
         if encoding or name != "cp1252":
             raise
         raise Unreadable(f"{error} ({advice})") from None
-
-
-def pieces_of(text: TextIO) -> Iterator[str]:
-    """Each ends with a whole line. Raises Unreadable."""
-    parts: list[str] = []
-    for chunk in iter(lambda: text.read(_PIECE), ""):
-        if "\0" in chunk:
-            raise Unreadable(
-                "it is neither text nor a recording; save it as plain text"
-            )
-        lines, newline, partial = chunk.rpartition("\n")
-        if newline:
-            yield "".join([*parts, lines, newline])
-            parts = []
-        parts.append(partial)
-        if len(parts) * _PIECE > MAX_LINE:
-            raise Unreadable(f"it has a line over the limit of {MAX_LINE // 10**6} MB")
-    if any(parts):
-        yield "".join(parts)
 
 
 def check_encoding(name: str) -> str:

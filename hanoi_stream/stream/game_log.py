@@ -249,3 +249,21 @@ def timed_routes(spans: Iterable[MoveSpan]) -> list[tuple[Route, float]]:
             undo = "undo" in span.extras_at(step)
             moves.append((Route(*pegs, undo), span.delay))
     return moves
+
+
+class Snapshot(MoveLog):
+    def __init__(self, game: GameLog) -> None:
+        state = game.state
+        self.hello = replace(game.hello, total=state.step, live=False)
+        self._game = game
+        self._end = state.end or end_at(state.step, state.remaining)
+
+    def pegs_at(self, step: int) -> Pegs:
+        return self._game.pegs_at(step)
+
+    def read(self, step: int) -> MoveSpan | End:
+        if step == self._end.step:
+            return self._end
+        span = self._game.read(step)
+        assert isinstance(span, MoveSpan)
+        return span.cut(step, min(span.last_step, self._end.step))

@@ -14,7 +14,7 @@ from hanoi_stream.errors import BadRequest
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.log import delay_at
 from hanoi_stream.wire.events import Clock
-from hanoi_stream.wire.numbers import parse_float
+from hanoi_stream.wire.values import parse_float
 
 MAX_WAIT = 5.0
 

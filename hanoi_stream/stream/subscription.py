@@ -7,7 +7,7 @@ from hanoi_stream.errors import Replaced, short_repr
 from hanoi_stream.puzzle.rules import MAX_STEP
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.wire.events import Hello
-from hanoi_stream.wire.numbers import parse_float, parse_int
+from hanoi_stream.wire.values import parse_float, parse_int
 
 MAX_FPS = 1000
 

@@ -20,23 +20,25 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable, printable
+from hanoi_stream.host.processes import process_family
+from hanoi_stream.lists.move_list import PuzzleOptions
 from hanoi_stream.puzzle.calls import MAX_SOURCE_BYTES, Program
 from hanoi_stream.sources.text import as_text
-from hanoi_stream.system import process_family
-from hanoi_stream.tracing.transcript import Transcript
+from hanoi_stream.tracing.analysis.judging import Trace, judged
+from hanoi_stream.tracing.analysis.transcript import Transcript
 
 MAX_LINES = 300_000
 MAX_BYTES = 100 * 10**6
 
 _LANGUAGES = {".py": "python", ".java": "java"}
-_HERE = Path(__file__).parent
+_TRACERS = Path(__file__).with_name("languages")
 _POLL_SECONDS = 0.005
 _LONGEST_MESSAGE = 300
 _RECURSION_ADVICE = "check the base case, and that each call has one disk fewer"
 _NO_JDK = "tracing Java needs a JDK, version 11 or newer, with `java` on the PATH"
 
 
-class Launch(NamedTuple):
+class Invocation(NamedTuple):
     """`encoding` is that of a Java file. A Python file states its own."""
 
     path: Path
@@ -46,15 +48,15 @@ class Launch(NamedTuple):
     encoding: str | None = None
 
 
-def read_program(launch: Launch) -> Program:
+def read_program(invocation: Invocation) -> Program:
     """Raises BadRequest or Unreadable."""
-    path = launch.path
+    path = invocation.path
     language = _LANGUAGES.get(path.suffix.lower())
     if language is None:
         raise BadRequest(f"{path} is no .py or .java file; name one")
     try:
         with path.open("rb") as file:
-            source = _read_source(file, language, launch.encoding)
+            source = _read_source(file, language, invocation.encoding)
     except OSError as error:
         raise Unreadable(
             f"cannot read {path}: {error.strerror}; check the path"
@@ -66,16 +68,16 @@ def read_program(launch: Launch) -> Program:
     return Program(printable(path.name), language, source)
 
 
-def run(launch: Launch, program: Program) -> tuple[Transcript, str | None]:
+def run(invocation: Invocation, program: Program) -> tuple[Transcript, str | None]:
     """What the program printed, and how it failed, if it did."""
     transcript = Transcript()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        command = _command(launch, program, folder)
+        command = _command(invocation, program, folder)
         if command is None:
             failure: str | None = _NO_JDK
         else:
-            failure = _supervise(command, launch, folder, transcript)
+            failure = _supervise(command, invocation, folder, transcript)
         transcript.finish(_read_output(folder / "stdout"))
     if failure and transcript.is_hungry and "--input" not in failure:
         failure += "; it had run out of input, which --input gives"
@@ -90,27 +92,36 @@ def _read_source(file: BufferedReader, language: str, encoding: str | None) -> s
         return text.read(most).removeprefix("\ufeff")
 
 
-def _command(launch: Launch, program: Program, folder: Path) -> list[str] | None:
+def _command(
+    invocation: Invocation, program: Program, folder: Path
+) -> list[str] | None:
     records = str(folder / "records")
     if program.language == "python":
-        tracer = str(_HERE / "python_tracer.py")
-        return [sys.executable, "-P", tracer, records, str(launch.path), *launch.args]
+        tracer = str(_TRACERS / "python_tracer.py")
+        return [
+            sys.executable,
+            "-P",
+            tracer,
+            records,
+            str(invocation.path),
+            *invocation.args,
+        ]
     java = shutil.which("java")
     if java is None:
         return None
     source = folder / "source"
     source.write_bytes(program.source.encode())
-    name = re.sub(r"\W", "_", launch.path.stem, flags=re.ASCII) + ".java"
+    name = re.sub(r"\W", "_", invocation.path.stem, flags=re.ASCII) + ".java"
     quick_start = "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"
-    tracer = str(_HERE / "Tracer.java")
+    tracer = str(_TRACERS / "Tracer.java")
     options = *quick_start, "-Dfile.encoding=UTF-8"
-    return [java, *options, tracer, records, str(source), name, *launch.args]
+    return [java, *options, tracer, records, str(source), name, *invocation.args]
 
 
 def _supervise(
-    command: list[str], launch: Launch, folder: Path, transcript: Transcript
+    command: list[str], invocation: Invocation, folder: Path, transcript: Transcript
 ) -> str | None:
-    typed = launch.input.removesuffix("\n") + "\n" if launch.input else ""
+    typed = invocation.input.removesuffix("\n") + "\n" if invocation.input else ""
     (folder / "stdin").write_bytes(typed.encode(errors="replace"))
     with ExitStack() as files:
         stdin = files.enter_context((folder / "stdin").open("rb"))
@@ -119,7 +130,9 @@ def _supervise(
             for name in ("records", "stdout", "stderr")
         )
         with process_family(command, stdin, stdout, stderr) as child:
-            stop = _watch(child, launch.timeout, (records, stdout, stderr), transcript)
+            stop = _watch(
+                child, invocation.timeout, (records, stdout, stderr), transcript
+            )
         _read_records(records, transcript)
     last_words = _read_output(folder / "stderr").strip().rpartition("\n")[2]
     return (
@@ -194,3 +207,9 @@ def _describe_exit(
     if child.returncode:
         return f"it ended with exit code {child.returncode}{detail}"
     return None
+
+
+def trace_program(invocation: Invocation, options: PuzzleOptions) -> Trace:
+    """Raises BadRequest or Unreadable if the file is no program at all."""
+    program = read_program(invocation)
+    return judged(str(invocation.path), program, *run(invocation, program), options)

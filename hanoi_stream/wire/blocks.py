@@ -38,13 +38,8 @@ from hanoi_stream.puzzle.spans import (
     columns_of,
 )
 from hanoi_stream.wire.codec import Fields, pack
+from hanoi_stream.wire.columns import AS_BYTES, Spelling, positions, transfer_positions
 from hanoi_stream.wire.events import extra_fields
-from hanoi_stream.wire.positions import (
-    AS_BYTES,
-    Spelling,
-    positions,
-    transfer_positions,
-)
 from hanoi_stream.wire.programs import call_fields
 
 _FEW_MOVES = 4  # for fewer, the plain way is quickest

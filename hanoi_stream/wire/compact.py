@@ -18,15 +18,15 @@ from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
 from hanoi_stream.puzzle.spans import MoveSpan, SolvedSpan, solve_call
 from hanoi_stream.wire.codec import MAX_EXACT, Fields, pack, to_json
-from hanoi_stream.wire.events import move_fields, stack_fields
-from hanoi_stream.wire.positions import (
+from hanoi_stream.wire.columns import (
     AS_BYTES,
     Spelling,
     action_column,
+    decimal_steps,
     positions,
     rows,
 )
-from hanoi_stream.wire.steps import decimal_steps
+from hanoi_stream.wire.events import move_fields, stack_fields
 
 FEW_MOVES = 4  # for fewer, the plain way is quicker
 

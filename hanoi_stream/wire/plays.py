@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.rules import PEGS
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.numbers import parse_int
+from hanoi_stream.wire.values import parse_int
 
 PLAY_TYPES = ("move", "undo", "end")
 MIN_KEY, MAX_KEY = 16, 1000

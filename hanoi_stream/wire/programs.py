@@ -16,8 +16,7 @@ from hanoi_stream.puzzle.calls import (
     ProgramCall,
 )
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.numbers import parse_int
-from hanoi_stream.wire.values import as_map, read_text
+from hanoi_stream.wire.values import as_map, parse_int, read_text
 
 PROGRAM_KEYS = frozenset({"program", "blame", "crash", "calls"})
 """What a server sends only to those who ask for calls."""

@@ -22,12 +22,11 @@ from hanoi_stream.puzzle.rules import (
 from hanoi_stream.puzzle.spans import wasteful
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import PROTOCOL, Clock, End, Hello
-from hanoi_stream.wire.numbers import parse_float, parse_int
 from hanoi_stream.wire.programs import (
     read_calls,
     read_program,
 )
-from hanoi_stream.wire.values import as_map, read_text
+from hanoi_stream.wire.values import as_map, parse_float, parse_int, read_text
 
 MAX_SECONDS = 1e12
 

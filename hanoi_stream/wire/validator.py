@@ -17,7 +17,6 @@ from hanoi_stream.wire.blocks import (
 )
 from hanoi_stream.wire.codec import Fields, decode, unpack_all
 from hanoi_stream.wire.events import End
-from hanoi_stream.wire.numbers import parse_int
 from hanoi_stream.wire.reading import (
     MAX_SECONDS,
     check_type,
@@ -27,6 +26,7 @@ from hanoi_stream.wire.reading import (
     read_pegs,
     read_seconds,
 )
+from hanoi_stream.wire.values import parse_int
 
 
 class Validator:

@@ -77,7 +77,7 @@ def test_quick_commands_import_nothing_heavy(args):
             "websockets",
             "anyio",
             "hanoi_stream.server",
-            "hanoi_stream.notation.patterns",
+            "hanoi_stream.lists.patterns",
         )
         if f"import '{m}'" in imports
     ]

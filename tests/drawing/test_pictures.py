@@ -10,14 +10,14 @@ from PIL import Image, ImageChops, ImageColor, ImageSequence
 from hanoi_stream import End, Game, Hello, Puzzle, solve
 from hanoi_stream.drawing.shapes import DISK_COLOURS, PAPER, TONES
 from hanoi_stream.drawing.timing import plan_frames
-from hanoi_stream.puzzle.calls import Blame, Program, ProgramCall
-from hanoi_stream.puzzle.rules import Action, Attempt
-from hanoi_stream.sources.pictures import (
+from hanoi_stream.exports.pictures import (
     MAX_GIF_MOVES,
     animation,
     ending_picture,
     move_picture,
 )
+from hanoi_stream.puzzle.calls import Blame, Program, ProgramCall
+from hanoi_stream.puzzle.rules import Action, Attempt
 from hanoi_stream.stream.progress import no_progress
 from tests.support import execute
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from hanoi_stream import Puzzle
-from hanoi_stream.live.file_store import open_file_store
-from hanoi_stream.live.nats_store import open_nats_store
-from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
+from hanoi_stream.live.sessions.timeline import MAX_SEGMENTS, Timeline
+from hanoi_stream.live.storage.file_store import open_file_store
+from hanoi_stream.live.storage.nats_store import open_nats_store
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 

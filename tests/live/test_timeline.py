@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import BadRequest, Puzzle
-from hanoi_stream.live.stored import load_stored, stored_fields
-from hanoi_stream.live.timeline import MAX_SEGMENTS, Timeline
+from hanoi_stream.live.sessions.timeline import MAX_SEGMENTS, Timeline
+from hanoi_stream.live.storage.stored import load_stored, stored_fields
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import to_json

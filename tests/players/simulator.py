@@ -5,13 +5,13 @@ from array import array
 from dataclasses import dataclass, field, replace
 
 from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Unavailable
-from hanoi_stream.live.schedule import Schedule
-from hanoi_stream.live.session import Session
-from hanoi_stream.live.timeline import Timeline
-from hanoi_stream.notation.move_list import MoveList
+from hanoi_stream.lists.move_list import MoveList
+from hanoi_stream.live.sessions.live_session import LiveSession
+from hanoi_stream.live.sessions.schedule import Schedule
+from hanoi_stream.live.sessions.timeline import Timeline
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.puzzle.spans import MoveSpan
-from hanoi_stream.sources.list_log import ListLog
+from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.subscriber import Subscriber, subscribe
@@ -78,7 +78,7 @@ class Simulator:
         part = Subscription(since, limit)
         timeline = Timeline.new(self.log.hello, part, rate, True, self.now)
         schedule = Schedule(timeline, lambda: math.inf)
-        self.session = Session("main", self.log, schedule, lambda: self.now)
+        self.session = LiveSession("main", self.log, schedule, lambda: self.now)
         if at:
             self.lead("seek", at)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from hanoi_stream import Move
-from hanoi_stream.viewer import wording
-from hanoi_stream.viewer.call_stepper import CallStepper
-from hanoi_stream.viewer.player import Player, PlayerOptions
+from hanoi_stream.terminal import wording
+from hanoi_stream.terminal.call_stepper import CallStepper
+from hanoi_stream.terminal.player import Player, PlayerOptions
 from hanoi_stream.wire import reading
 from hanoi_stream.wire.codec import to_json
 from tests.players.simulator import Simulator

@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from hanoi_stream import Damaged, End, Puzzle, Unreadable, open_stream, record
-from hanoi_stream.disk import write_privately
+from hanoi_stream.host.files import write_privately
 from hanoi_stream.recording.frames import Kind, encode_frame
 from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.recording.reader import Recording

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from websockets.asyncio.client import connect
 
 from hanoi_stream import Puzzle
-from hanoi_stream.live.file_store import open_file_store
+from hanoi_stream.live.storage.file_store import open_file_store
 from hanoi_stream.server.app import run_server
 from hanoi_stream.server.launch import Launch
 from hanoi_stream.server.settings import Settings

@@ -11,11 +11,10 @@ import pytest
 from websockets import Headers, InvalidStatus
 
 from hanoi_stream import Puzzle, Unauthorized
-from hanoi_stream.client.note import Note, write_note
+from hanoi_stream.client.server_note import ServerNote, write_note
 from hanoi_stream.server.access import Access
-from hanoi_stream.server.metrics import Counts
+from hanoi_stream.server.metrics import LINES_A_MINUTE, Counts, Refusals
 from hanoi_stream.server.origins import Origins
-from hanoi_stream.server.refusals import LINES_A_MINUTE, Refusals
 from tests.puzzles import expected_moves
 from tests.support import (
     PATIENCE,
@@ -292,7 +291,7 @@ def test_the_token_of_a_server_on_all_addresses_meets_no_proxy(serve, tmp_path, 
     proxy = f"{scheme}://127.0.0.1:{free_port()}"
     env = os.environ | {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": ""}
     # As a server with --host 0.0.0.0 has it, without opening one to the network.
-    write_note(tmp_path, Note(f"ws://0.0.0.0:{server.port}", TOKEN))
+    write_note(tmp_path, ServerNote(f"ws://0.0.0.0:{server.port}", TOKEN))
     for action in ("step", "list"):
         assert "step 1 of" in output("session", action, "--dir", tmp_path, env=env)
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from hanoi_stream import Puzzle
-from hanoi_stream.client.note import read_note
+from hanoi_stream.client.server_note import read_note
 from tests.games import Hand, games_of
 from tests.puzzles import expected_moves
 from tests.support import (

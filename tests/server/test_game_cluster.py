@@ -7,7 +7,7 @@ import msgpack
 import nats as nats_py
 import pytest
 
-from hanoi_stream.live.nats_journal import STREAM
+from hanoi_stream.live.storage.nats_journal import STREAM
 from tests.games import games_of, routes_in, shuttle
 from tests.support import decoded, messages, next_event, replayed, wait_for, written
 

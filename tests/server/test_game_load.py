@@ -7,7 +7,7 @@ import threading
 import msgpack
 import pytest
 
-from hanoi_stream.live.game_session import GameSession
+from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.server import inbox
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.turns import Turns
@@ -120,7 +120,7 @@ async def test_flooding_players_take_turns(tmp_path, calls):
 async def test_a_busy_server_takes_fewer_requests_at_once(tmp_path, calls, monkeypatch):
     async with serving(tmp_path) as (join, _):
         player = await start_game(join)
-        plays = calls(GameSession, "play")
+        plays = calls(LiveGame, "play")
         monkeypatch.setattr(Turns, "is_busy", True)
         send_at_once(player, 1000)
         for _ in range(1000):

@@ -8,7 +8,7 @@ import msgpack
 import pytest
 
 from hanoi_stream import Puzzle
-from hanoi_stream.live.game_setup import GUEST_MOVES
+from hanoi_stream.live.games.journal import GUEST_MOVES
 from tests.games import KEY, flood, games_of, routes_in, shuttle
 from tests.puzzles import expected_moves
 from tests.support import (

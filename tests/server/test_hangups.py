@@ -11,7 +11,7 @@ import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.server import serve as library_server
 
-from hanoi_stream.client.connection import close_socket, open_socket
+from hanoi_stream.client.websocket import close_socket, open_socket
 from hanoi_stream.server.connection import Connection
 from hanoi_stream.server.framing import WireFormat
 from tests.benchmarks.load import upgrade

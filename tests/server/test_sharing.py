@@ -14,8 +14,7 @@ from hanoi_stream import Puzzle, record
 from hanoi_stream.puzzle.spans import BLOCK
 from hanoi_stream.recording import reader
 from hanoi_stream.server import fanout, folder
-from hanoi_stream.server.cache import FrameCache
-from hanoi_stream.server.delivery import Delivery
+from hanoi_stream.server.delivery import Delivery, FrameCache
 from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.log import SolveLog

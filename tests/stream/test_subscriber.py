@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from hanoi_stream import BadRequest, Damaged, End, Puzzle
-from hanoi_stream.live.schedule import Schedule
-from hanoi_stream.live.timeline import Timeline
+from hanoi_stream.live.sessions.schedule import Schedule
+from hanoi_stream.live.sessions.timeline import Timeline
 from hanoi_stream.puzzle.spans import BLOCK
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.playhead import UNPACED, Pace

@@ -1,8 +1,7 @@
 """Learners' programs, right and wrong, in both languages."""
 
-from hanoi_stream.notation.move_list import PuzzleOptions
-from hanoi_stream.tracing.running import Launch
-from hanoi_stream.tracing.trace import trace
+from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.tracing.running import Invocation, trace_program
 from tests.support import PATIENCE, tool
 
 FIRST, SECOND = ("a", "via", "b"), ("via", "b", "a")
@@ -65,5 +64,7 @@ def saved(folder, language, source):
 
 
 def traced(folder, language, source, options=None, **launch):
-    launch = Launch(saved(folder, language, source), **{"timeout": PATIENCE, **launch})
-    return trace(launch, options or PuzzleOptions())
+    invocation = Invocation(
+        saved(folder, language, source), **{"timeout": PATIENCE, **launch}
+    )
+    return trace_program(invocation, options or PuzzleOptions())

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import Damaged, Puzzle
-from hanoi_stream.notation.formats import FORMATS
 from hanoi_stream.puzzle.calls import ProgramCall
 from hanoi_stream.puzzle.judge import after_legal
 from hanoi_stream.puzzle.solver import Solution
@@ -15,9 +14,9 @@ from hanoi_stream.puzzle.spans import Columns, SolvedSpan, wasteful
 from hanoi_stream.wire import compact
 from hanoi_stream.wire.blocks import encode_move, encode_span, move_width
 from hanoi_stream.wire.codec import pack, to_json, unpack_all
+from hanoi_stream.wire.columns import decimal_steps, rows
 from hanoi_stream.wire.events import move_fields
-from hanoi_stream.wire.positions import rows
-from hanoi_stream.wire.steps import decimal_steps
+from hanoi_stream.wire.formats import FORMATS
 from hanoi_stream.wire.validator import Validator
 from tests.puzzles import puzzles, wandering
 from tests.support import LAST

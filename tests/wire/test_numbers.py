@@ -1,7 +1,7 @@
 import pytest
 
 from hanoi_stream import BadRequest
-from hanoi_stream.wire.numbers import parse_step
+from hanoi_stream.wire.values import parse_step
 from tests.support import LAST
 
 

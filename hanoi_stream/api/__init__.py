@@ -1,0 +1,1 @@
+"""The public functions, and `Game`. The package's own `__init__` exports them."""

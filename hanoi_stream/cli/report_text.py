@@ -1,0 +1,75 @@
+"""Reports as `check` prints them: in words, as CSV, and summed up."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+import click
+
+from hanoi_stream.errors import printable
+from hanoi_stream.puzzle.position import count_disks
+from hanoi_stream.puzzle.rules import Pegs
+from hanoi_stream.reports.report import Findings, Report, Verdict
+from hanoi_stream.words import counted
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+EXIT_CODES = {"optimal": 0, "solved": 0, "unsolved": 1, "illegal": 1, "unreadable": 2}
+_BAR = 30
+
+
+def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str]:
+    """`line` is what a line of the list is called."""
+    report = findings.report
+    yield f"{printable(title)}: {click.style(report.verdict, bold=True)}"
+    if findings.pegs is None:
+        yield f"  {report.error}"
+        return
+    moves = counted(report.legal_moves, "legal move")
+    if report.remaining:
+        moves += f"; {report.remaining:,} more would reach the goal"
+    yield f"  {moves}. The fewest is {report.optimal_moves:,}."
+
+    waste, illegal = report.first_wasteful, report.first_illegal
+    if waste:
+        place = _place(waste.step, line, findings.wasteful_line)
+        yield f"  First wasteful: {place}: {findings.wasteful_action}; {waste.advice}."
+    if illegal:
+        place = _place(illegal.step, line, illegal.line)
+        yield f"  First illegal:  {place}: {illegal.reason}."
+        yield f"\n{_draw(findings.pegs)}\n"
+    for guess in report.assumed:
+        yield f"  Assumed: {printable(guess)}."
+
+
+def summary(reports: list[Report], noun: str) -> Iterator[str]:
+    """A bar for each number of disks and verdict, and then the totals."""
+    counts = Counter((report.disks or 0, report.verdict) for report in reports)
+    for disks in sorted({disks for disks, _ in counts}):
+        title = counted(disks, "disk") if disks else "? disks"
+        total = sum(counts[disks, verdict] for verdict in VERDICTS)
+        for verdict in VERDICTS:
+            count = counts[disks, verdict]
+            if not count:
+                continue
+            bar = "█" * max(1, round(_BAR * count / total))
+            yield f"{title:>8}  {verdict:<10} {bar} {count:,}"
+            title = ""
+    totals = Counter(report.verdict for report in reports)
+    parts = [
+        f"{totals[verdict]:,} {verdict}" for verdict in VERDICTS if totals[verdict]
+    ]
+    yield f"{counted(len(reports), noun)}: {', '.join(parts)}"
+
+
+def _place(step: int, noun: str, line: int | None) -> str:
+    if line is None:
+        return f"move {step:,}"
+    return f"move {step:,}, {noun} {line}"
+
+
+def _draw(pegs: Pegs) -> str:
+    from hanoi_stream.terminal.picture import board, printed
+
+    width = min(shutil.get_terminal_size().columns, 12 * count_disks(pegs) + 37, 100)
+    return printed(board(pegs, None, width, 16))

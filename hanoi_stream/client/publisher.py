@@ -1,0 +1,59 @@
+"""Any source's moves, played into a game on a server."""
+
+from contextlib import suppress
+
+from hanoi_stream.client.remote_game import RemoteGame
+from hanoi_stream.errors import IllegalMove
+from hanoi_stream.puzzle.judge import Judge
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.reports.report import Findings, judged_stream
+from hanoi_stream.stream.game_log import timed_routes
+from hanoi_stream.stream.progress import Progress
+from hanoi_stream.stream.source import Feed
+from hanoi_stream.wire.events import End
+from hanoi_stream.wire.plays import Play
+
+
+async def publish(feed: Feed, game: RemoteGame, progress: Progress) -> Findings:
+    """Play a feed into a game that was made for it, and end that, come what may."""
+    try:
+        findings = await _play_all(feed, game, progress)
+        await game.play([Play("end")])
+    except BaseException:
+        await game.abandon()
+        raise
+    return findings
+
+
+def puzzle_of(feed: Feed) -> Puzzle:
+    """A game begins at step 0, so its start is where the feed stands."""
+    return Puzzle(feed.hello.pegs, feed.hello.goal)
+
+
+async def _play_all(feed: Feed, game: RemoteGame, progress: Progress) -> Findings:
+    hello = feed.hello
+    total = None if hello.total is None else hello.total - hello.step
+    judge = Judge(hello.pegs, goal=hello.goal)
+    can_undo = 0
+    event = await anext(feed.events)
+    while not isinstance(event, End):
+        if isinstance(event, MoveSpan):
+            plays = []
+            for route, _ in timed_routes([event]):
+                judge.play(None, route.source, route.target)
+                # What an undo takes back may lie before the part that is published.
+                if route.undo and can_undo:
+                    plays.append(Play("undo", step=judge.step))
+                    can_undo -= 1
+                else:
+                    plays.append(Play("move", *route[:2], step=judge.step))
+                    can_undo += 1
+            await game.play(plays)
+            progress(judge.step, total)
+        event = await anext(feed.events)
+    if event.attempt:
+        disk, source, target, _ = event.attempt
+        with suppress(IllegalMove):
+            await game.play([Play("move", source, target, disk, judge.step + 1)])
+    return judged_stream(game.name, puzzle_of(feed), judge, event)

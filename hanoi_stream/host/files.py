@@ -1,0 +1,190 @@
+"""Files: opening, locking and replacing them, and which names are safe."""
+
+import os
+import re
+import secrets
+import struct
+import sys
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+
+    _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel32.CreateFileW.restype = wintypes.HANDLE
+else:
+    import fcntl
+    import resource
+
+
+MAX_NAME_BYTES = 255
+_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def open_to_read(path: Path) -> FileIO:
+    """Open without buffering. The file can still be deleted or replaced meanwhile."""
+    if sys.platform == "win32":
+        return FileIO(_open_shared(path))
+    else:
+        return FileIO(os.fspath(path), opener=_open_without_waiting)
+
+
+def open_to_write(path: Path, mode: str) -> FileIO:
+    """Open without buffering. Windows lets nobody delete the file meanwhile."""
+    if sys.platform == "win32":
+        return FileIO(os.fspath(path), mode)
+    else:
+        return FileIO(os.fspath(path), mode, opener=_open_without_waiting)
+
+
+def close_and_delete(file: FileIO, path: Path) -> None:
+    """Free the name at once, while whoever is reading the file can finish it."""
+    if sys.platform == "win32":
+        # A deleted file may keep its name until its last reader has closed it.
+        file.close()
+        path.rename(path.with_name(f".{secrets.token_hex(8)}.old")).unlink()
+    else:
+        path.unlink()
+        file.close()
+
+
+def try_lock(file: FileIO, *, shared: bool = False) -> bool:
+    """Lock a file until it is closed. The lock keeps nobody from reading it."""
+    if sys.platform == "win32":
+        fail_at_once, exclusive = 1, 2
+        flags = fail_at_once if shared else fail_at_once | exclusive
+        return bool(_kernel32.LockFileEx(_handle(file), flags, 0, 1, 0, _far_byte()))
+    else:
+        kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        try:
+            fcntl.flock(file, kind | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+
+def is_locked(file: FileIO) -> bool:
+    """Whether somebody else holds the file's exclusive lock."""
+    if not try_lock(file, shared=True):
+        return True
+    if sys.platform == "win32":
+        _kernel32.UnlockFileEx(_handle(file), 0, 1, 0, _far_byte())
+    else:
+        fcntl.flock(file, fcntl.LOCK_UN)
+    return False
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new or renamed file's name outlast a power cut."""
+    # Windows and some file systems cannot open or sync a folder.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def allocated_size(file: FileIO) -> int:
+    """The file's size without a hole at its end, where the system tells of holes."""
+    end = 0
+    if sys.platform != "win32":
+        with suppress(OSError):  # raised when no more data follows
+            while True:
+                end = file.seek(file.seek(end, os.SEEK_DATA), os.SEEK_HOLE)
+    return end or os.fstat(file.fileno()).st_size
+
+
+def literal_path(path: Path) -> Path:
+    """A path beneath which every name is a file's, even `CON.json` on Windows."""
+    if sys.platform == "win32":
+        full = str(path.resolve()).removeprefix("\\\\?\\")
+        if full.startswith("\\\\"):
+            full = "UNC" + full[1:]
+        return Path("\\\\?\\" + full)
+    return path
+
+
+def names_a_device(file_name: str) -> bool:
+    """Whether Windows takes it for one. Such names are avoided on every system."""
+    return _DEVICE.match(file_name) is not None
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """As `write_whole`, for its owner alone to read, where files have modes."""
+    write_whole(path, data, mode=0o600)
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Replace a file in one step, so that a crash leaves the old one or the new.
+
+    Raises OSError.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        draft.touch(mode, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    sync_folder(path.parent)
+
+
+def raise_file_limit() -> int:
+    """Allow this process as many open files and sockets as it may, and say how many."""
+    if sys.platform == "win32":
+        return 2 * 8192  # files are limited to 8,192, and each has a socket beside it
+    else:
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no limit, and then refuses more than 10,240.
+        highest = 2**20 if hard == resource.RLIM_INFINITY else hard
+        for wanted in (highest, 10240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                break
+        return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+if sys.platform == "win32":
+
+    def _open_shared(path: Path) -> int:
+        """Python's own `open` does not let others delete or rename the file."""
+        read, share_all, existing, folders_too = 0x80000000, 7, 3, 0x02000000
+        handle = _kernel32.CreateFileW(
+            str(path),
+            wintypes.DWORD(read),
+            share_all,
+            None,
+            existing,
+            folders_too,
+            None,
+        )
+        if handle == wintypes.HANDLE(-1).value:
+            raise ctypes.WinError(ctypes.get_last_error())
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+
+    def _handle(file: FileIO) -> wintypes.HANDLE:
+        return wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
+
+    def _far_byte() -> ctypes.Array[ctypes.c_char]:
+        """Locked bytes cannot be read, so the lock is on one that no file reaches.
+
+        This is an OVERLAPPED structure, which holds that byte's offset.
+        """
+        return ctypes.create_string_buffer(struct.pack("PPQP", 0, 0, 2**62, 0))
+
+else:
+
+    def _open_without_waiting(name: str, flags: int) -> int:
+        """Opening a named pipe would otherwise hang."""
+        return os.open(name, flags | os.O_NONBLOCK, 0o666)

@@ -1,0 +1,128 @@
+"""Making, listing and deleting a server's games."""
+
+import secrets
+from contextlib import suppress
+
+import anyio
+from anyio.abc import TaskGroup
+
+from hanoi_stream.errors import Damaged, Exists, HanoiError, NotFound, Unavailable
+from hanoi_stream.live.games.journal import GameSetup, Journals, hash_key
+from hanoi_stream.live.games.live_game import LiveGame
+from hanoi_stream.live.registry import Sessions, name_taken
+from hanoi_stream.live.storage.store import Store
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.wire.plays import Play
+
+MAX_PLAYERS = 10_000
+_LOOK_SECONDS = 0.5
+_LISTING_SECONDS = 2.0
+
+
+def open_game(
+    name: str, setup: GameSetup, *, store: Store, journals: Journals, tasks: TaskGroup
+) -> LiveGame:
+    game = LiveGame(name, setup, journals.open(name, setup), store.clock.now)
+    tasks.start_soon(game.follow)
+    return game
+
+
+class Games:
+    """Guests may have up to `players` games, under any name but `reserved`."""
+
+    def __init__(
+        self, sessions: Sessions, journals: Journals, players: int, reserved: str
+    ) -> None:
+        self.players = players
+        self._sessions = sessions
+        self._journals = journals
+        self._reserved = reserved
+        self._admitting = anyio.Lock()
+
+    async def find(self, name: str) -> LiveGame | None:
+        """None if the name is a session's with a clock. Raises as Sessions.find."""
+        stream = await self._sessions.find(name)
+        return stream if isinstance(stream, LiveGame) else None
+
+    async def create(
+        self, name: str, puzzle: Puzzle, key: str, *, strict: bool, guest: bool
+    ) -> LiveGame:
+        """The new game, or the one that was made with this key and puzzle before."""
+        name = await self._sessions.stored_name(name)
+        now = self._sessions.store.clock.now()
+        setup = GameSetup(
+            secrets.token_hex(8), now, puzzle, hash_key(key), strict, guest
+        )
+        if guest and name == self._reserved:
+            raise _name_taken(name, guest)
+        # One at a time, so that the count of guests is right, and so that a crowd
+        # of new games does not queue at the store ahead of a presenter.
+        async with self._admitting:
+            if not await self._exists(name):
+                with suppress(Exists):  # the same request may have come twice at once
+                    await self._add(name, setup)
+        game = await self.find(name)
+        if not (game and game.setup.has_key(key) and game.setup.puzzle == puzzle):
+            raise _name_taken(name, guest)
+        await game.catch_up()
+        return game
+
+    async def delete(self, name: str) -> None:
+        """Any session. A game is ended first, so that its recording is complete."""
+        game = None
+        with suppress(Damaged):
+            game = await self.find(name)
+        if game is None:
+            await self._sessions.delete(name)
+            return
+        with anyio.CancelScope(shield=True):
+            with suppress(HanoiError):  # a game can be deleted even from a full disk
+                await game.play([Play("end")])
+            await self._sessions.delete(name)
+            await self._journals.release(game.setup)
+
+    async def listed(self) -> list[LiveGame]:
+        """All games. One that takes long to read is given as far as it has come."""
+        games = [game for game in self._sessions if isinstance(game, LiveGame)]
+        with anyio.move_on_after(_LISTING_SECONDS):
+            with suppress(Unavailable):
+                await self._journals.look_for_news()
+            for game in games:
+                if game.journal.has_news:
+                    with suppress(HanoiError):
+                        await game.catch_up()
+        return games
+
+    async def run(self) -> None:
+        """Find the moves whose bell was lost."""
+        while True:
+            await anyio.sleep(_LOOK_SECONDS)
+            with suppress(Unavailable):
+                await self._journals.look_for_news()
+
+    async def _exists(self, name: str) -> bool:
+        try:
+            with suppress(Damaged):
+                await self._sessions.find(name)
+        except NotFound:
+            return False
+        return True
+
+    async def _add(self, name: str, setup: GameSetup) -> None:
+        if not setup.guest:
+            self._sessions.check_room()
+        elif self._sessions.guests >= self.players:
+            raise Unavailable(
+                f"the server has all the games that it takes ({self.players}); "
+                "try again later"
+            )
+        # The journal comes first, so that a stored game without one has lost it.
+        with anyio.CancelScope(shield=True):
+            await self._journals.create(name, setup)
+            await self._sessions.create(name, setup)
+
+
+def _name_taken(name: str, guest: bool) -> Exists:
+    if guest:
+        return Exists(f"the name {name} is taken; choose another")
+    return name_taken(name)

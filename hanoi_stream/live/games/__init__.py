@@ -1,0 +1,1 @@
+"""Games on a server: a move log that grows by a player's requests."""

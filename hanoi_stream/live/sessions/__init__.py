@@ -1,0 +1,1 @@
+"""Live sessions: a move log that all subscribers follow on one timeline."""

@@ -1,0 +1,258 @@
+"""A game's journal on one server is its recording.
+
+Each `append` adds frames and waits for one fsync. A failed one is cut off again, so the
+file always ends with the last move that was answered `ok`, or with a torn tail. A
+recording has no place for refused moves, so their count is a small file of its own.
+"""
+
+import logging
+import math
+from collections.abc import Callable, Iterator
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    closing,
+    contextmanager,
+    suppress,
+)
+from pathlib import Path
+from typing import TypeVar
+
+import anyio
+from anyio.lowlevel import checkpoint
+
+from hanoi_stream.errors import BadRequest, Damaged, Exists, Unavailable, Unreadable
+from hanoi_stream.host.files import write_privately
+from hanoi_stream.live.games.journal import GameSetup, Journal
+from hanoi_stream.live.names import recording_path
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.recording.frames import Frame
+from hanoi_stream.recording.reader import Recording
+from hanoi_stream.recording.survey import survey
+from hanoi_stream.recording.writer import FileLost, Writer
+from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
+from hanoi_stream.stream.log import read_log
+from hanoi_stream.wire.codec import decode, to_json
+from hanoi_stream.wire.values import parse_int
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_THREADS = 16
+_MOVES_A_READ = 1024
+_CHECK_SECONDS = 2.0
+
+
+class FileJournals:
+    """Recordings go to `folder`, and counts to `state`.
+
+    `allow_file` is held for each open file, and may raise Unavailable.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        state: Path,
+        allow_file: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self.allow_file = allow_file
+        # Threads of their own, so that a crowd of games holds up no other disk work.
+        self.threads = anyio.CapacityLimiter(_THREADS)
+        self._folder = folder
+        self._state = state
+
+    async def create(self, name: str, setup: GameSetup) -> None:
+        path = recording_path(self._folder, name, setup.created, setup.id)
+        try:
+            with self.allow_file(), _told_to_player(), closing(Writer(path)) as writer:
+                await writer.begin(setup.new_log().hello)
+                await anyio.to_thread.run_sync(writer.sync, limiter=self.threads)
+        except Unavailable:
+            with suppress(OSError):
+                path.unlink()
+            raise
+
+    def open(self, name: str, setup: GameSetup) -> Journal:
+        path = recording_path(self._folder, name, setup.created, setup.id)
+        return FileJournal(self, setup, path, self._count_path(setup))
+
+    async def release(self, setup: GameSetup) -> None:
+        with suppress(OSError):
+            self._count_path(setup).unlink()
+
+    async def look_for_news(self) -> None:
+        """Nobody else writes here."""
+
+    def _count_path(self, setup: GameSetup) -> Path:
+        return self._state / f"{setup.id}.illegal"
+
+
+class FileJournal:
+    """It holds the file's lock until the game ends, so that readers wait for more."""
+
+    def __init__(
+        self, journals: FileJournals, setup: GameSetup, path: Path, count_path: Path
+    ) -> None:
+        self.has_news = True
+        self._journals = journals
+        self._setup = setup
+        self._count_path = count_path
+        self._files = ExitStack()
+        self._writer = Writer(path)
+        self._unread: Iterator[Changes] | None = None
+        self._kept: Frame | None = None  # the last frame that is known to be on disk
+        self._failing = False
+        self._has_ended = False
+
+    async def wait_for_news(self) -> None:
+        """Nobody else writes here, but somebody may delete the file."""
+        await anyio.sleep(math.inf if self._has_ended else _CHECK_SECONDS)
+
+    async def mend(self, log: GameLog) -> None:
+        if self._failing or self._writer.has_lost_file():
+            await self.append(log)
+
+    async def read(self) -> Changes | None:
+        if not self.has_news:
+            return None
+        try:
+            if self._unread is None:
+                self._unread = await self._open()
+            changes: Changes | None = await self._in_thread(next, self._unread, None)
+        except (Unavailable, Damaged):
+            self.close()
+            raise
+        self.has_news = changes is not None
+        if changes and changes.end:
+            self.has_news, self._has_ended = False, True
+            self.close()
+        return changes
+
+    async def append(self, log: GameLog) -> bool:
+        try:
+            with _told_to_player():
+                await self._append(log)
+        except Unavailable as error:
+            if not self._failing:
+                logger.error("%s: %s", self._writer.path, error)
+            self._failing = True
+            with suppress(Unavailable):
+                self._cut_back()
+            raise
+        self._kept, self._failing = self._writer.last, False
+        if log.draft.end:
+            self._has_ended = True
+            self.close()
+        return True
+
+    def close(self) -> None:
+        self._writer.close()
+        self._files.close()
+        self._unread = None
+
+    async def _open(self) -> Iterator[Changes]:
+        path = self._writer.path
+        self._files.enter_context(self._journals.allow_file())
+        try:
+            recording = await self._in_thread(lambda: Recording(path, name=path.name))
+        except Unreadable:
+            raise Damaged(
+                f"this game's recording, {path.name}, is missing or cannot be read; "
+                "put it back and restart the server, or delete the game"
+            ) from None
+        self._files.callback(recording.close)
+        found = await self._in_thread(survey, recording)
+        if found.damage:
+            raise found.damage
+        if recording.hello.id != self._setup.id:
+            raise Damaged(f"{path.name} holds another run than this game")
+        if found.status == "unfinished":
+            self._writer, self._kept = Writer(path), found.last
+            with _told_to_player():
+                await self._writer.claim()
+                self._cut_back()
+                # A server that was killed may have written more than it had synced.
+                await self._in_thread(self._writer.sync)
+            recording.index.refresh()
+        return _read_changes(recording, self._read_count())
+
+    async def _append(self, log: GameLog) -> None:
+        count = log.draft.illegal_moves
+        if count != log.state.illegal_moves:
+            data = to_json({"illegal_moves": count}).encode()
+            await self._in_thread(write_privately, self._count_path, data)
+        try:
+            if self._failing:
+                self._cut_back()
+            await self._write(log, log.state.step)
+        except FileLost:
+            logger.warning("%s is lost, and is written again", self._writer.path)
+            await self._start_anew()
+            await self._write(log, 0)
+
+    async def _write(self, log: GameLog, since: int) -> None:
+        writer, end = self._writer, log.draft.end
+        for span in log.draft_spans(since):
+            writer.add(span)
+            if span.last_step <= log.state.step:
+                await checkpoint()  # a long game takes a while to write again
+        writer.flush()
+        if end:
+            writer.finish(end)
+        await self._in_thread(writer.sync)
+
+    async def _start_anew(self) -> None:
+        self._writer.close()
+        self._writer, self._kept = Writer(self._writer.path), None
+        if self._writer.file_exists():
+            await self._writer.claim()
+        await self._writer.begin(self._setup.new_log().hello)
+
+    def _cut_back(self) -> None:
+        if self._kept is None:
+            raise FileLost(f"{self._writer.path} was not written again in full")
+        self._writer.go_on_after(self._kept)
+
+    def _read_count(self) -> int:
+        """No move depends on it, so a count that cannot be read starts anew."""
+        try:
+            fields = decode(self._count_path.read_text())
+            return parse_int("illegal_moves", fields.get("illegal_moves"))
+        except (OSError, ValueError, Damaged):
+            return 0
+
+    async def _in_thread(self, work: Callable[..., T], *args: object) -> T:
+        return await anyio.to_thread.run_sync(
+            work, *args, limiter=self._journals.threads
+        )
+
+
+def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]:
+    """It closes the recording once that is read."""
+    spans: list[MoveSpan] = []
+    for found in read_log(recording, 0):
+        if isinstance(found, MoveSpan):
+            spans.append(found)
+            if found.last_step - spans[0].step >= _MOVES_A_READ:
+                yield Changes(timed_routes(spans), illegal_moves)
+                spans = []
+            continue
+        recording.close()
+        end = None if found.reason == "unfinished" else found
+        yield Changes(timed_routes(spans), illegal_moves, end)
+
+
+@contextmanager
+def _told_to_player() -> Iterator[None]:
+    """A player learns why the disk failed, but not where the server's files are."""
+    try:
+        yield
+    except (OSError, Unavailable, Exists, BadRequest) as error:
+        why = "its file cannot be written"
+        for cause in (error, error.__cause__):
+            if isinstance(cause, OSError):
+                why = str(cause.strerror)
+        raise Unavailable(
+            f"the server cannot store the game ({why}); try again later"
+        ) from error

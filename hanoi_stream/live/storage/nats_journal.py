@@ -1,0 +1,192 @@
+"""A game's journal in a cluster is one subject of a JetStream stream.
+
+Each message holds the changes of one commit. It is published with the sequence number
+of the subject's last message, so JetStream refuses it if another node wrote first.
+
+Old brokers can accept both of two racing messages. So each message also names, as
+`after`, the message that it builds on. One that does not build on the last valid
+message is void, and every node skips it. A writer reads back which message counts
+before it answers its player.
+
+The writer then rings a bell, a plain NATS message with the same changes, which saves
+the other nodes a request. A bell can be lost, so they also compare the number of
+messages in each subject with their own count, twice a second.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from typing import NamedTuple
+
+import anyio
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import JetStreamContext
+from nats.js.errors import APIError, NotFoundError
+
+from hanoi_stream.errors import Damaged, Unavailable
+from hanoi_stream.live.games.journal import GameSetup, Journal
+from hanoi_stream.live.storage.broker import TIMEOUT
+from hanoi_stream.live.storage.bucket import BUCKET
+from hanoi_stream.live.storage.stored import changes_fields, load_changes
+from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
+from hanoi_stream.wire.codec import pack
+
+STREAM = f"{BUCKET}-games"
+BELLS = f"{BUCKET}.moved."
+_SUBJECTS = f"{BUCKET}.games."
+_EXPECTED = "Nats-Expected-Last-Subject-Sequence"
+_WRONG_SEQUENCE = 10071
+
+
+class _Message(NamedTuple):
+    sequence: int
+    data: bytes
+
+
+class NatsJournals:
+    """`connected` yields the client, and turns its errors into Unavailable."""
+
+    def __init__(
+        self, connected: Callable[[], AbstractContextManager[Client]], replicas: int
+    ) -> None:
+        self.connected = connected
+        self.by_id: dict[str, NatsJournal] = {}
+        self._replicas = replicas
+
+    async def create(self, name: str, setup: GameSetup) -> None:
+        """The first game makes the stream."""
+        with self.connected() as client:
+            try:
+                await _jetstream(client).stream_info(STREAM)
+            except NotFoundError:
+                await _jetstream(client).add_stream(
+                    name=STREAM, subjects=[f"{_SUBJECTS}*"], num_replicas=self._replicas
+                )
+
+    def open(self, name: str, setup: GameSetup) -> Journal:
+        journal = self.by_id[setup.id] = NatsJournal(self, setup.id)
+        return journal
+
+    async def release(self, setup: GameSetup) -> None:
+        with self.connected() as client, suppress(NotFoundError):
+            await _jetstream(client).purge_stream(STREAM, subject=_SUBJECTS + setup.id)
+
+    async def look_for_news(self) -> None:
+        if not self.by_id:
+            return
+        with self.connected() as client, suppress(NotFoundError):
+            info = await _jetstream(client).stream_info(STREAM, f"{_SUBJECTS}*")
+            counts = info.state.subjects or {}
+            for id, journal in self.by_id.items():
+                if counts.get(_SUBJECTS + id, 0) > journal.count:
+                    journal.news.set()
+
+    async def hear(self, bell: Msg) -> None:
+        with suppress(ValueError, KeyError):
+            id, before, sequence = bell.subject.removeprefix(BELLS).split(".")
+            self.by_id[id].hear(int(before), _Message(int(sequence), bell.data))
+
+
+class NatsJournal:
+    """`count` is how many messages it has read, void ones too."""
+
+    def __init__(self, journals: NatsJournals, id: str) -> None:
+        self.count = 0
+        self.news = anyio.Event()
+        self._journals = journals
+        self._id = id
+        self._last_read = self._last_valid = 0
+        self._heard: dict[int, _Message] = {}
+        self._is_read = False
+
+    @property
+    def has_news(self) -> bool:
+        return self.news.is_set() or not self._is_read
+
+    def hear(self, before: int, message: _Message) -> None:
+        """Only the newest bell is kept. It helps if all up to `before` is read."""
+        if message.sequence > self._last_read:
+            self._heard = {before: message}
+            self.news.set()
+
+    async def wait_for_news(self) -> None:
+        await self.news.wait()
+        self.news, self._is_read = anyio.Event(), False
+
+    async def mend(self, log: GameLog) -> None:
+        """There is no file here that somebody could delete."""
+
+    async def read(self) -> Changes | None:
+        found = await self._find_valid()
+        self._is_read = found is None
+        if found is None:
+            return None
+        message, changes = found
+        self._take(message)
+        return changes
+
+    async def append(self, log: GameLog) -> bool:
+        moves = timed_routes(log.draft_spans(log.state.step))
+        changes = Changes(moves, log.draft.illegal_moves, log.draft.end)
+        data = pack(changes_fields(changes, self._last_valid))
+        sequence = await self._publish(data)
+        read_before = self.count
+        found = await self._find_valid()
+        if found is None and self.count == read_before:
+            raise Damaged("NATS has lost moves of this game; delete it")
+        if found is None or found[0].sequence != sequence:
+            return False
+        bell = f"{BELLS}{self._id}.{self._last_read}.{sequence}"
+        self._take(found[0])
+        with suppress(Unavailable), self._journals.connected() as client:
+            await client.publish(bell, data)
+        return True
+
+    def close(self) -> None:
+        if self._journals.by_id.get(self._id) is self:
+            del self._journals.by_id[self._id]
+
+    async def _publish(self, data: bytes) -> int | None:
+        """The new message's sequence number, or None if another came first."""
+        headers = {_EXPECTED: str(self._last_read)}
+        with self._journals.connected() as client:
+            try:
+                stored = await _jetstream(client).publish(
+                    _SUBJECTS + self._id, data, headers=headers
+                )
+            except APIError as error:
+                if error.err_code == _WRONG_SEQUENCE:
+                    return None
+                raise
+        return stored.seq
+
+    async def _find_valid(self) -> tuple[_Message, Changes] | None:
+        """The next message that counts. Void ones before it are passed for good."""
+        while True:
+            message = self._heard.get(self._last_read) or await self._fetch_next()
+            if message is None:
+                return None
+            changes, after = load_changes(message.data)
+            if after == self._last_valid:
+                return message, changes
+            if after > self._last_read:
+                raise Damaged("NATS has lost moves of this game; delete it")
+            self._last_read = message.sequence
+            self.count += 1
+
+    async def _fetch_next(self) -> _Message | None:
+        with self._journals.connected() as client, suppress(NotFoundError):
+            found = await _jetstream(client).get_msg(
+                STREAM, self._last_read + 1, _SUBJECTS + self._id, next=True
+            )
+            assert found.seq
+            return _Message(found.seq, found.data or b"")
+        return None
+
+    def _take(self, message: _Message) -> None:
+        self._last_read = self._last_valid = message.sequence
+        self.count += 1
+
+
+def _jetstream(client: Client) -> JetStreamContext:
+    return client.jetstream(timeout=TIMEOUT)

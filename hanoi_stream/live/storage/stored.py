@@ -1,0 +1,173 @@
+"""What stores keep, as versioned maps: timelines, games' setups, and their changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+
+from hanoi_stream.errors import BadRequest, Damaged, short_repr
+from hanoi_stream.lists.move_list import parse_peg_names
+from hanoi_stream.live.games.journal import GameSetup
+from hanoi_stream.live.sessions.timeline import Broadcast, Segment, Timeline
+from hanoi_stream.live.storage.store import Stored
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.solver import solution_of
+from hanoi_stream.stream.game_log import Changes
+from hanoi_stream.stream.history import Route
+from hanoi_stream.wire.codec import Fields, decode
+from hanoi_stream.wire.events import end_fields
+from hanoi_stream.wire.plays import parse_peg
+from hanoi_stream.wire.reading import read_end, read_seconds
+from hanoi_stream.wire.values import parse_float, parse_int
+
+TIMELINE_VERSION = 1
+GAME_VERSION = 2
+
+
+def stored_fields(stored: Stored) -> Fields:
+    if isinstance(stored, Timeline):
+        return _timeline_fields(stored)
+    return {
+        "version": GAME_VERSION,
+        "id": stored.id,
+        "created": stored.created,
+        "start": stored.puzzle.start,
+        "goal": stored.puzzle.goal,
+        "key_hash": stored.key_hash,
+        "strict": stored.strict,
+        "guest": stored.guest,
+    }
+
+
+def changes_fields(changes: Changes, after: int) -> Fields:
+    """`after` is the journal's message that these changes build on."""
+    return {
+        "version": GAME_VERSION,
+        "after": after,
+        "moves": [[*route, delay] for route, delay in changes.moves],
+        "illegal_moves": changes.illegal_moves,
+        "end": changes.end and end_fields(changes.end),
+    }
+
+
+def _timeline_fields(timeline: Timeline) -> Fields:
+    return {
+        "version": TIMELINE_VERSION,
+        "id": timeline.id,
+        "created": timeline.created,
+        "start": timeline.puzzle.start,
+        "goal": timeline.puzzle.goal,
+        "first": timeline.first,
+        "last": timeline.last,
+        "waits_for": timeline.waits_for,
+        "broadcast": timeline.broadcast and timeline.broadcast._asdict(),
+        "segments": list(map(_segment_fields, timeline.segments)),
+    }
+
+
+def _segment_fields(segment: Segment) -> Fields:
+    return {key: value for key, value in segment._asdict().items() if value is not None}
+
+
+def load_stored(data: bytes) -> Stored:
+    """Raises Damaged."""
+    with _reading():
+        fields = decode(data.decode())
+        if fields["version"] == TIMELINE_VERSION:
+            return _read_timeline(fields)
+        _check_game_version(fields)
+        return GameSetup(
+            id=_read_word("id", fields),
+            created=read_seconds("created", fields),
+            puzzle=Puzzle(fields["start"], fields["goal"]),
+            key_hash=_read_word("key_hash", fields),
+            strict=bool(fields["strict"]),
+            guest=bool(fields["guest"]),
+        )
+
+
+def load_changes(data: bytes) -> tuple[Changes, int]:
+    """The changes, and what they come after. Raises Damaged."""
+    with _reading():
+        fields = decode(data)
+        _check_game_version(fields)
+        moves = []
+        for source, target, undo, delay in fields["moves"]:
+            route = Route(
+                parse_peg("from", source), parse_peg("to", target), bool(undo)
+            )
+            moves.append((route, read_seconds("delay", {"delay": delay})))
+        illegal_moves = parse_int("illegal_moves", fields["illegal_moves"])
+        end = read_end(dict(fields["end"])) if fields["end"] else None
+        return Changes(moves, illegal_moves, end), parse_int("after", fields["after"])
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except KeyError as missing:
+        raise Damaged(f"it lacks {missing}") from None
+    except (TypeError, ValueError) as error:
+        raise Damaged(str(error)) from None
+
+
+def _check_game_version(fields: Fields) -> None:
+    if fields["version"] != GAME_VERSION:
+        raise Damaged(
+            f"its format is {short_repr(fields['version'])}, "
+            f"and this release reads up to {GAME_VERSION}"
+        )
+
+
+def _read_word(name: str, fields: Fields) -> str:
+    word = fields[name]
+    if not (isinstance(word, str) and word.isascii() and word.isalnum()):
+        raise BadRequest(f"its {name} is not letters and digits")
+    return word
+
+
+def _read_timeline(fields: Fields) -> Timeline:
+    puzzle = Puzzle(fields["start"], fields["goal"])
+    first = parse_int("first", fields["first"])
+    last = parse_int("last", fields["last"], first)
+    broadcast = None
+    if fields["broadcast"]:
+        broadcast = Broadcast(**fields["broadcast"])
+        if broadcast.pegs:
+            broadcast = broadcast._replace(pegs=parse_peg_names(broadcast.pegs))
+    elif last > solution_of(puzzle).total:
+        raise BadRequest("it is longer than its solve")
+    return Timeline(
+        id=_read_word("id", fields),
+        created=read_seconds("created", fields),
+        puzzle=puzzle,
+        first=first,
+        last=last,
+        segments=_read_segments(fields["segments"], first, last),
+        waits_for=fields["waits_for"],
+        broadcast=broadcast,
+    )
+
+
+def _read_segments(maps: list[Fields], first: int, last: int) -> tuple[Segment, ...]:
+    segments = tuple(_read_segment(fields, first, last) for fields in maps)
+    if not segments or segments[0].step != first:
+        raise BadRequest("its segments do not begin at its first step")
+    if any(a.step > b.step or a.at > b.at for a, b in pairwise(segments)):
+        raise BadRequest("its segments go backwards")
+    return segments
+
+
+def _read_segment(fields: Fields, first: int, last: int) -> Segment:
+    step = parse_int("step", fields["step"], first, last)
+    focus = fields.get("focus")
+    if focus is not None:
+        focus = parse_int("focus", focus, first, step - 1)
+    return Segment(
+        step=step,
+        at=read_seconds("at", fields),
+        rate=parse_float("rate", fields["rate"]),
+        paused=bool(fields["paused"]),
+        waited=read_seconds("waited", fields),
+        focus=focus,
+    )

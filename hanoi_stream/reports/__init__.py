@@ -1,0 +1,1 @@
+"""Verdicts on move lists and streams, and tables of them. Pure: no I/O."""

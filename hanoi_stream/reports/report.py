@@ -1,0 +1,162 @@
+"""What `check` finds out about one move list or recording."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from hanoi_stream.errors import BadRequest, Damaged
+from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
+from hanoi_stream.puzzle.judge import Judge
+from hanoi_stream.puzzle.position import Puzzle, tower_peg
+from hanoi_stream.puzzle.rules import Action, Pegs, Waste, kind_of_fault
+from hanoi_stream.puzzle.solver import Solution
+from hanoi_stream.puzzle.spans import MoveSpan
+from hanoi_stream.reports.remarks import first_difference, second_run, wrong_tower
+from hanoi_stream.stream.log import MoveLog, read_log
+from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.events import End, action_fields, illegal_in, waste_fields
+
+Verdict = Literal["optimal", "solved", "unsolved", "illegal", "unreadable"]
+
+
+class FirstIllegal(NamedTuple):
+    step: int
+    line: int | None
+    reason: str
+    better: Action | None
+    kind: str | None
+
+
+@dataclass
+class Report:
+    """The verdict on a move list or recording, with the fields of `check --json`."""
+
+    file: str | None
+    verdict: Verdict = "unreadable"
+    disks: int | None = None
+    moves: int = 0
+    legal_moves: int = 0
+    optimal_moves: int | None = None
+    remaining: int | None = None
+    first_illegal: FirstIllegal | None = None
+    first_wasteful: Waste | None = None
+    cut_off: bool = False
+    tower_on: str | None = None
+    assumed: list[str] = field(default_factory=list)
+    error: str | None = None
+
+
+@dataclass
+class Findings:
+    """A report, and what else its text shows: `pegs` are where the legal moves lead."""
+
+    report: Report
+    pegs: Pegs | None = None
+    wasteful_action: Action | None = None
+    wasteful_line: int | None = None
+
+
+def examine_text(name: str | None, text: str, options: PuzzleOptions) -> Findings:
+    from hanoi_stream.lists.finder import read_list  # slow to load
+
+    try:
+        return examine_list(name, read_list(text, options))
+    except (Damaged, BadRequest) as error:
+        return unreadable(name, options, error)
+
+
+def unreadable(name: str | None, options: PuzzleOptions, error: Exception) -> Findings:
+    return Findings(Report(name, disks=options.disks, error=str(error)))
+
+
+def report_fields(report: Report) -> Fields:
+    fields = dict(vars(report))
+    if report.first_illegal:
+        better = action_fields(report.first_illegal.better)
+        fields["first_illegal"] = report.first_illegal._asdict() | {"better": better}
+    if report.first_wasteful:
+        fields["first_wasteful"] = waste_fields(report.first_wasteful)
+    return fields
+
+
+def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings:
+    """Report on a stream that the judge has already followed from step 0."""
+    report, illegal = Report(name, moves=judge.step), illegal_in(end)
+    if illegal:
+        report.moves += 1
+        report.first_illegal = _first_illegal(judge, None, illegal.reason)
+    return _conclude(report, puzzle, judge, first_step=0)
+
+
+def examine_list(name: str | None, moves: MoveList) -> Findings:
+    puzzle = moves.puzzle
+    judge = Judge(puzzle.start, goal=puzzle.goal)
+    for block in moves.blocks():
+        judge.play_all(block)
+        if judge.foul:
+            break
+    report = Report(name, moves=len(moves.codes), cut_off=moves.cut_off)
+    if judge.foul:
+        report.first_illegal = _first_illegal(
+            judge, moves.lines[judge.step], judge.foul[1]
+        )
+    findings = _conclude(report, puzzle, judge, first_step=0)
+    if judge.first_wasteful:
+        findings.wasteful_line = moves.lines[judge.first_wasteful.step - 1]
+    remarks = (
+        first_difference(moves),
+        second_run(moves, judge),
+        wrong_tower(puzzle, judge),
+    )
+    report.assumed = [*moves.assumed, *filter(None, remarks)]
+    return findings
+
+
+def examine_log(name: str | None, recording: MoveLog) -> Findings:
+    """Judge a recording from its first position. Its steps keep their numbers."""
+    hello, report = recording.hello, Report(name)
+    judge = Judge(hello.pegs, hello.first, hello.goal)
+    if hello.first:
+        report.assumed.append(
+            f"the start is where the recording begins, at step {hello.first}"
+        )
+    for found in read_log(recording, hello.first):
+        if isinstance(found, MoveSpan):
+            for block in found.blocks():
+                judge.play_all(list(zip(*block.columns(), strict=True)))
+            continue
+        illegal = illegal_in(found)
+        if illegal:
+            report.first_illegal = _first_illegal(judge, None, illegal.reason)
+        if found.reason == "unfinished":
+            report.cut_off = True
+            report.assumed.append(
+                f"the moves end at step {found.step}, where the recording was cut off"
+            )
+    report.moves = judge.step - hello.first + bool(report.first_illegal)
+    return _conclude(report, Puzzle(hello.pegs, hello.goal), judge, hello.first)
+
+
+def _first_illegal(judge: Judge, line: int | None, reason: str) -> FirstIllegal:
+    return FirstIllegal(
+        judge.step + 1, line, reason, judge.hint(), kind_of_fault(reason)
+    )
+
+
+def _conclude(
+    report: Report, puzzle: Puzzle, judge: Judge, first_step: int
+) -> Findings:
+    report.disks = puzzle.disks
+    report.legal_moves = judge.step - first_step
+    report.optimal_moves = Solution(puzzle).total
+    report.remaining = judge.remaining
+    report.first_wasteful = judge.first_wasteful
+    report.tower_on = tower_peg(judge.pegs)
+    if report.first_illegal:
+        report.verdict = "illegal"
+    elif report.remaining:
+        report.verdict = "unsolved"
+    elif report.first_wasteful:
+        report.verdict = "solved"
+    else:
+        report.verdict = "optimal"
+    return Findings(report, judge.pegs, judge.wasteful_action)

@@ -1,0 +1,120 @@
+"""A file, or standard input, as a recording or as a move list."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from io import BufferedReader, FileIO
+from itertools import chain
+from pathlib import Path
+
+from hanoi_stream.errors import Damaged, Unreadable
+from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
+from hanoi_stream.lists.pieces import pieces_of
+from hanoi_stream.recording.frames import SIGNATURE
+from hanoi_stream.recording.reader import Recording
+from hanoi_stream.sources.text import as_text
+from hanoi_stream.stream.list_log import ListLog
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.wire.codec import unpack_stream
+
+STDIN = "-"
+_MSGPACK_HELLO = b"\xa4type\xa5hello"
+
+
+def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
+    """The caller closes a Recording. Raises Damaged, or BadRequest for the options."""
+    if name.endswith(".hanoi"):
+        return _checked(open_recording(name), options)
+    with opened(name) as file:
+        start = file.read(len(SIGNATURE))
+        if start != SIGNATURE:
+            try:
+                return _read_move_list(start, file, options)
+            except Damaged as error:
+                raise _unreadable(name, error) from None
+        if name != STDIN and file.seekable():
+            return _checked(Recording(Path(name)), options)
+        return _checked(_copy_recording(start, file, title_of(name)), options)
+
+
+def open_recording(name: str) -> Recording:
+    """Raises Damaged if the file is anything else."""
+    if name != STDIN:
+        return Recording(Path(name))
+    with opened(name) as file:
+        return _copy_recording(file.read(len(SIGNATURE)), file, title_of(name))
+
+
+def title_of(name: str) -> str:
+    return "standard input" if name == STDIN else name
+
+
+def open_log(name: str, options: PuzzleOptions, rate: float = 0) -> MoveLog:
+    """`rate` gives a move list its delays."""
+    content = read_file(name, options)
+    if isinstance(content, Recording):
+        return content
+    return ListLog.of(content, rate)
+
+
+@contextmanager
+def opened(name: str) -> Iterator[BufferedReader]:
+    try:
+        with open(0 if name == STDIN else name, "rb", closefd=name != STDIN) as file:
+            yield file
+    except OSError as error:
+        raise Unreadable(
+            f"cannot read {title_of(name)}: {error.strerror}; check the path"
+        ) from None
+
+
+def _copy_recording(start: bytes, rest: BufferedReader, title: str) -> Recording:
+    """A recording is read by seeking, so one from a pipe goes to a temporary file."""
+    with tempfile.TemporaryFile() as copy:
+        copy.write(start)
+        if start == SIGNATURE:  # anything else is refused without reading on
+            shutil.copyfileobj(rest, copy)
+        copy.flush()
+        return Recording(FileIO(os.dup(copy.fileno())), name=title)
+
+
+def _read_move_list(
+    start: bytes, rest: BufferedReader, options: PuzzleOptions
+) -> MoveList:
+    # The list reader takes a while to load, which no other source should pay.
+    from hanoi_stream.lists.finder import read_events, read_pieces
+    from hanoi_stream.lists.meaning import interpret
+
+    if start.startswith(_MSGPACK_HELLO, 1):
+        events = unpack_stream(chain([start], iter(partial(rest.read, 2**16), b"")))
+        return interpret(read_events(events, options), options)
+    with as_text(start, rest, options.encoding) as text:
+        moves = read_pieces(pieces_of(text), options)
+        if options.encoding is None and text.encoding == "cp1252":
+            moves.assumed.append("the text is in cp1252 (--encoding says otherwise)")
+        return moves
+
+
+def _unreadable(name: str, cause: Damaged) -> Unreadable:
+    if name.lower().endswith((".py", ".java")):
+        return Unreadable(
+            f"if {name} is a program, run it with `hanoi-stream trace`; "
+            f"read as a list of moves, {cause}"
+        )
+    return Unreadable(f"{title_of(name)}: {cause}")
+
+
+def _checked(recording: Recording, options: PuzzleOptions) -> Recording:
+    puzzle = recording.hello.puzzle
+    with ExitStack() as on_failure:
+        on_failure.callback(recording.close)
+        if options.names_puzzle and options.puzzle(puzzle.disks) != puzzle:
+            raise Unreadable(
+                f"{recording.name} has a puzzle of its own, {puzzle}; "
+                "leave out the puzzle options"
+            )
+        on_failure.pop_all()
+    return recording

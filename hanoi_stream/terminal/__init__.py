@@ -1,0 +1,1 @@
+"""The viewer and the game in a terminal."""

@@ -1,0 +1,1 @@
+"""What a transcript says about a program. Pure: no I/O, and no program is run."""

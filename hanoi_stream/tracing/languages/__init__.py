@@ -1,0 +1,1 @@
+"""The tracers, which run inside the user's program."""
