@@ -8,7 +8,15 @@ from typing import Any
 from hanoi_stream.errors import IllegalMove
 from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
+from hanoi_stream.puzzle.rules import (
+    Action,
+    Attempt,
+    Foul,
+    Pegs,
+    Waste,
+    broken_rule,
+    copy,
+)
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import Columns, SolvedSpan
 
@@ -37,7 +45,7 @@ class Judge:
         self.step = step
         self.first_wasteful = first_wasteful
         self.wasteful_action: Action | None = None
-        self.foul: tuple[Attempt, str] | None = None
+        self.foul: Foul | None = None
         self._goal = goal
         self._goal_places = places(goal or {})
         self._plan: Iterator[tuple[int, str, str]] | None = None
@@ -64,7 +72,7 @@ class Judge:
         pegs = self.pegs
         rule = broken_rule(pegs, disk, source, target)
         if rule:
-            raise IllegalMove(rule)
+            raise IllegalMove(rule.message)
         disk = pegs[source].pop()
         pegs[target].append(disk)
         self.step += 1
@@ -75,7 +83,7 @@ class Judge:
         return disk
 
     def play_all(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
-        """Make the moves up to an illegal one, which is kept as `foul` with its fault.
+        """Make the moves up to an illegal one, which is kept as `foul`.
 
         Returns those that were made.
         """
@@ -85,10 +93,16 @@ class Judge:
         try:
             for disk, source, target in claims:
                 made.append((self.play(disk, source, target), source, target))
-        except IllegalMove as rule:
-            attempt = Attempt(*claims[len(made)], better=self.hint())
-            self.foul = attempt, f"{attempt}, but {rule}"
+        except IllegalMove:
+            self.foul = self.foul_of(*claims[len(made)])
         return made
+
+    def foul_of(self, disk: int | None, source: str, target: str) -> Foul | None:
+        """Return what would be wrong with a move, or None if it is legal."""
+        rule = broken_rule(self.pegs, disk, source, target)
+        if rule is None:
+            return None
+        return Foul(Attempt(disk, source, target, self.hint()), rule)
 
     def _skip_planned(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
         """Many moves that are just how the plan goes on need not be made one by one."""

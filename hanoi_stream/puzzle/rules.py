@@ -1,7 +1,7 @@
 """Pegs, moves, and the rules that connect them."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hanoi_stream.puzzle.calls import ProgramCall
 
@@ -14,12 +14,6 @@ SPARE = {
 MAX_DISKS = 64
 MAX_STEP: int = 2**MAX_DISKS - 1
 
-_FAULTS = {
-    "the same peg": "same-peg",
-    "is empty": "empty-peg",
-    "is not on": "wrong-disk",
-    "cannot go on": "larger-on-smaller",
-}
 
 Pegs = dict[str, list[int]]
 """All three pegs, each bottom to top. Disk 1 is the smallest."""
@@ -51,6 +45,26 @@ class Attempt(NamedTuple):
         if self.disk is None:
             return f"a disk from {self.source} to {self.target}"
         return str(Action(self.disk, self.source, self.target))
+
+
+FaultKind = Literal["same-peg", "empty-peg", "wrong-disk", "larger-on-smaller"]
+
+
+class BrokenRule(NamedTuple):
+    """The rule that a move breaks: its kind for programs, and its words for people."""
+
+    kind: FaultKind
+    message: str
+
+
+class Foul(NamedTuple):
+    """An illegal move, with the rule that it breaks."""
+
+    attempt: Attempt
+    rule: BrokenRule
+
+    def __str__(self) -> str:
+        return f"{self.attempt}, but {self.rule.message}"
 
 
 class Illegal(NamedTuple):
@@ -130,26 +144,23 @@ def spare(one: str, other: str) -> str:
     return SPARE[one][other]
 
 
-def kind_of_fault(reason: str) -> str | None:
-    """Which rule of `broken_rule` a message names. Recordings keep only the message."""
-    for words, kind in _FAULTS.items():
-        if words in reason:
-            return kind
-    return None
-
-
-def broken_rule(pegs: Pegs, disk: int | None, source: str, target: str) -> str | None:
-    """Why a move is illegal, or None if it is legal. A `disk` of None is any disk."""
+def broken_rule(
+    pegs: Pegs, disk: int | None, source: str, target: str
+) -> BrokenRule | None:
+    """Return the rule that a move breaks, or None. A `disk` of None is any disk."""
     if source == target:
-        return f"a disk cannot move from peg {source} to the same peg"
+        message = f"a disk cannot move from peg {source} to the same peg"
+        return BrokenRule("same-peg", message)
     if not pegs[source]:
-        return f"peg {source} is empty"
+        return BrokenRule("empty-peg", f"peg {source} is empty")
     top = pegs[source][-1]
     if disk is not None and disk != top:
+        message = f"disk {disk} is not on peg {source}"
         if disk in pegs[source]:
-            return f"disk {disk} is not on top of peg {source}; disk {top} is"
-        return f"disk {disk} is not on peg {source}"
+            message = f"disk {disk} is not on top of peg {source}; disk {top} is"
+        return BrokenRule("wrong-disk", message)
     if pegs[target] and pegs[target][-1] < top:
         below = pegs[target][-1]
-        return f"disk {top} cannot go on the smaller disk {below} on peg {target}"
+        message = f"disk {top} cannot go on the smaller disk {below} on peg {target}"
+        return BrokenRule("larger-on-smaller", message)
     return None

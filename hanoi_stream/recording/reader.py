@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -15,8 +16,9 @@ from pathlib import Path
 
 from hanoi_stream.errors import Damaged, Unavailable, Unreadable
 from hanoi_stream.host.files import is_locked, open_to_read
+from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Pegs
+from hanoi_stream.puzzle.rules import Attempt, Pegs
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import FRAME_MOVES, Frame, Kind, decompress
@@ -28,6 +30,9 @@ from hanoi_stream.wire.reading import expecting, read_end, read_hello, read_wast
 from hanoi_stream.wire.validator import Validator
 
 _CACHED_FRAMES = 16
+_ATTEMPT = re.compile(
+    r"(a disk|disk (?P<disk>-?\d{1,18})) from (?P<source>[ABC]) to (?P<target>[ABC]), "
+)
 _LAST_STEP = attrgetter("last_step")
 
 
@@ -185,7 +190,18 @@ class Recording(MoveLog):
         # The limit was the recorder's. To a reader, the recording simply stops.
         if end.reason == "limit":
             return replace(end, reason="stopped")
+        if end.reason == "illegal" and end.attempt is None:
+            return replace(end, attempt=self._attempt_named(end.message or ""))
         return end
+
+    def _attempt_named(self, message: str) -> Attempt | None:
+        """The earliest recordings hold their illegal move only in its message."""
+        found = _ATTEMPT.match(message)
+        if found is None:
+            return None
+        disk = int(found["disk"]) if found["disk"] else None
+        better = Judge(self._pegs_reached(), goal=self.hello.goal).hint()
+        return Attempt(disk, found["source"], found["target"], better)
 
     def _pegs_reached(self) -> Pegs:
         """The position at the end of the frame in hand."""

@@ -44,8 +44,7 @@ def second_run(moves: MoveList, judge: Judge) -> str | None:
         judge.foul and step and start and tower_peg(judge.pegs) not in (None, start)
     ):
         return None
-    attempt, _ = judge.foul
-    if attempt.source != start or len(moves.codes) < step + 2:
+    if judge.foul.attempt.source != start or len(moves.codes) < step + 2:
         return None
     return (
         f"a second run begins on line {moves.lines[step]}, and is judged as more moves "

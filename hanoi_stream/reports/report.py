@@ -7,7 +7,7 @@ from hanoi_stream.errors import BadRequest, Damaged
 from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
 from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle, tower_peg
-from hanoi_stream.puzzle.rules import Action, Pegs, Waste, kind_of_fault
+from hanoi_stream.puzzle.rules import Action, FaultKind, Pegs, Waste
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.reports.remarks import first_difference, second_run, wrong_tower
@@ -23,7 +23,7 @@ class FirstIllegal(NamedTuple):
     line: int | None
     reason: str
     better: Action | None
-    kind: str | None
+    kind: FaultKind | None
 
 
 @dataclass
@@ -80,10 +80,8 @@ def report_fields(report: Report) -> Fields:
 
 def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings:
     """Report on a stream that the judge has already followed from step 0."""
-    report, illegal = Report(name, moves=judge.step), illegal_in(end)
-    if illegal:
-        report.moves += 1
-        report.first_illegal = _first_illegal(judge, None, illegal.reason)
+    report = Report(name, first_illegal=_illegal_end(judge, end))
+    report.moves = judge.step + bool(report.first_illegal)
     return _conclude(report, puzzle, judge, first_step=0)
 
 
@@ -96,8 +94,9 @@ def examine_list(name: str | None, moves: MoveList) -> Findings:
             break
     report = Report(name, moves=len(moves.codes), cut_off=moves.cut_off)
     if judge.foul:
-        report.first_illegal = _first_illegal(
-            judge, moves.lines[judge.step], judge.foul[1]
+        foul, line = judge.foul, moves.lines[judge.step]
+        report.first_illegal = FirstIllegal(
+            judge.step + 1, line, str(foul), foul.attempt.better, foul.rule.kind
         )
     findings = _conclude(report, puzzle, judge, first_step=0)
     if judge.first_wasteful:
@@ -124,9 +123,7 @@ def examine_log(name: str | None, recording: MoveLog) -> Findings:
             for block in found.blocks():
                 judge.play_all(list(zip(*block.columns(), strict=True)))
             continue
-        illegal = illegal_in(found)
-        if illegal:
-            report.first_illegal = _first_illegal(judge, None, illegal.reason)
+        report.first_illegal = _illegal_end(judge, found)
         if found.reason == "unfinished":
             report.cut_off = True
             report.assumed.append(
@@ -136,10 +133,17 @@ def examine_log(name: str | None, recording: MoveLog) -> Findings:
     return _conclude(report, Puzzle(hello.pegs, hello.goal), judge, hello.first)
 
 
-def _first_illegal(judge: Judge, line: int | None, reason: str) -> FirstIllegal:
-    return FirstIllegal(
-        judge.step + 1, line, reason, judge.hint(), kind_of_fault(reason)
-    )
+def _illegal_end(judge: Judge, end: End) -> FirstIllegal | None:
+    """Return the illegal move that ended a stream. The judge tells its kind anew."""
+    illegal = illegal_in(end)
+    if illegal is None:
+        return None
+    kind = None
+    if end.attempt:
+        disk, source, target, _ = end.attempt
+        foul = judge.foul_of(disk, source, target)
+        kind = foul.rule.kind if foul else None
+    return FirstIllegal(illegal.step, None, illegal.reason, judge.hint(), kind)
 
 
 def _conclude(

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from hanoi_stream.errors import BadRequest, Conflict, Damaged, IllegalMove
 from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Attempt, Pegs, Waste, broken_rule, copy
+from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, PlayedSpan, wasteful
 from hanoi_stream.stream.history import CODES, ROUTES, History, Route
@@ -187,7 +187,7 @@ class GameLog(MoveLog):
             # The move that ended the game is being retried.
             rule = broken_rule(self._judge.pegs, play.disk, play.source, play.target)
             if rule:
-                raise IllegalMove(rule)
+                raise IllegalMove(rule.message)
         if end:
             raise Conflict(f"the game has ended at step {step}")
         if step == self._most_moves:
@@ -195,14 +195,13 @@ class GameLog(MoveLog):
 
     def _check_rules(self, play: Play) -> None:
         judge = self._judge
-        rule = broken_rule(judge.pegs, play.disk, play.source, play.target)
-        if rule is None:
+        foul = judge.foul_of(play.disk, play.source, play.target)
+        if foul is None:
             return
         self._illegal_moves += 1
         if self._strict:
-            attempt = Attempt(play.disk, play.source, play.target, judge.hint())
-            self._end = End(judge.step, "illegal", f"{attempt}, but {rule}", attempt)
-        raise IllegalMove(rule)
+            self._end = End(judge.step, "illegal", str(foul), foul.attempt)
+        raise IllegalMove(foul.rule.message)
 
     def _way_back(self) -> Route:
         if not self._can_undo:

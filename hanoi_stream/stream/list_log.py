@@ -61,8 +61,7 @@ class ListLog(MoveLog):
     def finish(self) -> None:
         judge = self.judge
         if judge.foul:
-            attempt, reason = judge.foul
-            self.end = End(judge.step, "illegal", reason, attempt)
+            self.end = End(judge.step, "illegal", str(judge.foul), judge.foul.attempt)
         else:
             self.end = end_at(judge.step, judge.remaining)
         illegal = illegal_in(self.end)

@@ -58,7 +58,8 @@ def test_the_rules_have_the_words_of_the_python_ones(server, visit):
         }""",
         cases,
     )
-    assert answers == [broken_rule(pegs, None, *route) for pegs, *route in cases]
+    rules = [broken_rule(pegs, None, *route) for pegs, *route in cases]
+    assert answers == [rule.message if rule else None for rule in rules]
 
 
 def test_disks_are_dragged_clicked_and_moved_by_keys(server, visit):
