@@ -60,11 +60,6 @@ class RemoteGame:
             "key": self._key,
         }
         reply = await self._ask([request], FIRST_RETRY_FOR)
-        if reply.get("game") is not True:
-            # An old server has made a plain session, which nobody wanted.
-            with suppress(HanoiError):
-                await self._ask([{"type": "delete", "token": self._server.token}], 0)
-            raise HanoiError("this server is too old for games; upgrade it")
         self._id = reply.get("id")
         return reply
 

@@ -11,7 +11,6 @@ from hanoi_stream import (
     Conflict,
     Exists,
     Game,
-    HanoiError,
     IllegalMove,
     NotFound,
     Puzzle,
@@ -22,7 +21,7 @@ from hanoi_stream import (
     solve,
 )
 from tests.games import KEY, games_of, routes_in
-from tests.network import cutting_proxy, scripted_server
+from tests.network import cutting_proxy
 from tests.support import PATIENCE, TOKEN, execute, free_port, steps_in, wait_for
 
 
@@ -149,14 +148,6 @@ def test_a_program_that_never_ends_its_game_still_exits(serve, tmp_path):
     done = execute(sys.executable, "-W", "error", "-c", code, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert games_of(server)["a"]["remaining"] == 0
-
-
-def test_a_server_that_knows_no_games_is_found_out():
-    with (
-        scripted_server([{"type": "ok", "session": "a", "step": 0}]) as (url, _),
-        pytest.raises(HanoiError, match="too old for games"),
-    ):
-        Game(Puzzle.tower(3), name="a", server=url, token=TOKEN)
 
 
 @pytest.mark.parametrize(

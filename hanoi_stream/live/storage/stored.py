@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 from itertools import pairwise
 
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
@@ -19,29 +20,24 @@ from hanoi_stream.wire.plays import parse_peg
 from hanoi_stream.wire.reading import read_end, read_seconds
 from hanoi_stream.wire.values import parse_float, parse_int
 
-TIMELINE_VERSION = 1
-GAME_VERSION = 2
+
+class StoredKind(IntEnum):
+    """What a stored map holds. The number is its `version`, so none is used twice."""
+
+    SESSION = 1
+    GAME = 2
 
 
 def stored_fields(stored: Stored) -> Fields:
     if isinstance(stored, Timeline):
         return _timeline_fields(stored)
-    return {
-        "version": GAME_VERSION,
-        "id": stored.id,
-        "created": stored.created,
-        "start": stored.puzzle.start,
-        "goal": stored.puzzle.goal,
-        "key_hash": stored.key_hash,
-        "strict": stored.strict,
-        "guest": stored.guest,
-    }
+    return _game_fields(stored)
 
 
 def changes_fields(changes: Changes, after: int) -> Fields:
     """`after` is the journal's message that these changes build on."""
     return {
-        "version": GAME_VERSION,
+        "version": StoredKind.GAME.value,
         "after": after,
         "moves": [[*route, delay] for route, delay in changes.moves],
         "illegal_moves": changes.illegal_moves,
@@ -49,9 +45,22 @@ def changes_fields(changes: Changes, after: int) -> Fields:
     }
 
 
+def _game_fields(game: GameSetup) -> Fields:
+    return {
+        "version": StoredKind.GAME.value,
+        "id": game.id,
+        "created": game.created,
+        "start": game.puzzle.start,
+        "goal": game.puzzle.goal,
+        "key_hash": game.key_hash,
+        "strict": game.strict,
+        "guest": game.guest,
+    }
+
+
 def _timeline_fields(timeline: Timeline) -> Fields:
     return {
-        "version": TIMELINE_VERSION,
+        "version": StoredKind.SESSION.value,
         "id": timeline.id,
         "created": timeline.created,
         "start": timeline.puzzle.start,
@@ -69,27 +78,22 @@ def _segment_fields(segment: Segment) -> Fields:
 
 
 def load_stored(data: bytes) -> Stored:
-    """Raises Damaged."""
+    """Return the session or game that `data` holds. Raises Damaged."""
     with _reading():
         fields = decode(data.decode())
-        if fields["version"] == TIMELINE_VERSION:
-            return _read_timeline(fields)
-        _check_game_version(fields)
-        return GameSetup(
-            id=_read_word("id", fields),
-            created=read_seconds("created", fields),
-            puzzle=Puzzle(fields["start"], fields["goal"]),
-            key_hash=_read_word("key_hash", fields),
-            strict=bool(fields["strict"]),
-            guest=bool(fields["guest"]),
-        )
+        match _kind_of(fields):
+            case StoredKind.SESSION:
+                return _read_timeline(fields)
+            case StoredKind.GAME:
+                return _read_game(fields)
 
 
 def load_changes(data: bytes) -> tuple[Changes, int]:
-    """The changes, and what they come after. Raises Damaged."""
+    """Return a game's changes, and the message they build on. Raises Damaged."""
     with _reading():
         fields = decode(data)
-        _check_game_version(fields)
+        if _kind_of(fields) != StoredKind.GAME:
+            raise Damaged("it is not part of a game")
         moves = []
         for source, target, undo, delay in fields["moves"]:
             route = Route(
@@ -111,12 +115,25 @@ def _reading() -> Iterator[None]:
         raise Damaged(str(error)) from None
 
 
-def _check_game_version(fields: Fields) -> None:
-    if fields["version"] != GAME_VERSION:
+def _kind_of(fields: Fields) -> StoredKind:
+    try:
+        return StoredKind(fields["version"])
+    except ValueError:
         raise Damaged(
             f"its format is {short_repr(fields['version'])}, "
-            f"and this release reads up to {GAME_VERSION}"
-        )
+            f"and this release reads up to {max(StoredKind)}"
+        ) from None
+
+
+def _read_game(fields: Fields) -> GameSetup:
+    return GameSetup(
+        id=_read_word("id", fields),
+        created=read_seconds("created", fields),
+        puzzle=Puzzle(fields["start"], fields["goal"]),
+        key_hash=_read_word("key_hash", fields),
+        strict=bool(fields["strict"]),
+        guest=bool(fields["guest"]),
+    )
 
 
 def _read_word(name: str, fields: Fields) -> str:
