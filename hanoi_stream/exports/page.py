@@ -1,5 +1,8 @@
 """A clip as one HTML file: the server's own page, with the moves in it.
 
+The page's modules go into it unchanged. They import each other by names like
+`#web/player/player.js`, and an import map gives each name a `data:` URL.
+
 `web/exported.js` reads the data. Its moves are compact, since there may be 100,000:
 
 - `routes` has two letters for each move. Disks and pegs follow from those.
@@ -8,12 +11,12 @@
   which it adds: each is an index into `words`, and the step at which it opened.
 """
 
+import base64
 import html
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
+from importlib.resources import files
 
-from hanoi_stream.exports.bundle import bundle, read_asset, without_comments
 from hanoi_stream.exports.clip import Clip
 from hanoi_stream.puzzle.calls import ProgramCall
 from hanoi_stream.puzzle.plan import Call
@@ -30,15 +33,22 @@ from hanoi_stream.wire.programs import call_fields
 
 MAX_PAGE_MOVES = 100_000
 
+_WEB = files("hanoi_stream") / "web"
 _ENTRY = "exported.js"
-_STYLESHEET = re.compile(r'<link rel="stylesheet" href="([\w.-]+)">')
+# These need no server, and import from no other folder. .lint/biome.json checks that.
+_FOLDERS = ("shared", "board", "calls", "player")
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="(.+?)">')
 _SERVER_ONLY = re.compile(
-    r'<main id="(?:lobby|hand)".*?</main>|<dialog .*?</dialog>', re.DOTALL
+    r'<main id="(?:lobby|hand)".*?</main>|<dialog .*?</dialog>|<script .*?</script>',
+    re.DOTALL,
 )
 
 
 def page(clip: Clip, step: int | None, rate: float | None, progress: Progress) -> str:
-    """It opens paused at `step`, and plays at `rate` or else at the moves' own pace."""
+    """Return the HTML of a player that opens paused at `step`.
+
+    It plays at `rate`, or else at the moves' own pace.
+    """
     stream = {
         "title": clip.title,
         "step": step,
@@ -46,30 +56,50 @@ def page(clip: Clip, step: int | None, rate: float | None, progress: Progress) -
         "hello": hello_fields(clip.hello),
         "end": end_fields(clip.end),
     }
-    scripts = (
-        _data("stream", stream)
-        + _data("moves", _compact_moves(clip, progress))
-        + f'<script type="module">\n{bundle(_ENTRY)}</script>'
-    )
-    head, _, rest = _frame().partition('<script type="module" src="main.js"></script>')
+    scripts = [
+        _data("stream", stream),
+        _data("moves", _compact_moves(clip, progress)),
+        f'<script type="importmap">{to_json(_import_map())}</script>',
+        f'<script type="module">import "#web/{_ENTRY}";</script>',
+    ]
     title = f"<title>{html.escape(clip.title)}</title>"
-    return head.replace("<title>hanoi-stream</title>", title) + scripts + rest
+    head, _, body = _frame().partition("</head>")
+    head = head.replace("<title>hanoi-stream</title>", title)
+    return "\n".join([head, *scripts, "</head>", body])
+
+
+def _import_map() -> Fields:
+    paths = [_ENTRY]
+    for folder in _FOLDERS:
+        names = sorted(file.name for file in (_WEB / folder).iterdir())
+        paths += [f"{folder}/{name}" for name in names if name.endswith(".js")]
+    urls = {f"#web/{path}": _data_url(path, "text/javascript") for path in paths}
+    return {"imports": urls}
+
+
+def _data_url(path: str, media_type: str) -> str:
+    content = base64.b64encode(_read(path).encode()).decode()
+    return f"data:{media_type};base64,{content}"
+
+
+def _read(path: str) -> str:
+    return _WEB.joinpath(*path.split("/")).read_text(encoding="utf-8")
 
 
 def _data(id: str, fields: Fields) -> str:
     # Within a script, only "<" could end it or change how it is parsed.
     text = to_json(fields).replace("<", "\\u003c")
-    return f'<script id="{id}" type="application/json">{text}</script>\n'
+    return f'<script id="{id}" type="application/json">{text}</script>'
 
 
 def _frame() -> str:
-    """The page with its styles and its icon in it."""
+    """Return index.html with its styles and icon inside, and without its scripts."""
 
     def inline(link: re.Match[str]) -> str:
-        return f"<style>\n{without_comments(read_asset(link[1]))}</style>"
+        return f"<style>\n{_read(link[1])}</style>"
 
-    text = _STYLESHEET.sub(inline, _SERVER_ONLY.sub("", read_asset("index.html")))
-    icon = "data:image/svg+xml," + quote(read_asset("icon.svg"))
+    text = _STYLESHEET.sub(inline, _SERVER_ONLY.sub("", _read("index.html")))
+    icon = _data_url("icon.svg", "image/svg+xml")
     return text.replace('"icon.svg"', f'"{icon}"')
 
 

@@ -1,9 +1,13 @@
 """Plain HTTP: the browser viewer, the list of streams, health and metrics."""
 
+import base64
 import email.utils
+import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -29,21 +33,37 @@ _MEDIA_TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
+# The pages' one inline script. The policy allows exactly this text, by its hash.
+_IMPORT_MAP = b'{"imports": {"#web/": "./"}}'
+_IMPORT_MAP_HASH = base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'"
+    f"default-src 'none'; script-src 'self' 'sha256-{_IMPORT_MAP_HASH}'; "
+    "style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'"
 )
 
 
 def _load_assets() -> dict[str, tuple[bytes, str]]:
-    """They are looked up by name, so no path from a request meets the file system."""
+    """Return the content and media type of each file in web/, by its URL's path.
+
+    A request is only looked up here, so its path never meets the file system.
+    """
     assets = {}
-    for file in (files("hanoi_stream") / "web").iterdir():
+    for path, file in _walk(files("hanoi_stream") / "web"):
         media_type = _MEDIA_TYPES.get(Path(file.name).suffix)
         if media_type:
-            assets[f"/{file.name}"] = file.read_bytes(), f"{media_type}; charset=utf-8"
+            assets[path] = file.read_bytes(), f"{media_type}; charset=utf-8"
     assets["/"] = assets["/index.html"]
     return assets
+
+
+def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
+    for entry in folder.iterdir():
+        path = f"{prefix}/{entry.name}"
+        if entry.is_dir():
+            yield from _walk(entry, path)
+        else:
+            yield path, entry
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 The player knows only moves. The stepper keeps it paused at a step, and counts the
 moments that follow that step's move. To learn them it reads that move and the next.
-Like the player it has no I/O. Its twin is web/call-stepper.js.
+Like the player it has no I/O. Its twin is web/calls/stepper.js.
 """
 
 from collections.abc import Callable

@@ -1,7 +1,7 @@
 """The calls that are open at a move, and what happens to them between two moves.
 
 A frame is one open call, of the textbook solve or of a traced program. Its twin is
-web/frames.js.
+web/calls/frames.js.
 """
 
 from typing import Literal, NamedTuple

@@ -1,7 +1,7 @@
 """What a viewer shows, and what its keys do.
 
 The player has no I/O and no clock. It is given a reader, and is told the time. Its twin
-is web/player.js, and one file of cases holds both to the same behaviour.
+is web/player/player.js, and one file of cases holds both to the same behaviour.
 
 It keeps one move, however long the stream is. A command only says which step is
 `wanted`. After every command, event and tick, `_work` opens whatever read is needed to

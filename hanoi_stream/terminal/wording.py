@@ -1,4 +1,4 @@
-"""A player's state in words. Its twin is web/wording.js."""
+"""A player's state in words. Its twin is web/player/wording.js."""
 
 from typing import Literal, NamedTuple
 

@@ -1,14 +1,14 @@
 // Opens an exported page, on the moves that it holds. sources/page.py says how they
 // are written.
 
-import { byId } from "./dom.js";
-import { heldReader } from "./held.js";
-import { openScreen } from "./screen.js";
-import { parseEvent } from "./steps.js";
-import { openTheme } from "./theme.js";
+import { memoryReader } from "#web/player/memory-reader.js";
+import { openScreen } from "#web/player/screen.js";
+import { byId } from "#web/shared/dom.js";
+import { parseEvent } from "#web/shared/steps.js";
+import { openTheme } from "#web/shared/theme.js";
 
-/** @import { HeldMove } from "./held.js" */
-/** @import { Peg } from "./types.js" */
+/** @import { StoredMove } from "#web/player/memory-reader.js" */
+/** @import { Peg } from "#web/shared/types.js" */
 /**
  * @typedef {object} Moves
  * @property {string} routes
@@ -28,7 +28,7 @@ import { openTheme } from "./theme.js";
 /**
  * @param {Moves} moves
  * @param {boolean} isTraced
- * @returns {HeldMove[]}
+ * @returns {StoredMove[]}
  */
 function unpack({ routes, delays, extras, calls, words }, isTraced) {
   let delay = 0;
@@ -71,4 +71,4 @@ const moves = unpack(JSON.parse(byId("moves").textContent ?? ""), "program" in h
 
 openTheme();
 byId("home").removeAttribute("href");
-openScreen(title, heldReader(hello, moves, end), { step: step ?? hello.step, rate });
+openScreen(title, memoryReader(hello, moves, end), { step: step ?? hello.step, rate });

@@ -1,11 +1,11 @@
 // Opens what the address names: a stream in the viewer, a game by hand, or the lobby.
 
-import { find } from "./dom.js";
-import { openLobby } from "./lobby.js";
-import { address } from "./server.js";
-import { recall, remember } from "./storage.js";
-import { openTheme } from "./theme.js";
-import { openViewer } from "./viewer.js";
+import { openLobby } from "#web/lobby/lobby.js";
+import { address } from "#web/net/http.js";
+import { find } from "#web/shared/dom.js";
+import { recall, remember } from "#web/shared/storage.js";
+import { openTheme } from "#web/shared/theme.js";
+import { openViewer } from "#web/watch/watch.js";
 
 /** The presenter's token leaves the address at once, since that may be on a wall. */
 function takeControlToken() {
@@ -34,7 +34,7 @@ if (stream) {
   openViewer(stream, query, controlToken);
 } else if (query.has("play")) {
   // A class that only watches need not load all that a game needs.
-  const { openHand } = await import("./hand-page.js");
+  const { openHand } = await import("#web/play/play.js");
   openHand(query);
 } else {
   openLobby();

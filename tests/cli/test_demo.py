@@ -70,4 +70,5 @@ def test_a_fresh_install_outside_the_checkout_runs_the_demo(way, tmp_path):
     assert replay[0] == str(program)
     assert shell(*replay, "--rate", 0, cwd=tmp_path).stdout == demo.stdout
     assert list(tmp_path.glob("fresh/lib/*/site-packages/hanoi_stream/py.typed"))
-    assert list(tmp_path.glob("fresh/lib/*/site-packages/hanoi_stream/web/index.html"))
+    (web,) = tmp_path.glob("fresh/lib/*/site-packages/hanoi_stream/web")
+    assert (web / "index.html").exists() and (web / "player/player.js").exists()

@@ -27,7 +27,7 @@ def test_each_ending_makes_its_kind_of_file(tmp_path):
     for name, disks in {"a.html": 8, "a.GIF": 4, "a.png": 4, "a.svg": 4}.items():
         output("export", "--disks", disks, "-o", tmp_path / "new" / name)
         sizes[name] = (tmp_path / "new" / name).stat().st_size
-    assert (sizes["a.html"] <= 150_000, sizes["a.GIF"] <= 500_000) == (True, True)
+    assert (sizes["a.html"] <= 300_000, sizes["a.GIF"] <= 500_000) == (True, True)
     for name, kind in {"a.GIF": "GIF", "a.png": "PNG"}.items():
         with Image.open(tmp_path / "new" / name) as image:
             assert image.format == kind

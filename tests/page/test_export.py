@@ -1,6 +1,7 @@
 """The exported page, opened from a file, in a notebook, and in a course page."""
 
 import os
+import shutil
 import sys
 import threading
 from contextlib import ExitStack
@@ -22,6 +23,34 @@ TO_HTML = "--to html --HTMLExporter.mathjax_url= --HTMLExporter.require_js_url="
 FIRST_NAME = """(url) => fetch(url, { headers: { Authorization: "Bearer v" } })
     .then((answer) => answer.json())
     .then(({ live }) => live[0].name, () => "refused")"""
+
+# Forms of JavaScript that a rewriting of the modules might get wrong.
+ODD_MODULE = """
+const a = "renamed";
+export { a as b };
+export default `
+// no comment
+export const </script> 100% #é`;
+"""
+ODD_IMPORTS = """
+import text, { b as c } from "#web/shared/odd.js";
+import * as odd from '#web/shared/odd.js';
+const later = await import("#web/shared/odd.js");
+document.body.dataset.found = [c, odd.b, later.b, text].join("|");
+"""
+
+
+def test_any_form_of_import_and_export_works_in_a_file(visit, tmp_path, monkeypatch):
+    web = shutil.copytree(ROOT / "hanoi_stream/web", tmp_path / "web")
+    (web / "shared/odd.js").write_text(ODD_MODULE, encoding="utf-8")
+    with (web / "exported.js").open("a", encoding="utf-8") as entry:
+        entry.write(ODD_IMPORTS)
+    monkeypatch.setattr("hanoi_stream.exports.page._WEB", web)
+    export(Puzzle.tower(2), tmp_path / "odd.html")
+    page = visit((tmp_path / "odd.html").as_uri(), offline=True)
+    shows(page, step="Step 0 of 3")
+    found = "renamed|renamed|renamed|\n// no comment\nexport const </script> 100% #é"
+    expect(page.locator("body")).to_have_attribute("data-found", found)
 
 
 def test_a_file_steps_seeks_and_plays_with_no_network(watch, tmp_path):

@@ -53,7 +53,7 @@ def test_the_rules_have_the_words_of_the_python_ones(server, visit):
         cases += [[pegs, source, target] for source, target in product(PEGS, PEGS)]
     answers = visit(server.http).evaluate(
         """async (cases) => {
-            const { brokenRule } = await import(`${location.origin}/rules.js`);
+            const { brokenRule } = await import("#web/shared/rules.js");
             return cases.map(([pegs, from, to]) => brokenRule(pegs, { from, to }));
         }""",
         cases,

@@ -10,8 +10,8 @@ READ = """async (json) => {
     const STEPS = ["step", "first", "total", "since", "limit"];
     const { hello, moves, end, requests } = JSON.parse(json, (key, value) =>
         STEPS.includes(key) ? BigInt(value) : value);
-    const { heldReader } = await import(`${location.origin}/held.js`);
-    const reader = heldReader(hello, moves, end);
+    const { memoryReader } = await import("#web/player/memory-reader.js");
+    const reader = memoryReader(hello, moves, end);
 
     const streams = requests.map((request) => new Promise((resolve) => {
         const events = [];

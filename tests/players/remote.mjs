@@ -1,9 +1,9 @@
 // The page's player, worked through lines of JSON by test_cases.py.
 
 import { createInterface } from "node:readline";
-import { CallStepper } from "../../hanoi_stream/web/call-stepper.js";
-import { Player } from "../../hanoi_stream/web/player.js";
-import * as wording from "../../hanoi_stream/web/wording.js";
+import { CallStepper } from "../../hanoi_stream/web/calls/stepper.js";
+import { Player } from "../../hanoi_stream/web/player/player.js";
+import * as wording from "../../hanoi_stream/web/player/wording.js";
 
 const STEPS = ["step", "first", "total", "focus", "limit", "moves"];
 
@@ -17,7 +17,7 @@ const listeners = new Map();
 const calls = [];
 let reads = 0;
 
-/** @type {import("../../hanoi_stream/web/types.js").Reader} */
+/** @type {import("../../hanoi_stream/web/shared/types.js").Reader} */
 function reader(request, onEvent) {
   const number = ++reads;
   listeners.set(number, onEvent);

@@ -99,8 +99,7 @@ def player(request):
     if request.param == "python":
         yield PythonPlayer()
         return
-    # The page's files are modules, though no package.json says so.
-    command = tool("node"), "--experimental-detect-module", HERE / "remote.mjs"
+    command = tool("node"), HERE / "remote.mjs"
     with process(command, stdin=subprocess.PIPE, stderr=None) as node:
         yield JavaScriptPlayer(node)
 

@@ -1,7 +1,10 @@
 """Who gets in, and what stays out of reach."""
 
+import base64
+import hashlib
 import logging
 import os
+import re
 import shutil
 import socket
 import ssl
@@ -174,6 +177,22 @@ def test_nothing_outside_the_folder_is_served(serve, tmp_path):
     for path in ("/../app.py", "/%2e%2e/app.py", "/.sessions/server", "//etc/passwd"):
         assert server.get(path).status == 404
     assert server.control("create", "../../escape", disks=1)["code"] == "bad-request"
+
+
+def test_only_the_files_of_the_page_are_served(server):
+    script = server.get("/player/player.js")
+    assert script.headers["Content-Type"].startswith("text/javascript")
+    for path in ("/player", "/player/", "/player/../../errors.py", "/package.json"):
+        assert server.get(path).status == 404, path
+
+
+def test_the_only_inline_script_that_a_page_may_run_is_its_import_map(server):
+    for path in ("/", "/wall.html"):
+        page = server.get(path)
+        (import_map,) = re.findall('<script type="importmap">(.*)</script>', page.text)
+        digest = base64.b64encode(hashlib.sha256(import_map.encode()).digest()).decode()
+        rules = page.headers["Content-Security-Policy"].split("; ")
+        assert f"script-src 'self' 'sha256-{digest}'" in rules
 
 
 def test_pages_have_a_policy_and_head_has_no_body(server):

@@ -1,0 +1,206 @@
+// Stepping through the calls and returns that lie between two moves.
+//
+// The player knows only moves. The stepper keeps it paused at a step, and counts the
+// moments that follow that step's move. To learn them it reads that move and the next.
+// Like the player it has no I/O. Its twin is viewer/call_stepper.py.
+//
+// A presenter's stepper moves the class, and the presenter's player follows a little
+// later. The class sees the moves, since a session knows nothing finer.
+
+import { momentsBetween } from "#web/calls/frames.js";
+import { max, min } from "#web/shared/steps.js";
+
+/** @import { Moment } from "#web/calls/frames.js" */
+/** @import { Player } from "#web/player/player.js" */
+/** @import { Hello, Move, Reader } from "#web/shared/types.js" */
+/** @typedef {{ goTo: (step: bigint) => void, farthest: bigint }} Guide */
+
+export class CallStepper {
+  /** @type {Moment | null} The call or return to show, in place of the move. */
+  moment = null;
+  /** @type {{ depth: number, since: bigint } | null} The call to show as a whole. */
+  chosen = null;
+
+  #player;
+  #reader;
+  #onChange;
+  #findLeader;
+  /** @type {bigint | null} */
+  #step = null;
+  /** @type {Moment[]} Since the move of that step. */
+  #passed = [];
+  #hasArrived = false;
+  /** Those that wait for a read. Backwards is negative. */
+  #presses = 0;
+  /** @type {Map<string, Moment[]>} */
+  #known = new Map();
+  /** @type {(() => void) | null} */
+  #cancel = null;
+
+  /**
+   * @param {Player} player
+   * @param {Reader} reader
+   * @param {() => void} onChange
+   * @param {() => Guide | null} findLeader Whoever leads the class now, if anybody.
+   */
+  constructor(player, reader, onChange, findLeader = () => null) {
+    this.#player = player;
+    this.#reader = reader;
+    this.#onChange = onChange;
+    this.#findLeader = findLeader;
+  }
+
+  get isBusy() {
+    return this.#presses !== 0;
+  }
+
+  /** @param {number} direction One call, return or move on (1) or back (-1). */
+  stepBy(direction) {
+    const { hello, trouble, wanted } = this.#player;
+    if (hello === null || hello.game || trouble) return;
+    this.followPlayer();
+    if (this.#step === null) this.#goTo(wanted, []);
+    this.chosen = null;
+    this.#presses += direction;
+    this.#work();
+  }
+
+  /**
+   * @param {bigint} step
+   * @param {CallStepper["chosen"]} call Goes on to the moment at which this opens.
+   */
+  choose(step, call = null) {
+    if (this.#player.trouble) return;
+    this.leave();
+    this.chosen = call;
+    this.#goTo(step, []);
+    this.#work();
+  }
+
+  /** Shows whole moves again. */
+  leave() {
+    this.#cancel?.();
+    this.moment = this.chosen = this.#step = this.#cancel = null;
+    this.#presses = 0;
+    this.#known.clear();
+  }
+
+  /** Brings `moment` up to date. Call it before drawing. */
+  followPlayer() {
+    const { pegs, still, finished, step, wanted, reached } = this.#player;
+    // An illegal move has the position of the last step.
+    const target = min(wanted, reached);
+    const isSameStep = this.#step !== null && min(this.#step, reached) === target;
+    const isThere = (still || finished) && isSameStep;
+    if (pegs === null || (this.#hasArrived && !isThere)) this.leave();
+    if (pegs === null || !isThere) return;
+    this.#hasArrived = true;
+    // Until the player has the position, the moment before goes with the old one.
+    if (step === target) this.moment = this.#passed.at(-1) ?? null;
+    if (this.isBusy) this.#work(); // presses may have waited for the class
+  }
+
+  #work() {
+    if (this.chosen && this.#step !== null) this.#open(this.#step, this.chosen.depth);
+    while (this.isBusy && this.#step !== null) {
+      if (this.#presses > 0 && this.#forward(this.#step)) this.#presses -= 1;
+      else if (this.#presses < 0 && this.#back(this.#step)) this.#presses += 1;
+      else return;
+    }
+    this.#onChange();
+  }
+
+  /**
+   * @param {bigint} step
+   * @param {number} depth
+   */
+  #open(step, depth) {
+    const moments = this.#momentsAfter(step) ?? [];
+    const index = moments.findIndex(
+      ({ kind, frames }) => kind === "call" && frames.length === depth + 1,
+    );
+    this.#passed = moments.slice(0, index + 1);
+  }
+
+  /**
+   * False if that has to wait.
+   * @param {bigint} step
+   */
+  #forward(step) {
+    const moments = this.#momentsAfter(step);
+    if (moments === null) return false;
+    const farthest = this.#findLeader()?.farthest ?? this.#player.lastWanted;
+    if (this.#passed.length < moments.length) {
+      this.#passed = moments.slice(0, this.#passed.length + 1);
+    } else if (step < farthest) {
+      this.#goTo(step + 1n, []);
+    }
+    return true;
+  }
+
+  /**
+   * False if that has to wait.
+   * @param {bigint} step
+   */
+  #back(step) {
+    if (this.#passed.length > 0 || step === this.#player.first) {
+      this.#passed = this.#passed.slice(0, -1);
+      return true;
+    }
+    const moments = this.#momentsAfter(step - 1n);
+    if (moments === null) return false;
+    this.#goTo(step - 1n, moments);
+    return true;
+  }
+
+  /**
+   * @param {bigint} step
+   * @param {Moment[]} passed
+   */
+  #goTo(step, passed) {
+    this.#step = step;
+    this.#passed = passed;
+    const leader = this.#findLeader();
+    this.#hasArrived = leader === null;
+    if (leader) leader.goTo(min(step, leader.farthest));
+    else this.#player.goTo(step);
+  }
+
+  /**
+   * Null until they have been read.
+   * @param {bigint} step
+   */
+  #momentsAfter(step) {
+    const { hello, reached, lastWanted } = this.#player;
+    if (hello === null || step > lastWanted) return null; // the class is on its way
+    if (step > reached) return []; // nothing follows an illegal move
+    // A live session is not read beyond its present.
+    const until = min(step + 1n, reached);
+    const moments = this.#known.get(`${step} ${until}`);
+    if (!moments && this.#cancel === null) this.#read(hello, step, until);
+    return moments ?? null;
+  }
+
+  /**
+   * @param {Hello} hello
+   * @param {bigint} step
+   * @param {bigint} until
+   */
+  #read(hello, step, until) {
+    /** @type {Map<bigint, Move>} */
+    const moves = new Map();
+    const since = max(hello.first, step - 1n);
+    // At the last step it reads on, to learn how the stream ends.
+    const limit = step === hello.total ? null : until - since;
+    this.#cancel = this.#reader({ since, limit, rate: 0, id: hello.id }, (event) => {
+      if (event.type === "move") moves.set(event.step, event);
+      if (event.type === "error") this.leave();
+      if (event.type !== "end") return;
+      const following = moves.get(step + 1n) ?? event;
+      const moments = momentsBetween(hello, step, moves.get(step), following);
+      this.#known = new Map([[`${step} ${until}`, moments]]);
+      this.#cancel = null;
+      this.#work();
+    });
+  }
+}

@@ -1,0 +1,189 @@
+// The call tree as rows: which are unfolded, which are open, and which have finished.
+//
+// Only the rows that show are ever worked out, so the size of the tree does not matter.
+// Parts that must be read come later, one call at a time. Until then a call shows the
+// one part that the present move names.
+
+import {
+  depthInside,
+  group,
+  partAt,
+  readParts,
+  textbookPart,
+  textbookParts,
+} from "#web/calls/parts.js";
+import { min } from "#web/shared/steps.js";
+
+/** @import { Moment } from "#web/calls/frames.js" */
+/** @import { Lookup, Part } from "#web/calls/parts.js" */
+/** @import { Player } from "#web/player/player.js" */
+/** @import { End, Hello, Move, Peg, Pegs } from "#web/shared/types.js" */
+/**
+ * @typedef {object} Row
+ * @property {string} key
+ * @property {Part} part
+ * @property {number} level How many rows are around it.
+ * @property {"open" | "finished" | "later"} state
+ * @property {boolean} isUnfolded
+ */
+/**
+ * @typedef {object} Present What the viewer shows.
+ * @property {bigint} step
+ * @property {Move | End | null} event
+ * @property {Moment | null} moment
+ */
+
+const FEW_MOVES = 15n; // a tree of no more is unfolded from the start
+const READABLE_RATE = 20; // at more moves a second, nobody could read the rows
+const MOST_KNOWN = 4096;
+const RETRY_MS = 2000;
+
+export class CallTree {
+  #player;
+  #lookup;
+  #onChange;
+  /** @type {Map<string, boolean>} What the user has folded or unfolded. */
+  #isUnfolded = new Map();
+  /** @type {Map<string, { until: bigint, parts: Part[] }>} */
+  #known = new Map();
+  #isReading = false;
+
+  /**
+   * @param {Player} player
+   * @param {Lookup} lookup
+   * @param {() => void} onChange
+   */
+  constructor(player, lookup, onChange) {
+    this.#player = player;
+    this.#lookup = lookup;
+    this.#onChange = onChange;
+  }
+
+  /** No later move is read or shown. Wasteful moves are not the textbook's. */
+  get horizon() {
+    const { hello, reached, lastWanted } = this.#player;
+    if (hello?.program) return lastWanted;
+    const waste = hello?.first_wasteful;
+    return waste ? min(waste.step - 1n, reached) : reached;
+  }
+
+  /** @param {Row} row */
+  toggle({ key, isUnfolded }) {
+    this.#isUnfolded.set(key, !isUnfolded);
+    this.#onChange();
+  }
+
+  /** @param {Present} present */
+  rows(present) {
+    const { first } = this.#player;
+    if (this.horizon <= first) return [];
+    return [...this.#rowsInside(group(0, first, this.horizon), "", 0, present)];
+  }
+
+  /**
+   * @param {Part} whole
+   * @param {string} wholeKey
+   * @param {number} level
+   * @param {Present} present
+   * @returns {Generator<Row>}
+   */
+  *#rowsInside(whole, wholeKey, level, present) {
+    const { first, last } = this.#player;
+    const isSmall = last !== null && last - first <= FEW_MOVES;
+    const parts = this.#partsOf(whole, wholeKey, present);
+    for (const part of parts) {
+      if (part.until <= first || part.since >= this.horizon) continue;
+      const key = keyOf(part);
+      const state = stateOf(part, present);
+      const isAlone = parts.length === 1;
+      const isWanted =
+        this.#isUnfolded.get(key) ?? (state === "open" || isAlone || isSmall);
+      const isUnfolded = isWanted && part.hasParts === true;
+      yield { key, part, level, state, isUnfolded };
+      if (isUnfolded) yield* this.#rowsInside(part, key, level + 1, present);
+    }
+  }
+
+  /**
+   * @param {Part} whole
+   * @param {string} key The whole stream has an empty one.
+   * @param {Present} present
+   * @returns {Part[]}
+   */
+  #partsOf(whole, key, { step, event }) {
+    if (whole.call) return textbookParts(whole.call, whole);
+    const tower = key === "" && towerCall(this.#player.hello);
+    if (tower) return [textbookPart(tower, 0, 0n)];
+
+    const known = this.#known.get(key);
+    if (known?.until !== whole.until && !whole.isRough) this.#read(whole, key);
+    // In a stream that grows, what is known may be of an earlier step.
+    const parts = known?.parts ?? [];
+    const isMissing = holds(whole, step) && !parts.some((part) => holds(part, step));
+    if (!isMissing || event === null) return parts;
+    const part = { ...partAt(event, depthInside(whole)), isRough: true };
+    return [...parts.filter(({ since }) => since < part.since), part];
+  }
+
+  /**
+   * @param {Part} whole
+   * @param {string} key
+   */
+  async #read(whole, key) {
+    const { first, still, finished, currentRate, trouble } = this.#player;
+    const isRacing = !still && !finished && (currentRate ?? 0) > READABLE_RATE;
+    if (this.#isReading || isRacing || trouble) return;
+    this.#isReading = true;
+    try {
+      const parts = await readParts(whole, first, this.#lookup);
+      if (this.#known.size > MOST_KNOWN) this.#known.clear();
+      this.#known.set(key, { until: whole.until, parts });
+    } catch {
+      // The player tells the user of a lost server.
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    this.#isReading = false;
+    this.#onChange();
+  }
+}
+
+/** @param {Part} part */
+function keyOf({ kind, depth, since, until }) {
+  // A group and the first group inside it begin at the same step.
+  if (kind === "group") return `group ${depth} ${since} ${until}`;
+  return `${kind} ${depth} ${since}`;
+}
+
+/** @type {(part: Part, step: bigint) => boolean} */
+const holds = ({ since, until }, step) => since < step && step <= until;
+
+/**
+ * @param {Part} part
+ * @param {Present} present
+ * @returns {Row["state"]}
+ */
+function stateOf(part, { step, moment }) {
+  let isOpen = holds(part, step);
+  if (moment?.kind === "call") isOpen = holds(part, step + 1n);
+  if (moment && part.kind !== "group") isOpen &&= part.depth < moment.frames.length;
+  if (isOpen) return "open";
+  return part.until <= step ? "finished" : "later";
+}
+
+/**
+ * The one call that solves a puzzle of a whole tower, or null for any other puzzle.
+ * @param {Hello | null} hello
+ */
+function towerCall(hello) {
+  if (hello === null || hello.program) return null;
+  const { disks, start, goal } = hello;
+  /** @type {Peg[]} */
+  const names = ["A", "B", "C"];
+  /** @param {Pegs} pegs */
+  const findTower = (pegs) => names.find((peg) => pegs[peg].length === disks);
+  const from = findTower(start);
+  const to = findTower(goal);
+  const via = names.find((peg) => peg !== from && peg !== to);
+  if (!from || !to || !via || from === to) return null;
+  return { disks, from, to, via };
+}

@@ -1,0 +1,91 @@
+// The fields that name a puzzle. The server is the judge of what is possible, so the
+// rules are written only once.
+
+import { streamReader } from "#web/net/sockets.js";
+import { byId, find, setText } from "#web/shared/dom.js";
+
+/** @import { Trouble } from "#web/shared/types.js" */
+/** @typedef {Record<"disks" | "start" | "goal", string | null>} Puzzle */
+
+const FIELDS = ["disks", "start", "goal"];
+
+/**
+ * @param {HTMLFormElement} form It gets the fields, after its heading.
+ * @param {(puzzle: Puzzle, button: HTMLElement | null) => void} onPuzzle
+ *   Called only with one that is possible, and with the button that was pressed.
+ */
+export function openPuzzleForm(form, onPuzzle) {
+  const template = find("#puzzle-fields", HTMLTemplateElement);
+  find("h2", HTMLElement, form).after(template.content.cloneNode(true));
+
+  /** @param {string} name */
+  const field = (name) => find(`[name=${name}]`, HTMLInputElement, form);
+  /** @param {string} name */
+  const typed = (name) => field(name).value.trim() || null;
+
+  // Disks follows the stacks that are typed, until it is set by hand.
+  let isCountChosen = false;
+  form.addEventListener("input", ({ target }) => {
+    showTrouble(null, "");
+    if (target === field("disks")) isCountChosen = true;
+    const disks = typed("start")?.match(/\d+/g) ?? typed("goal")?.match(/\d+/g);
+    if (disks && !isCountChosen) field("disks").value = String(disks.length);
+  });
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    const puzzle = {
+      disks: typed("disks"),
+      start: typed("start"),
+      goal: typed("goal"),
+    };
+    const trouble = await checkPuzzle(puzzle);
+    if (trouble) showTrouble(blamedField(trouble), asSentence(trouble.message));
+    else onPuzzle(puzzle, event.submitter);
+  };
+
+  /**
+   * @param {string | null} blamed The field at fault, if one is.
+   * @param {string} text
+   */
+  function showTrouble(blamed, text) {
+    for (const name of FIELDS) {
+      field(name).setAttribute("aria-invalid", String(name === blamed));
+    }
+    const message = byId("puzzle-trouble");
+    if (blamed) {
+      field(blamed).closest("label")?.after(message);
+      field(blamed).focus();
+    } else {
+      byId("puzzle-hint").after(message);
+    }
+    setText(message, text);
+  }
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @returns {Promise<Trouble | null>}
+ */
+function checkPuzzle(puzzle) {
+  return new Promise((resolve) => {
+    streamReader("solve", puzzle)({ limit: 0n }, (event) => {
+      if (event.type === "error") resolve(event);
+      if (event.type === "end") resolve(null);
+    });
+  });
+}
+
+/**
+ * The server names the field at fault before any other.
+ * @param {Trouble} trouble
+ */
+function blamedField({ code, message }) {
+  if (code !== "bad-request") return null;
+  return message.split(" ").find((word) => FIELDS.includes(word)) ?? null;
+}
+
+/** @param {string} message */
+function asSentence(message) {
+  return message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, ".");
+}

@@ -1,0 +1,122 @@
+// The server's addresses, requests over HTTP, and what to do when a request fails.
+//
+// Addresses are relative to the page, so it also works under a proxy's path prefix.
+
+import { parseEvent } from "#web/shared/steps.js";
+
+/** @import { Trouble } from "#web/shared/types.js" */
+/** @typedef {Record<string, unknown>} Query */
+
+export const ANSWER_MS = 4000;
+
+/** @type {Trouble} */
+export const LOST = {
+  type: "error",
+  code: "unavailable",
+  message: "The server cannot be reached.",
+};
+
+export const viewToken = new URLSearchParams(location.search).get("token");
+
+/** The server's `error` event, or a lost connection, as an exception. */
+export class Refusal extends Error {
+  /** @param {{ code: string, message: string }} trouble */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * An address beside this page. It carries the view token, unless `token` is null.
+ * @param {string} path
+ * @param {Query} query
+ */
+export function address(path, query = {}) {
+  const url = new URL(path, location.href);
+  const { token = viewToken, ...others } = query;
+  for (const [key, value] of Object.entries({ ...others, token })) {
+    if (value != null) url.searchParams.set(key, String(value));
+  }
+  url.search = url.search.replaceAll("%2F", "/");
+  return url;
+}
+
+/** Any answer will do: a server that reports a problem is not frozen. */
+export async function isAlive() {
+  try {
+    const signal = AbortSignal.timeout(ANSWER_MS);
+    await fetch(address("healthz"), { method: "HEAD", signal });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Throws a Refusal whose message is fit to be shown.
+ * @param {string} path
+ * @param {Query} query
+ */
+export async function getJson(path, query = {}) {
+  try {
+    const signal = AbortSignal.timeout(ANSWER_MS);
+    const response = await fetch(address(path, query), { signal });
+    if (response.ok) return parseEvent(await response.text());
+    if (response.status === 401) throw new Refusal(unauthorized());
+    const message = `The server cannot answer this (${response.statusText}).`;
+    throw new Refusal({ code: "unavailable", message });
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(LOST);
+  }
+}
+
+/**
+ * The server's own words are meant for programmers.
+ * @returns {Trouble}
+ */
+export function unauthorized() {
+  let message = "This server is private. Ask for the full link to it.";
+  if (viewToken) message = "This link is wrong or out of date. Ask for a new one.";
+  return { type: "error", code: "unauthorized", message };
+}
+
+const RETRY_MS = 1000;
+
+/**
+ * Asks again for as long as the server is lost or full. Any other Refusal is thrown.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @param {(refusal: Refusal) => void} [onDelay]
+ * @returns {Promise<T>}
+ */
+export async function insist(ask, onDelay) {
+  while (true) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
+      onDelay?.(error);
+    }
+    await waitForServer();
+  }
+}
+
+/**
+ * Why there is no answer, for a pupil. The server's own words are for programmers.
+ * @param {Refusal} refusal
+ */
+export function describeRefusal({ code, message }) {
+  if (code === "unauthorized" || message === LOST.message) return message;
+  return "The server cannot answer now. Try again in a moment.";
+}
+
+/** It asks over HTTP, since browsers punish each socket that fails. */
+export async function waitForServer() {
+  do {
+    // The jitter keeps a class from coming back all at once.
+    const milliseconds = RETRY_MS * (0.5 + Math.random());
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  } while (!(await isAlive()));
+}

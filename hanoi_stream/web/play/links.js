@@ -1,0 +1,40 @@
+// The addresses that lead into a game by hand, out of it, and back.
+
+import { address } from "#web/net/http.js";
+import { puzzleFields } from "#web/shared/rules.js";
+
+/** @import { HandGame } from "#web/play/game.js" */
+/** @import { Pegs } from "#web/shared/types.js" */
+
+/**
+ * A new game.
+ * @param {Pegs} start
+ * @param {Pegs} goal
+ */
+export function playAddress(start, goal) {
+  return address("./", { play: "new", ...puzzleFields(start, goal) });
+}
+
+/**
+ * In a tab that does not have this game, it starts a new one of the same puzzle.
+ * @param {HandGame} game
+ */
+export function gameAddress({ id, start, goal }) {
+  return address("./", { play: id, ...puzzleFields(start, goal) });
+}
+
+/**
+ * The shortest solve from where the game stands.
+ * @param {HandGame} game
+ */
+export function solveAddress({ id, pegs, goal }) {
+  return address("./", { stream: "solve", ...puzzleFields(pegs, goal), game: id });
+}
+
+/**
+ * @param {HandGame} game
+ * @param {number} [step] With one, it opens paused there.
+ */
+export function replayAddress({ id }, step) {
+  return address("./", { stream: "replay", game: id, step });
+}

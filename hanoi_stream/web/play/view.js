@@ -1,0 +1,156 @@
+// What the page shows of a game by hand: the board, the words and the buttons.
+
+import { Board } from "#web/board/board.js";
+import { byId, element, setText } from "#web/shared/dom.js";
+import { towerPeg } from "#web/shared/rules.js";
+import { counted, describeMove, numeral } from "#web/shared/words.js";
+
+/** @import { Arrow } from "#web/board/shapes.js" */
+/** @import { HandGame } from "#web/play/game.js" */
+/** @import { Grip } from "#web/play/grip.js" */
+/** @import { Action } from "#web/shared/types.js" */
+/** @typedef {Line & { arrow?: Arrow }} Remark The answer to the last action. */
+
+export class HandView {
+  #game;
+  #board = new Board(byId("hand-board"), { isPlayed: true });
+
+  /** @param {HandGame} game */
+  constructor(game) {
+    this.#game = game;
+    setText(byId("task"), task(game));
+    byId("hand-boards").hidden = false;
+    byId("hand-controls").hidden = false;
+    if (towerPeg(game.goal) === null) {
+      byId("goal").hidden = false;
+      new Board(byId("goal")).show({ pegs: game.goal });
+    }
+  }
+
+  /**
+   * @param {Grip} grip
+   * @param {Remark} remark
+   * @param {number} seconds How long a disk that has moved travels.
+   */
+  drawGame(grip, remark, seconds) {
+    const { pegs, isOver } = this.#game;
+    const lines = isOver ? result(this.#game) : [];
+    showLines([...lines, remark]);
+    setText(byId("score"), score(this.#game));
+    this.#drawButtons();
+
+    const { arrow } = remark;
+    const peg = grip.peg ?? arrow?.from;
+    const marked = peg && pegs[peg].at(-1);
+    const isLifted = grip.peg !== null;
+    this.#board.show({ pegs, marked, arrow, isLifted, carriedTo: grip.point }, seconds);
+    grip.draw(pegs);
+  }
+
+  /** @param {{ canJoin: boolean, isStalled: boolean }} connection */
+  drawSeat({ canJoin, isStalled }) {
+    const { seat, disks } = this.#game;
+    const title = `${seat?.name ?? "Your game"}, ${counted(disks, "disk")}`;
+    setText(byId("title"), title);
+    document.title = title;
+
+    byId("give-name").hidden = !canJoin || seat !== null;
+    byId("state").hidden = seat === null;
+    byId("state").className = isStalled ? "failing" : "live";
+    setText(byId("state"), isStalled ? "Connecting" : "Others can watch");
+    setText(byId("stalled"), isStalled ? STALLED : "");
+  }
+
+  #drawButtons() {
+    const { isOver, step, waste } = this.#game;
+    const hasJustEnded = isOver && byId("ending").hidden;
+    byId("pegs").hidden = isOver;
+    byId("playing").hidden = isOver;
+    byId("ending").hidden = !isOver;
+    byId("replay").hidden = step === 0;
+    byId("see-waste").hidden = !waste;
+    if (waste) setText(byId("see-waste"), `See move ${numeral(waste.step)}`);
+    // The button that had the focus is gone.
+    if (hasJustEnded) byId("ending").focus();
+  }
+}
+
+/**
+ * Lines that stay are left alone, so that a screen reader reads only the new ones.
+ * @param {Line[]} lines
+ */
+export function showLines(lines) {
+  const box = byId("remarks");
+  const shown = lines.filter((line) => line.text !== "");
+  while (box.children.length > shown.length) box.lastElementChild?.remove();
+  while (box.children.length < shown.length) box.append(element("p"));
+  for (const [index, { tone, text }] of shown.entries()) {
+    box.children[index].className = tone;
+    setText(box.children[index], text);
+  }
+}
+
+// The words
+
+/** @typedef {{ tone: "" | "good" | "warn" | "bad", text: string }} Line */
+
+const HOW_TO_PLAY =
+  "Drag a disk, tap two pegs, or type their letters. No disk may go on a smaller one.";
+const STALLED = "Nobody sees your newest moves yet. Play on: they will be sent.";
+export const NEWS = {
+  adopted: "This game was changed elsewhere. You see it as it is now.",
+  removed: "Your game was removed from the server. Nobody sees it but you.",
+};
+
+/** @param {HandGame} game */
+function task({ goal, disks }) {
+  const peg = towerPeg(goal);
+  if (peg === null) return "Make the disks match the goal";
+  return `Move ${disks === 1 ? "the disk" : "all disks"} to peg ${peg}`;
+}
+
+/** @param {HandGame} game */
+function score({ step, fewest, isOver }) {
+  const made = counted(step, "move") + (isOver ? "" : " so far");
+  return `${made}; the fewest possible is ${numeral(fewest)}`;
+}
+
+/**
+ * The newest move, if there is one.
+ * @param {HandGame} game
+ */
+export function newestMove({ moves, pegs, step }) {
+  const move = moves.at(-1);
+  if (move === undefined) return HOW_TO_PLAY;
+  const words = describeMove({ ...move, disk: pegs[move.to].at(-1) ?? 0 });
+  return `Move ${numeral(step)}: ${words}${move.undo ? " (undo)" : ""}.`;
+}
+
+/**
+ * @param {Action} best
+ * @param {bigint} remaining
+ */
+export function hint(best, remaining) {
+  const distance = `The goal is ${counted(remaining, "move")} away.`;
+  return `Hint: move ${describeMove(best)}. ${distance}`;
+}
+
+/**
+ * How a game that is over went.
+ * @param {HandGame} game
+ * @returns {Line[]}
+ */
+function result(game) {
+  const { step, isSolved, waste } = game;
+  const moves = counted(step, "move");
+  /** @type {Line} */
+  let outcome = { tone: "", text: `The game ended after ${moves}, short of the goal.` };
+  if (isSolved) outcome = { tone: "good", text: `Solved in ${moves}.` };
+  if (isSolved && step === 0) outcome.text = "This puzzle starts at its goal.";
+
+  if (step === 0 || waste === undefined) return [outcome];
+  if (waste === null) return [outcome, { tone: "good", text: "No move was wasted." }];
+  let text = `Move ${numeral(waste.step)} was the first wasteful one`;
+  if (waste.better) text += `; better was ${describeMove(waste.better)}`;
+  return [outcome, { tone: "warn", text: `${text}.` }];
+}

@@ -1,0 +1,241 @@
+// Puts a player on the screen: it keeps the player's clock, and draws the header, the
+// caption, the boards and the notices.
+//
+// It knows no server, so an exported page uses it too.
+
+import { Board } from "#web/board/board.js";
+import { CallsPanel } from "#web/calls/panel.js";
+import { CallStepper } from "#web/calls/stepper.js";
+import { Controls } from "#web/player/controls.js";
+import { Player } from "#web/player/player.js";
+import { caption, describeMoment, notices, stateLabel } from "#web/player/wording.js";
+import { byId, element, find, setText } from "#web/shared/dom.js";
+import { counted } from "#web/shared/words.js";
+
+/** @import { Moment } from "#web/calls/frames.js" */
+/** @import { WholeCall } from "#web/calls/panel.js" */
+/** @import { Notice } from "#web/player/wording.js" */
+/** @import { Attempt, Pegs, PlayerOptions, Reader } from "#web/shared/types.js" */
+/** @import { Presenter } from "#web/watch/presenter.js" */
+/**
+ * @typedef {object} Extras What a server's page adds.
+ * @property {(player: Player, drawSoon: () => void) => Presenter | null} [lead]
+ * @property {() => void} [onDraw]
+ */
+
+const TICK_MS = 33;
+const LATEST_DRAW_MS = 500;
+
+/**
+ * It is first drawn at the next frame.
+ * @param {string} title
+ * @param {Reader} reader
+ * @param {PlayerOptions} place
+ * @param {Extras} extras
+ */
+export function openScreen(title, reader, place, { lead, onDraw } = {}) {
+  document.body.classList.add("viewing");
+  byId("viewer").hidden = false;
+  byId("state").hidden = false;
+
+  const drawSoon = oncePerFrame(draw);
+  const player = new Player(reader, place, drawSoon);
+  const presenter = lead?.(player, drawSoon) ?? null;
+  const stage = new Stage();
+  const findLeader = () => presenter?.activeLeader ?? null;
+  const stepper = new CallStepper(player, reader, drawSoon, findLeader);
+  const callsPanel = new CallsPanel(player, reader, stepper, drawSoon);
+  const controls = new Controls(player, presenter, stepper, callsPanel, drawSoon);
+
+  function draw() {
+    drawHeader(title, player);
+    onDraw?.();
+    presenter?.draw();
+    stepper.followPlayer();
+    callsPanel.draw();
+    controls.draw();
+    const lines = notices(player);
+    const trouble = presenter?.leader.trouble;
+    if (trouble) lines.push({ tone: "bad", text: trouble });
+    stage.draw(player, lines, stepper.moment, callsPanel.wholeCall);
+  }
+
+  // Animation frames stop in a hidden tab, and the player must keep up there too.
+  const tick = () => player.tick(performance.now() / 1000);
+  setInterval(tick, TICK_MS);
+  tick();
+  drawSoon();
+  return player;
+}
+
+/**
+ * @param {string} name
+ * @param {Player} player
+ */
+function drawHeader(name, player) {
+  let title = name;
+  if (player.hello) title += `, ${counted(player.hello.disks, "disk")}`;
+  setText(byId("title"), title);
+  if (document.title !== title) document.title = title;
+
+  const state = stateLabel(player);
+  setText(byId("state"), state);
+  byId("state").classList.toggle("live", state.startsWith("Live"));
+  byId("state").classList.toggle("failing", !!player.trouble || player.showsIllegal);
+}
+
+/**
+ * A frame that is scrolled out of sight gets no animation frames, and would be printed
+ * blank. So a timer stands in for one that does not come.
+ * @param {() => void} draw
+ */
+function oncePerFrame(draw) {
+  /** @type {{ frame: number, timer: ReturnType<typeof setTimeout> } | null} */
+  let due = null;
+
+  function drawNow() {
+    if (due === null) return;
+    cancelAnimationFrame(due.frame);
+    clearTimeout(due.timer);
+    due = null;
+    draw();
+  }
+
+  return () => {
+    due ??= {
+      frame: requestAnimationFrame(drawNow),
+      timer: setTimeout(drawNow, LATEST_DRAW_MS),
+    };
+  };
+}
+
+const LONGEST_FLIGHT = 0.7; // seconds
+const SHORTEST_FLIGHT = 0.08;
+const MANY_DISKS = 10; // with more, a small screen has room for only one board
+
+/** What a player shows: the caption, the boards and the notices. */
+class Stage {
+  #before = new Board(byId("before"));
+  #after = new Board(byId("after"));
+  #drawnNotices = "";
+
+  /**
+   * @param {Player} player
+   * @param {Notice[]} notices
+   * @param {Moment | null} moment A call or return, to show in place of the move.
+   * @param {WholeCall | null} wholeCall A chosen call, to show in place of both.
+   */
+  draw(player, notices, moment, wholeCall) {
+    // The words come first, since the boards get the room that they leave.
+    this.#drawNotices(notices);
+    if (wholeCall?.pegs) drawCaption(wholeCall.caption, "of-call");
+    else if (moment) drawCaption(describeMoment(moment), "of-call");
+    else drawCaption(caption(player), captionTone(player));
+
+    const { hello, pegs, attempt } = player;
+    byId("boards").hidden = pegs === null;
+    if (hello === null || pegs === null) return;
+    const needsBoth = attempt || wholeCall;
+    byId("boards").classList.toggle("crowded", hello.disks > MANY_DISKS && !needsBoth);
+    if (wholeCall?.pegs) {
+      labelBoards(wholeCall.beforeLabel, wholeCall.afterLabel);
+      this.#before.show({ pegs: wholeCall.pegs.before });
+      this.#after.show({ pegs: wholeCall.pegs.after });
+    } else if (moment) {
+      labelBoards("", "");
+      this.#after.show({ pegs });
+    } else if (attempt) {
+      this.#drawAttempt(pegs, attempt);
+    } else {
+      this.#drawMove(pegs, player);
+    }
+  }
+
+  /**
+   * @param {Pegs} pegs
+   * @param {Player} player
+   */
+  #drawMove(pegs, player) {
+    const move = player.showsIllegal ? null : player.move;
+    if (move && player.still) {
+      labelBoards("Before", "After");
+      this.#before.show({ pegs: move.before, marked: move.disk });
+    } else {
+      labelBoards("", "");
+    }
+    this.#after.show({ pegs, marked: move?.disk }, flightSeconds(player));
+  }
+
+  /**
+   * @param {Pegs} pegs
+   * @param {Attempt} attempt
+   */
+  #drawAttempt(pegs, { disk, from, to, better }) {
+    const marked = disk ?? pegs[from].at(-1);
+    const tried = { pegs, marked, arrow: { from, to, isLegal: false } };
+    if (better === null) {
+      labelBoards("", "Tried");
+      this.#after.show(tried);
+      return;
+    }
+    labelBoards("Tried", "Better");
+    this.#before.show(tried);
+    const arrow = { from: better.from, to: better.to, isLegal: true };
+    this.#after.show({ pegs, marked: better.disk, arrow });
+  }
+
+  /** @param {Notice[]} notices */
+  #drawNotices(notices) {
+    // A screen reader would read them out again.
+    if (JSON.stringify(notices) === this.#drawnNotices) return;
+    this.#drawnNotices = JSON.stringify(notices);
+    const lines = notices.map(({ tone, text }) =>
+      element("p", { className: tone }, text),
+    );
+    byId("notices").replaceChildren(...lines);
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} tone
+ */
+function drawCaption(text, tone) {
+  setText(byId("caption"), text);
+  byId("caption").className = tone;
+}
+
+/**
+ * @param {string} left Without a label, the left board is not shown.
+ * @param {string} right
+ */
+function labelBoards(left, right) {
+  byId("before").hidden = !left;
+  setText(find("#before figcaption", HTMLElement), left);
+  setText(find("#after figcaption", HTMLElement), right);
+}
+
+/** @param {Player} player */
+function captionTone({ showsIllegal, move }) {
+  if (showsIllegal) return "bad";
+  if (move && "better" in move) return "warn";
+  if (move?.undo) return "undo";
+  return "";
+}
+
+/**
+ * A disk lands before the next one leaves. If that is too quick to see, it jumps.
+ * @param {Player} player
+ */
+function flightSeconds(player) {
+  const seconds = Math.min(LONGEST_FLIGHT, 0.8 * secondsToNextMove(player));
+  return seconds < SHORTEST_FLIGHT ? 0 : seconds;
+}
+
+/** @param {Player} player */
+function secondsToNextMove({ still, currentRate, keepsUpWithGame, move }) {
+  // The best guess is that a game goes on as quickly as it went.
+  if (keepsUpWithGame && move) return move.delay;
+  if (still || !currentRate) return Infinity;
+  return 1 / currentRate;
+}

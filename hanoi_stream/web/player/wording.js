@@ -1,0 +1,161 @@
+// A player's state in words. Its twin is viewer/wording.py.
+
+import { isSamePosition } from "#web/shared/rules.js";
+import { counted, describeMove, numeral, printable } from "#web/shared/words.js";
+
+/** @import { Moment } from "#web/calls/frames.js" */
+/** @import { Player } from "#web/player/player.js" */
+/** @import { Action, Trouble } from "#web/shared/types.js" */
+/** @typedef {{ tone: "good" | "warn" | "bad", text: string }} Notice */
+
+/** @type {Record<string, Notice>} */
+const ENDINGS = {
+  solved: { tone: "good", text: "Solved." },
+  limit: { tone: "warn", text: "The stream ends here, before the last move." },
+  stopped: { tone: "warn", text: "The moves stop here, short of the goal." },
+  unfinished: { tone: "warn", text: "The recording was cut off here." },
+};
+
+/** @type {Record<string, Notice>} */
+const GAME_ENDINGS = {
+  ...ENDINGS,
+  stopped: { tone: "warn", text: "The game ended here, short of the goal." },
+};
+/** @type {Notice} */
+const AT_THE_GOAL = { tone: "good", text: "At the goal. The game has not ended yet." };
+
+/** @param {number} rate */
+function formatRate(rate) {
+  return `${counted(rate, "move")}/s`;
+}
+
+/** @param {Player} player */
+export function stateLabel(player) {
+  const { hello, mode, trouble } = player;
+  if (trouble?.code === "unavailable") return "Connecting";
+  if (trouble?.code === "not-found") return "Not found";
+  if (trouble) return "Failed";
+  if (hello === null || player.pegs === null) return "Connecting";
+  if (player.showsIllegal) return "Illegal move";
+  if (player.finished && mode !== "paused") return "Finished";
+  if (mode === "live") return player.still ? "Live, paused" : "Live";
+  const label = mode === "paused" ? "Paused" : "Playing";
+  return hello.live ? `${label}, not live` : label;
+}
+
+/** @param {Player} player */
+export function caption(player) {
+  const { move, step, attempt } = player;
+  if (player.pegs === null) return "";
+  if (attempt) return `Move ${numeral(step + 1n)} is illegal: ${describeMove(attempt)}`;
+  if (player.showsIllegal) return `Move ${numeral(step + 1n)} is illegal`;
+  if (move === null && step === 0n) return "The start";
+  if (move === null) return `Step ${numeral(step)}, where this stream begins`;
+  const words = `Move ${numeral(step)}: ${describeMove(move)}`;
+  const marks = [];
+  if (move.undo) marks.push("undo");
+  if ("better" in move) marks.push("wasteful");
+  return marks.length ? `${words} (${marks.join(", ")})` : words;
+}
+
+/** @param {Moment} moment */
+export function describeMoment({ kind, frame }) {
+  const verb = kind === "call" ? "Call" : "Return from";
+  return `${verb} ${printable(frame.text)}`;
+}
+
+/** @param {Player} player */
+export function stepLabel({ hello, pegs, step, reached }) {
+  if (hello === null || pegs === null) return "";
+  if (hello.total === null) {
+    return `Step ${numeral(step)} of ${numeral(reached)} so far`;
+  }
+  return `Step ${numeral(step)} of ${numeral(hello.total)}`;
+}
+
+/** @param {Player} player */
+export function paceLabel(player) {
+  const { currentRate, maxWait } = player;
+  if (player.pegs === null || player.keepsUpWithGame) return "";
+  if (player.isLiveGame && player.rate !== null) {
+    return `replay at ${formatRate(player.rate)}`;
+  }
+  const parts = currentRate === null ? [] : [formatRate(currentRate)];
+  if (player.rate === null) {
+    parts.push(`${numeral(player.speed)}x recorded`);
+    if (maxWait) parts.push(`pauses cut to ${numeral(maxWait)} s`);
+  }
+  return parts.join(", ");
+}
+
+/**
+ * @param {Player} player
+ * @returns {Notice[]}
+ */
+export function notices(player) {
+  const { hello, ending, trouble } = player;
+  /** @type {Notice[]} */
+  const lines = [];
+  /** @param {string} text */
+  const warn = (text) => lines.push({ tone: "warn", text });
+
+  if (player.wasReplaced) warn("The stream was replaced; this is the new one.");
+  if (hello?.total === null && !hello.game) warn("This stream is still being written.");
+  if (player.mode === "live" && player.focus !== null) {
+    warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
+  }
+  if (hello?.blame) lines.push({ tone: "bad", text: printable(hello.blame.message) });
+  if (hello?.first_wasteful) {
+    const { step, better } = hello.first_wasteful;
+    warn(`Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`);
+  }
+  if (hello?.first_illegal) {
+    const { step, reason } = hello.first_illegal;
+    let text = `Move ${numeral(step)} is illegal: ${reason}`;
+    if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
+    lines.push({ tone: "bad", text: `${text}.` });
+  }
+  if (hello?.crash) lines.push({ tone: "bad", text: printable(hello.crash) });
+  const outcome = outcomeOf(player);
+  if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
+  else if (outcome) lines.push(outcome);
+  return lines;
+}
+
+/**
+ * What has come of the moves, if the last one so far is shown.
+ * @param {Player} player
+ * @returns {Notice | null}
+ */
+function outcomeOf({ hello, ending, finished, pegs, step, reached }) {
+  if (hello === null || pegs === null) return null;
+  if (ending && finished) {
+    const endings = hello.game ? GAME_ENDINGS : ENDINGS;
+    return endings[ending.reason] ?? null;
+  }
+  const goesOn = hello.game && hello.total === null;
+  if (goesOn && step === reached && isSamePosition(pegs, hello.goal))
+    return AT_THE_GOAL;
+  return null;
+}
+
+/** @param {Action | null} better */
+function advice(better) {
+  return better ? `better was ${describeMove(better)}` : "the goal had been reached";
+}
+
+/**
+ * @param {Player} player
+ * @param {Trouble} trouble
+ */
+function describeTrouble({ hello, isLiveGame }, { code, message }) {
+  if (code === "unavailable") {
+    const isFull = message.startsWith("the server is full");
+    return `${isFull ? "The server is full" : "Connection lost"}; trying again.`;
+  }
+  if (code !== "not-found") return message;
+  if (hello === null) return "There is no such session or recording yet.";
+  if (isLiveGame) return "This game was deleted. A new one of its name will show here.";
+  if (hello.live) return "This session was deleted. A new one will show here.";
+  return "This recording is not there any more.";
+}

@@ -1,0 +1,75 @@
+// Positions, and the rules that connect them. Its twin is puzzle/rules.py.
+
+/** @import { Peg, Pegs } from "#web/shared/types.js" */
+/** @typedef {{ from: Peg, to: Peg }} Route A move, whichever disk is on top. */
+
+/** @type {Peg[]} */
+export const PEGS = ["A", "B", "C"];
+
+/**
+ * Why a move is illegal, or null if it is legal.
+ * @param {Pegs} pegs
+ * @param {Route} route
+ */
+export function brokenRule(pegs, { from, to }) {
+  if (from === to) return `a disk cannot move from peg ${from} to the same peg`;
+  const top = pegs[from].at(-1);
+  if (top === undefined) return emptyPegRule(from);
+  const below = pegs[to].at(-1);
+  if (below !== undefined && below < top) {
+    return `disk ${top} cannot go on the smaller disk ${below} on peg ${to}`;
+  }
+  return null;
+}
+
+/** @param {Peg} peg */
+export function emptyPegRule(peg) {
+  return `peg ${peg} is empty`;
+}
+
+/**
+ * The position after a legal move. The one before is left as it is.
+ * @param {Pegs} pegs
+ * @param {Route} route
+ * @returns {Pegs}
+ */
+export function afterMove(pegs, { from, to }) {
+  const after = { ...pegs };
+  after[from] = pegs[from].slice(0, -1);
+  after[to] = pegs[to].concat(pegs[from].slice(-1));
+  return after;
+}
+
+/**
+ * The peg that holds all disks, if one does.
+ * @param {Pegs} pegs
+ */
+export function towerPeg(pegs) {
+  const used = PEGS.filter((peg) => pegs[peg].length > 0);
+  return used.length === 1 ? used[0] : null;
+}
+
+/**
+ * A position as it is typed: 3//2,1.
+ * @param {Pegs} pegs
+ */
+function formatPosition(pegs) {
+  return PEGS.map((peg) => pegs[peg].join(",")).join("/");
+}
+
+/**
+ * @param {Pegs} one
+ * @param {Pegs} other
+ */
+export function isSamePosition(one, other) {
+  return formatPosition(one) === formatPosition(other);
+}
+
+/**
+ * A puzzle, as an address or a request names it.
+ * @param {Pegs} start
+ * @param {Pegs} goal
+ */
+export function puzzleFields(start, goal) {
+  return { start: formatPosition(start), goal: formatPosition(goal) };
+}

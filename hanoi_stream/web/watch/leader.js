@@ -1,0 +1,208 @@
+// Leads everybody in a live session. It has the player's commands, so that one set of
+// controls serves both.
+//
+// Commands are carried out one at a time, in order. One that fails, or is not done a
+// few seconds after it was given, is dropped with all that wait behind it. Nothing then
+// takes effect after the presenter has given up on it.
+
+import { ANSWER_MS, isAlive, Refusal } from "#web/net/http.js";
+import { askOnce } from "#web/net/sockets.js";
+
+/** @import { Query } from "#web/net/http.js" */
+/** @import { Player } from "#web/player/player.js" */
+/** @import { Clock } from "#web/shared/types.js" */
+/**
+ * @typedef {object} Ok The session's state after a request.
+ * @property {bigint} step
+ * @property {bigint | null} focus
+ * @property {number} rate
+ * @property {boolean} paused
+ */
+/** @typedef {(type: string, fields?: Query) => Promise<Ok>} Send */
+/** @typedef {(send: Send) => Promise<unknown>} Command */
+
+export const SLOWEST = 0.001;
+export const FASTEST = 1_000_000;
+const MOST_MOVES_AT_ONCE = 1000n;
+const TROUBLE_MS = 5000;
+
+/** @type {Record<string, string>} */
+const TROUBLES = {
+  unavailable: "The server did not answer, so your last command was dropped.",
+  unauthorized: "This presenter's link is wrong or out of date. Open the newest one.",
+  "not-found": "There is no session to lead. Start a new puzzle.",
+};
+
+export class Leader {
+  /** Why the last command failed, or "". */
+  trouble = "";
+
+  #session;
+  #token;
+  #player;
+  #onChange;
+  /** @type {{ action: Command, deadline: number, isSeek: boolean }[]} */
+  #commands = [];
+  /** @type {{ ok: Ok, clockThen: Clock | null } | null} */
+  #answer = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #troubleTimer;
+
+  /**
+   * @param {string} session
+   * @param {string} token
+   * @param {Player} player The presenter's own, which follows like any other.
+   * @param {() => void} onChange
+   */
+  constructor(session, token, player, onChange) {
+    this.#session = session;
+    this.#token = token;
+    this.#player = player;
+    this.#onChange = onChange;
+  }
+
+  get isBusy() {
+    return this.#commands.length > 0;
+  }
+
+  /** Whether `toggle` would pause. */
+  get isRunning() {
+    return !this.#isFinished && this.#clock?.paused === false;
+  }
+
+  get rate() {
+    return this.#clock?.rate ?? this.#player.rate;
+  }
+
+  /** The farthest step that `goTo` can reach. */
+  get farthest() {
+    const { reached, last } = this.#player;
+    const farthest = reached + MOST_MOVES_AT_ONCE;
+    return last !== null && last < farthest ? last : farthest;
+  }
+
+  toggle() {
+    this.#give(async (send) => {
+      if (this.isRunning) return send("pause");
+      if (this.#isFinished) await send("seek", { step: String(this.#player.first) });
+      return send("resume");
+    });
+  }
+
+  /** @param {bigint} moves 1n or -1n. */
+  stepBy(moves) {
+    this.#give((send) => send(moves > 0n ? "step" : "back"));
+  }
+
+  /** @param {bigint} step */
+  goTo(step) {
+    // A dragged scrubber asks for many steps, and only the newest matters.
+    const waiting = this.#commands.slice(1);
+    if (waiting.at(-1)?.isSeek) this.#commands.pop();
+    this.#give((send) => send("seek", { step: String(step) }), true);
+  }
+
+  /** Goes to the present, which only the server knows exactly. */
+  goToEnd() {
+    this.#give(async (send) => {
+      const { step, focus } = await send("pause");
+      if (focus !== null) await send("seek", { step: String(step) });
+    });
+  }
+
+  /** @param {number} factor */
+  speedBy(factor) {
+    this.#give(async (send) => {
+      if (this.rate === null) return;
+      const rate = Math.max(SLOWEST, Math.min(this.rate * factor, FASTEST));
+      await send("rate", { rate });
+    });
+  }
+
+  /** @param {number} rate */
+  setRate(rate) {
+    this.#give((send) => send("rate", { rate }));
+  }
+
+  /**
+   * Replaces the session with a paused one, at the same rate.
+   * @param {Query} puzzle
+   */
+  startPuzzle(puzzle) {
+    this.#give(async (send) => {
+      const { rate } = this;
+      await send("delete").catch((refusal) => {
+        if (refusal.code !== "not-found") throw refusal;
+      });
+      await send("create", { ...puzzle, rate, paused: true });
+    });
+  }
+
+  /** An `ok` is the newest word on the session, until the player hears a clock. */
+  get #freshOk() {
+    if (this.#answer?.clockThen !== this.#player.clock) return null;
+    return this.#answer.ok;
+  }
+
+  get #clock() {
+    return this.#freshOk ?? this.#player.clock;
+  }
+
+  get #isFinished() {
+    const { focus } = this.#freshOk ?? this.#player;
+    return focus === null && this.#player.reached === this.#player.last;
+  }
+
+  /** @param {Command} action */
+  #give(action, isSeek = false) {
+    this.#commands.push({ action, deadline: performance.now() + ANSWER_MS, isSeek });
+    if (this.#commands.length === 1) this.#carryOut();
+  }
+
+  async #carryOut() {
+    try {
+      while (this.isBusy) {
+        const { action, deadline } = this.#commands[0];
+        await action((type, fields) => this.#send({ type, ...fields }, deadline));
+        this.#commands.shift();
+      }
+    } catch (error) {
+      this.#commands = [];
+      if (!(error instanceof Refusal)) throw error;
+      this.#setTrouble(TROUBLES[error.code] ?? error.message);
+    }
+    this.#onChange();
+  }
+
+  /**
+   * @param {Query} request
+   * @param {number} deadline
+   */
+  async #send(request, deadline) {
+    const signed = { ...request, session: this.#session, token: this.#token };
+    const ok = await askOnce(signed, deadline - performance.now());
+    this.#setTrouble("");
+    if (request.type === "delete") return ok;
+    this.#answer = { ok, clockThen: this.#player.clock };
+    // A finished session sends no clock, so the player would not hear of a new rate.
+    if (this.#player.mode === "live") this.#player.rate = ok.rate;
+    this.#player.refresh();
+    return ok;
+  }
+
+  /**
+   * A trouble stays long enough to be read, and then until the server answers again.
+   * @param {string} text
+   */
+  #setTrouble(text) {
+    clearTimeout(this.#troubleTimer);
+    this.trouble = text;
+    this.#onChange();
+    if (!text) return;
+    const timer = setTimeout(async () => {
+      const alive = await isAlive();
+      if (timer === this.#troubleTimer) this.#setTrouble(alive ? "" : this.trouble);
+    }, TROUBLE_MS);
+    this.#troubleTimer = timer;
+  }
+}

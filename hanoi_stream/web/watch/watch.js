@@ -1,0 +1,172 @@
+// Opens the stream that the address names, and joins the player's screen to the server
+// and the address bar.
+
+import { address } from "#web/net/http.js";
+import { streamReader } from "#web/net/sockets.js";
+import { HandGame, replayReader } from "#web/play/game.js";
+import { gameAddress, playAddress } from "#web/play/links.js";
+import { openScreen } from "#web/player/screen.js";
+import { byId, element, find, toast } from "#web/shared/dom.js";
+import { isSamePosition } from "#web/shared/rules.js";
+import { parseStep } from "#web/shared/steps.js";
+import { Presenter } from "#web/watch/presenter.js";
+
+/** @import { Query } from "#web/net/http.js" */
+/** @import { Player } from "#web/player/player.js" */
+/** @import { PlayerOptions } from "#web/shared/types.js" */
+
+const SOLVE_RATE = 2; // a solve has no timing of its own
+
+/** @type {Record<string, string>} Other streams go by their names. */
+const TITLES = { solve: "Your own solve", replay: "Replay" };
+
+/**
+ * @param {string} stream Like "solve", "replay", "live/main" or "recordings/lesson".
+ * @param {URLSearchParams} query
+ * @param {string | null} controlToken
+ */
+export function openViewer(stream, query, controlToken) {
+  // The game by hand from which the viewer has come, if this tab has it.
+  const game = HandGame.load(query.get("game"));
+  if (stream === "replay" && game === null) {
+    location.replace(address("./"));
+    return;
+  }
+
+  const name = stream.slice(stream.indexOf("/") + 1);
+  const puzzle = {
+    disks: query.get("disks"),
+    start: query.get("start"),
+    goal: query.get("goal"),
+  };
+  const place = savedPlace(query);
+  if (stream === "solve") place.rate ??= SOLVE_RATE;
+  const isReplay = game !== null && stream === "replay";
+  const reader = isReplay ? replayReader(game) : streamReader(stream, puzzle);
+  const player = openScreen(TITLES[stream] ?? name, reader, place, { lead, onDraw });
+  const bookmark = new Bookmark(player, { stream, ...puzzle, game: game?.id });
+  // A replay is only in this tab, so a link to it would be of no use.
+  byId("link").hidden = isReplay;
+  if (game) offer("your-game", gameAddress(game));
+
+  /**
+   * @param {Player} player
+   * @param {() => void} drawSoon
+   */
+  function lead(player, drawSoon) {
+    if (!(controlToken && stream.startsWith("live/"))) return null;
+    const presenter = new Presenter(name, controlToken, player, drawSoon);
+    presenter.isAlone = place.step != null;
+    return presenter;
+  }
+
+  function onDraw() {
+    offerToTry(player);
+    bookmark.draw();
+  }
+}
+
+/**
+ * A live session's position can be played on by hand, unless it is the goal.
+ * @param {Player} player
+ */
+function offerToTry({ hello, pegs }) {
+  const canTry = hello?.live && pegs && !isSamePosition(pegs, hello.goal);
+  offer("try", canTry ? playAddress(pegs, hello.goal) : null);
+}
+
+/**
+ * @param {string} id A link in the header.
+ * @param {URL | null} url Without one, it is hidden.
+ */
+function offer(id, url) {
+  const link = find(`#${id}`, HTMLAnchorElement);
+  link.hidden = url === null;
+  if (url) link.href = url.href;
+}
+
+const SAVE_MS = 350; // Safari allows 100 changes of the history in 30 seconds
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {PlayerOptions}
+ */
+function savedPlace(query) {
+  return history.state ?? { step: parseStep(query.get("step") ?? "") };
+}
+
+/**
+ * The viewer's place in a stream: in the address, across a reload, and as a link.
+ *
+ * The address names a step only while the page is paused, since a link with a step
+ * opens paused. The browser's history entry keeps the rest, which only a reload needs.
+ */
+class Bookmark {
+  #player;
+  #stream;
+  #link = find("#link", HTMLAnchorElement);
+  #saved = "";
+
+  /**
+   * @param {Player} player
+   * @param {Query} stream What the address needs to name the stream.
+   */
+  constructor(player, stream) {
+    this.#player = player;
+    this.#stream = stream;
+    this.#link.href = location.href;
+    this.#link.onclick = (event) => this.#copyLink(event);
+    setInterval(() => this.#save(), SAVE_MS);
+  }
+
+  draw() {
+    if (this.#player.pegs !== null) this.#link.href = this.#addressOf(this.#step);
+  }
+
+  /** Null for somebody who follows a session, wherever that has got to. */
+  get #step() {
+    return this.#player.mode === "live" ? null : this.#player.wanted;
+  }
+
+  /** @param {bigint | null} step */
+  #addressOf(step) {
+    return address("./", { ...this.#stream, step }).href;
+  }
+
+  #save() {
+    const { pegs, mode, rate, speed, maxWait } = this.#player;
+    // Until something is shown, the address that was opened is the better one.
+    if (pegs === null) return;
+    const playing = mode === "playing";
+    const step = this.#step;
+    const place = mode === "live" ? {} : { step, playing, rate, speed, maxWait };
+    const summary = Object.values(place).join() + mode;
+    if (summary === this.#saved) return;
+    this.#saved = summary;
+    history.replaceState(place, "", this.#addressOf(playing ? null : step));
+  }
+
+  /** @param {MouseEvent} event */
+  async #copyLink(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const isCopied = await copy(this.#link.href);
+    toast(isCopied ? "Link copied." : "Your browser does not let this page copy.");
+  }
+}
+
+/** @param {string} text */
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // A classroom's server is plain http, where only the older way exists.
+    const box = element("textarea", { className: "unseen", readOnly: true }, text);
+    document.body.append(box);
+    box.select();
+    const isCopied = document.execCommand("copy");
+    box.remove();
+    return isCopied;
+  }
+}
