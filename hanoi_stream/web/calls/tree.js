@@ -12,6 +12,7 @@ import {
   textbookPart,
   textbookParts,
 } from "#web/calls/parts.js";
+import { Backoff } from "#web/shared/backoff.js";
 import { min } from "#web/shared/steps.js";
 
 /** @import { Moment } from "#web/calls/frames.js" */
@@ -36,7 +37,6 @@ import { min } from "#web/shared/steps.js";
 const FEW_MOVES = 15n; // a tree of no more is unfolded from the start
 const READABLE_RATE = 20; // at more moves a second, nobody could read the rows
 const MOST_KNOWN = 4096;
-const RETRY_MS = 2000;
 
 export class CallTree {
   #player;
@@ -47,6 +47,7 @@ export class CallTree {
   /** @type {Map<string, { until: bigint, parts: Part[] }>} */
   #known = new Map();
   #isReading = false;
+  #backoff = new Backoff();
 
   /**
    * @param {Player} player
@@ -138,9 +139,10 @@ export class CallTree {
       const parts = await readParts(whole, first, this.#lookup);
       if (this.#known.size > MOST_KNOWN) this.#known.clear();
       this.#known.set(key, { until: whole.until, parts });
+      this.#backoff.reset();
     } catch {
       // The player tells the user of a lost server.
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await this.#backoff.wait();
     }
     this.#isReading = false;
     this.#onChange();

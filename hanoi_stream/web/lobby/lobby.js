@@ -2,7 +2,7 @@
 
 import { Board } from "#web/board/board.js";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
-import { address, getJson, Refusal } from "#web/net/http.js";
+import { address, getJson, poll } from "#web/net/http.js";
 import { byId, element, find, setText } from "#web/shared/dom.js";
 import { counted, numeral } from "#web/shared/words.js";
 
@@ -18,7 +18,7 @@ import { counted, numeral } from "#web/shared/words.js";
 /** @typedef {Entry & Extent & Ok} Session */
 /** @typedef {Entry & Extent & { status: string }} Recording */
 
-const REFRESH_MS = 2000;
+const REFRESH_SECONDS = 2;
 const MOST_GAMES = 4; // the wall shows them all
 
 export function openLobby() {
@@ -33,19 +33,15 @@ export function openLobby() {
   const recordings = new StreamList("recordings", "recordings", describeRecording);
 
   async function refresh() {
-    try {
-      const listing = await getJson("api/streams");
-      sessions.show(listing.live);
-      showGames(games, listing.games ?? []);
-      recordings.show(listing.recordings);
-      setText(byId("lobby-trouble"), "");
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      setText(byId("lobby-trouble"), error.message);
-    }
-    setTimeout(refresh, REFRESH_MS);
+    const listing = await getJson("api/streams");
+    sessions.show(listing.live);
+    showGames(games, listing.games ?? []);
+    recordings.show(listing.recordings);
+    setText(byId("lobby-trouble"), "");
   }
-  refresh();
+  poll(refresh, REFRESH_SECONDS, ({ message }) =>
+    setText(byId("lobby-trouble"), message),
+  );
 }
 
 /**

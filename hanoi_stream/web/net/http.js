@@ -2,6 +2,7 @@
 //
 // Addresses are relative to the page, so it also works under a proxy's path prefix.
 
+import { Backoff, sleep } from "#web/shared/backoff.js";
 import { parseEvent } from "#web/shared/steps.js";
 
 /** @import { Trouble } from "#web/shared/types.js" */
@@ -82,29 +83,8 @@ export function unauthorized() {
   return { type: "error", code: "unauthorized", message };
 }
 
-const RETRY_MS = 1000;
-
 /**
- * Asks again for as long as the server is lost or full. Any other Refusal is thrown.
- * @template T
- * @param {() => Promise<T>} ask
- * @param {(refusal: Refusal) => void} [onDelay]
- * @returns {Promise<T>}
- */
-export async function insist(ask, onDelay) {
-  while (true) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
-      onDelay?.(error);
-    }
-    await waitForServer();
-  }
-}
-
-/**
- * Why there is no answer, for a pupil. The server's own words are for programmers.
+ * Returns the refusal in words for a pupil.
  * @param {Refusal} refusal
  */
 export function describeRefusal({ code, message }) {
@@ -112,11 +92,56 @@ export function describeRefusal({ code, message }) {
   return "The server cannot answer now. Try again in a moment.";
 }
 
-/** It asks over HTTP, since browsers punish each socket that fails. */
-export async function waitForServer() {
+// Trying again
+
+/**
+ * Returns the result of `ask`, which is repeated while the server is lost or full.
+ * Throws any other Refusal.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @param {(refusal: Refusal) => void} [onDelay] Called before each wait.
+ * @returns {Promise<T>}
+ */
+export async function insist(ask, onDelay) {
+  const backoff = new Backoff();
+  while (true) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
+      onDelay?.(error);
+    }
+    await waitForServer(backoff);
+  }
+}
+
+/**
+ * Pauses at least once, and then until the server answers. It asks over HTTP, since a
+ * browser delays each new socket after one has failed.
+ */
+export async function waitForServer(backoff = new Backoff()) {
   do {
-    // The jitter keeps a class from coming back all at once.
-    const milliseconds = RETRY_MS * (0.5 + Math.random());
-    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    await backoff.wait();
   } while (!(await isAlive()));
+}
+
+/**
+ * Calls `refresh` for as long as the page is open.
+ * @param {() => Promise<void>} refresh
+ * @param {number} seconds The pause after each success.
+ * @param {(refusal: Refusal) => void} onRefusal
+ */
+export async function poll(refresh, seconds, onRefusal) {
+  const backoff = new Backoff();
+  while (true) {
+    try {
+      await refresh();
+      backoff.reset();
+      await sleep(seconds);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      onRefusal(error);
+      await backoff.wait();
+    }
+  }
 }

@@ -15,6 +15,7 @@
 // a session without a clock: its present is its newest move, and its past is played at
 // the viewer's own rate.
 
+import { Backoff } from "#web/shared/backoff.js";
 import { max, min } from "#web/shared/steps.js";
 
 /** @import { Clock, End, Hello, Move, Pegs } from "#web/shared/types.js" */
@@ -27,7 +28,7 @@ const DEFAULT_RATE = 2;
 const SLOWEST = 1 / 16;
 const FASTEST = 1e9;
 const FETCH_SECONDS = 0.1;
-const RETRY_SECONDS = 1;
+const WATCH_SECONDS = 1; // between two looks at a session that has finished
 const NOTICE_SECONDS = 8;
 
 /** One read at a time. */
@@ -82,6 +83,7 @@ export class Player {
   #onChange;
   #watch = new Channel();
   #view = new Channel();
+  #backoff = new Backoff();
   /** @type {Move | null} */
   #newest = null;
   /** @type {bigint | null} */
@@ -369,7 +371,7 @@ export class Player {
   #follow(hello) {
     this.#watch.close();
     this.#mayMissWaste = false;
-    this.#nextWatch = this.#now + RETRY_SECONDS;
+    this.#nextWatch = this.#now + WATCH_SECONDS;
     const since = max(this.first, this.reached - 1n);
     const request = { since, limit: this.#limitFrom(since), fps: FPS, rate: FASTEST };
     this.#read(this.#watch, request, (event) => {
@@ -385,7 +387,7 @@ export class Player {
         this.reached = max(this.reached, event.step);
       } else if (event.type === "end") {
         // A finished session may get a focus, be deleted, or be made anew.
-        this.#nextWatch = this.#now + RETRY_SECONDS;
+        this.#nextWatch = this.#now + WATCH_SECONDS;
       }
     });
   }
@@ -510,12 +512,12 @@ export class Player {
     this.#watch.close();
     this.#view.close();
     this.#nextWatch = 0;
-    // The jitter keeps an audience from coming back all at once.
-    this.#nextRead = this.#now + RETRY_SECONDS * (0.5 + Math.random());
+    this.#nextRead = this.#now + this.#backoff.next();
     if (this.pegs !== null) this.#setMode(this.mode, this.step);
   }
 
   #recover() {
+    this.#backoff.reset();
     if (this.trouble === null || !isPassing(this.trouble)) return;
     this.trouble = null;
     this.#setMode(this.mode, this.wanted);

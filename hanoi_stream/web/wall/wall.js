@@ -4,34 +4,25 @@
 // 200 games need no more connections than one does.
 
 import { showInvitation } from "#web/lobby/invitation.js";
-import { address, getJson, Refusal } from "#web/net/http.js";
+import { address, getJson, poll } from "#web/net/http.js";
 import { byId, element, find, setText } from "#web/shared/dom.js";
 import { recall } from "#web/shared/storage.js";
 import { openTheme } from "#web/shared/theme.js";
 import { counted, numeral } from "#web/shared/words.js";
 import { Cards, sortedByName } from "#web/wall/cards.js";
 
+/** @import { Refusal } from "#web/net/http.js" */
 /** @import { GameEntry } from "#web/shared/types.js" */
 
-const REFRESH_MS = 500;
-const RETRY_MS = 2000;
+const REFRESH_SECONDS = 0.5;
 
 const cards = new Cards(byId("games"));
 
 async function refresh() {
-  try {
-    const { games } = await getJson("api/streams", { only: "games" });
-    show(games);
-    if (games.length === 0 && byId("no-games").hidden) await explainJoining();
-    setText(byId("wall-trouble"), "");
-    setTimeout(refresh, REFRESH_MS);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    // The boards stay, so that the results can still be downloaded.
-    setText(byId("wall-trouble"), describeTrouble(error));
-    byId("no-games").hidden = true;
-    setTimeout(refresh, RETRY_MS);
-  }
+  const { games } = await getJson("api/streams", { only: "games" });
+  show(games);
+  if (games.length === 0 && byId("no-games").hidden) await explainJoining();
+  setText(byId("wall-trouble"), "");
 }
 
 /** @param {GameEntry[]} games */
@@ -61,10 +52,15 @@ async function explainJoining() {
   byId("no-games").hidden = false;
 }
 
-/** @param {Refusal} refusal */
-function describeTrouble({ code, message }) {
-  if (code === "unauthorized") return message;
-  return `${message} Trying again.`;
+/**
+ * Shows why the list cannot be read. The cards stay, so that the results can still be
+ * downloaded.
+ * @param {Refusal} refusal
+ */
+function showTrouble({ code, message }) {
+  const text = code === "unauthorized" ? message : `${message} Trying again.`;
+  setText(byId("wall-trouble"), text);
+  byId("no-games").hidden = true;
 }
 
 // The results, as a CSV file for a spreadsheet
@@ -122,4 +118,4 @@ openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
 byId("presenter-advice").hidden = recall("sessionStorage", "token") === null;
 byId("invite").onclick = () => showInvitation(null);
-refresh();
+poll(refresh, REFRESH_SECONDS, showTrouble);

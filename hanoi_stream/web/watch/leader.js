@@ -7,6 +7,7 @@
 
 import { ANSWER_MS, isAlive, Refusal } from "#web/net/http.js";
 import { askOnce } from "#web/net/sockets.js";
+import { Backoff } from "#web/shared/backoff.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { Player } from "#web/player/player.js" */
@@ -200,8 +201,10 @@ export class Leader {
     this.#onChange();
     if (!text) return;
     const timer = setTimeout(async () => {
-      const alive = await isAlive();
-      if (timer === this.#troubleTimer) this.#setTrouble(alive ? "" : this.trouble);
+      const backoff = new Backoff();
+      const isNewest = () => timer === this.#troubleTimer;
+      while (isNewest() && !(await isAlive())) await backoff.wait();
+      if (isNewest()) this.#setTrouble("");
     }, TROUBLE_MS);
     this.#troubleTimer = timer;
   }
