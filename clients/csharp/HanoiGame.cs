@@ -106,8 +106,7 @@ namespace HanoiStream
         /// later, does what Dispose does.
         /// </summary>
         /// <exception cref="HanoiException">
-        /// Its code is "exists" if the name is taken, and "unsupported" if the server
-        /// is too old.
+        /// Its code is "exists" if the name is taken.
         /// </exception>
         public static async Task<HanoiGame> Create(
             string server,
@@ -225,14 +224,6 @@ namespace HanoiStream
         {
             var answer = await control.Ask("create", creation).ConfigureAwait(false);
             if (answer["type"] is "error") throw Failure(answer);
-            if (!answer.ContainsKey("game"))
-            {
-                // An old server has made a plain session, which nobody wants.
-                var fields = new Map { ["token"] = creation["token"] };
-                await control.Ask("delete", fields).ConfigureAwait(false);
-                var message = "this server is too old for games";
-                throw new HanoiException("unsupported", message);
-            }
             state = new GameState(answer);
         }
 

@@ -126,7 +126,7 @@ export class Game implements GameState {
 
   /**
    * Makes a game on a server like "ws://127.0.0.1:8765". Throws a StreamError, whose
-   * code is `exists` if the name is taken, and `unsupported` if the server is too old.
+   * code is `exists` if the name is taken.
    */
   static create(
     server: string | URL,

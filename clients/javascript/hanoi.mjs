@@ -17,7 +17,7 @@
 /** @typedef {Hello | Move | Clock | End} StreamEvent */
 /** @typedef {{ type: "error", code: string, message: string }} Failure */
 /** @typedef {Failure & GameState} Refusal */
-/** @typedef {GameState & { type: "ok", game?: boolean }} Ok */
+/** @typedef {GameState & { type: "ok" }} Ok */
 
 import { decodeMulti, encode } from "@msgpack/msgpack";
 
@@ -293,12 +293,6 @@ export class Game {
   async #join() {
     const answer = await this.#control.ask("create", this.#creation);
     if (answer.type === "error") throw new StreamError(answer);
-    if (!answer.game) {
-      // An old server has made a plain session, which nobody wants.
-      await this.#control.ask("delete", { token: this.#creation.token });
-      const message = "this server is too old for games";
-      throw new StreamError({ code: "unsupported", message });
-    }
     this.#adopt(answer);
   }
 

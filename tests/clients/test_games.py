@@ -185,17 +185,6 @@ def test_other_errors_keep_their_codes(player, server, name):
     assert (failure["error"], failure["code"]) == ("Stream", "not-found")
 
 
-def test_an_old_server_is_noticed_and_left_as_it_was(player, server, name):
-    def ignore_what_is_new(request, ask):
-        for field in ("game", "key", "strict"):
-            request.pop(field, None)
-        return ask(request)
-
-    with go_between(server, ignore_what_is_new) as url:
-        assert player.call(create(url, name))["code"] == "unsupported"
-    assert name not in server.sessions()
-
-
 # Trouble. These cases take time, so the players go through them side by side.
 
 

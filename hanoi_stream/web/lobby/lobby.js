@@ -35,7 +35,7 @@ export function openLobby() {
   async function refresh() {
     const listing = await getJson("api/streams");
     sessions.show(listing.live);
-    showGames(games, listing.games ?? []);
+    showGames(games, listing.games);
     recordings.show(listing.recordings);
     setText(byId("lobby-trouble"), "");
   }
