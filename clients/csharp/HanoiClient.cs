@@ -63,7 +63,7 @@ namespace HanoiStream
 
         public string Id { get; }
         public Pegs Pegs { get; }
-        /// <summary>Null while the last step is not known, as during a game.</summary>
+        /// <summary>The last step, or null while it is not known.</summary>
         public ulong? Total { get; }
         /// <summary>Whether a player makes the moves.</summary>
         public bool IsGame { get; }
@@ -232,7 +232,7 @@ namespace HanoiStream
 
         public bool ServerFound { get; set; }
 
-        /// <summary>Gives the next trouble the whole of retryFor.</summary>
+        /// <summary>Notes a success: the next outage gets all of retryFor.</summary>
         public void Reset()
         {
             ServerFound = true;
@@ -277,7 +277,9 @@ namespace HanoiStream
 
         public ulong? Step { get; private set; }
 
-        /// <summary>Null for a repeated hello, and for an unknown event.</summary>
+        /// <summary>
+        /// Notes an event and returns it, or null if it is a repeated hello or unknown.
+        /// </summary>
         public HanoiEvent? Advance(Map map)
         {
             switch (map.GetValueOrDefault("type"))
@@ -310,7 +312,7 @@ namespace HanoiStream
         }
 
         /// <summary>
-        /// Asks for a hello and no moves. A live session's says where it stands now.
+        /// Returns a URL that asks only for a hello, which tells a live session's step.
         /// </summary>
         public Uri ProbeUrl()
         {
@@ -422,7 +424,7 @@ namespace HanoiStream
     /// </summary>
     static class MsgPack
     {
-        /// <summary>With batch=N, one message holds many events.</summary>
+        /// <summary>Returns a message's events. With batch=N, there are many.</summary>
         public static IEnumerable<Map> ReadMaps(Stream bytes)
         {
             while (bytes.Position < bytes.Length)

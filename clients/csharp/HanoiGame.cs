@@ -249,7 +249,7 @@ namespace HanoiStream
             var code => new HanoiException(code, (string)answer["message"]!),
         };
 
-        /// <summary>32 hex digits that nobody can guess.</summary>
+        /// <summary>Returns 32 random hex digits.</summary>
         static string RandomKey()
         {
             var bytes = new byte[16];
@@ -315,7 +315,7 @@ namespace HanoiStream
             }
         }
 
-        /// <summary>The next request will open a new connection.</summary>
+        /// <summary>Closes the connection. The next request opens a new one.</summary>
         public void HangUp() => Interlocked.Exchange(ref socket, null)?.Dispose();
 
         public void Dispose()
@@ -324,7 +324,7 @@ namespace HanoiStream
             closing.Cancel();
         }
 
-        /// <summary>If no answer comes, this makes up an "unavailable" error.</summary>
+        /// <summary>Returns the answer, or "unavailable" if none comes.</summary>
         async Task<Map> AskOnce(byte[] request)
         {
             // Dispose may empty the field from another thread, so keep a copy.

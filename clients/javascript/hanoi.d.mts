@@ -82,7 +82,7 @@ export interface Options {
 }
 
 /**
- * One `hello`, each move once, and `end`, however often the connection is lost.
+ * Yields one `hello`, each move once, and `end`, however often the connection is lost.
  * Throws a StreamError at the server's `error`, or after `retryFor` seconds without a
  * connection.
  */

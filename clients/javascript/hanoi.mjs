@@ -51,7 +51,7 @@ export class ConflictError extends GameError {}
 // Following a stream
 
 /**
- * One `hello`, each move once, and `end`, however often the connection is lost.
+ * Yields one `hello`, each move once, and `end`, however often the connection is lost.
  * @param {string | URL} url
  * @param {Options} options
  * @returns {AsyncGenerator<StreamEvent, void>}
@@ -101,7 +101,8 @@ class Cursor {
   }
 
   /**
-   * Returns false for a repeated `hello`, and for an unknown event.
+   * Notes an event, and returns whether to pass it on. A repeated `hello` and an
+   * unknown event are not passed on.
    * @param {StreamEvent} event
    */
   advance(event) {
@@ -126,7 +127,7 @@ class Cursor {
     return url;
   }
 
-  /** Asks for a `hello` and no moves. A live session's says where it stands now. */
+  /** Returns a URL that asks only for a `hello`, which tells a live session's step. */
   probeUrl() {
     const url = new URL(this.#url);
     url.searchParams.delete("since");
@@ -136,7 +137,7 @@ class Cursor {
 }
 
 /**
- * The events of one connection. If it is lost, the last is an `unavailable` error.
+ * Yields one connection's events, and then an `unavailable` error if it is lost.
  * @param {Cursor} cursor
  * @param {number} timeout
  * @param {AbortSignal} [signal]
@@ -173,7 +174,7 @@ async function* readConnection(cursor, timeout, signal) {
 }
 
 /**
- * Whether the server answers, and has no move that should have come by now.
+ * Returns whether the server answers, and has no move that should have come by now.
  * @param {Cursor} cursor
  * @param {number} timeout
  * @param {AbortSignal} [signal]
@@ -366,7 +367,7 @@ class Control {
     }
   }
 
-  /** The next request will open a new connection. */
+  /** Closes the connection. The next request opens a new one. */
   hangUp() {
     this.#connection?.close();
     this.#connection = null;
@@ -377,7 +378,7 @@ class Control {
   }
 
   /**
-   * If no answer comes, this makes up an `unavailable` error.
+   * Sends a request, and returns its answer, or an `unavailable` error if none comes.
    * @param {Uint8Array<ArrayBuffer>} message
    * @returns {Promise<any>}
    */
@@ -400,7 +401,7 @@ class Control {
   }
 }
 
-/** 32 hex digits that nobody can guess. */
+/** Returns 32 random hex digits. */
 function randomKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -425,7 +426,7 @@ class Retry {
     this.#retryFor = retryFor;
   }
 
-  /** Gives the next trouble the whole of `retryFor`. */
+  /** Notes a success, so that the next outage gets the whole of `retryFor`. */
   reset() {
     this.serverFound = true;
     this.#troubleSince = null;
@@ -537,7 +538,7 @@ class Connection {
 }
 
 /**
- * With batch=N, one message holds many events.
+ * Returns the events in a message. With batch=N, there are many.
  * @param {ArrayBuffer | string} message
  * @returns {(StreamEvent | Failure)[]}
  */
@@ -553,7 +554,7 @@ function decode(message) {
 }
 
 /**
- * Small numbers arrive as Numbers, and a step should always have the same type.
+ * Turns an event's steps into BigInts, since small ones arrive as Numbers.
  * @param {any} event
  */
 function withBigSteps(event) {
@@ -571,7 +572,7 @@ function unavailable(message) {
   return { type: "error", code: "unavailable", message };
 }
 
-/** A browser reports every refusal as code 1006, so name the likely cause. */
+/** Returns the likely cause of a refusal, or "". A browser reports only code 1006. */
 function originAdvice() {
   const page = globalThis.location;
   if (page?.protocol === "file:") {
@@ -584,7 +585,7 @@ function originAdvice() {
   return `. If the server is running, it may need --allow-origin ${page.origin}`;
 }
 
-/** Seconds on a clock that is never set back. */
+/** Returns seconds on a clock that is never set back. */
 function now() {
   return performance.now() / 1000;
 }

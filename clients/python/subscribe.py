@@ -33,7 +33,7 @@ class _Unavailable(Exception):
 
 
 def events(url: str, retry_for: float = 30, timeout: float = 10) -> Iterator[Event]:
-    """One `hello`, each move once, and `end`, however often the connection is lost.
+    """Yield one `hello`, each move once, and `end`, reconnecting as needed.
 
     The server has `timeout` seconds to answer. Raises StreamError at the server's
     `error`, or after `retry_for` seconds without a connection.
@@ -70,7 +70,7 @@ class _Cursor:
         self._last_step: int | None = None
 
     def advance(self, event: Event) -> bool:
-        """Returns False for a repeated `hello`, and for an unknown event."""
+        """Note an event. Return False if it is a repeated `hello`, or unknown."""
         kind = event.get("type")
         if kind == "hello" and self._step is None:
             self._step = event["step"]
@@ -92,7 +92,7 @@ class _Cursor:
 
 
 def _connection(url: str, timeout: float) -> Iterator[Event]:
-    """The events of one connection. Raises _Unavailable when it is lost."""
+    """Yield the events of one connection. Raises _Unavailable when it is lost."""
     is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
     try:
         with connect(
@@ -117,7 +117,7 @@ def _connection(url: str, timeout: float) -> Iterator[Event]:
 
 
 def _receive(socket: ClientConnection, timeout: float) -> str | bytes:
-    """The next message. Raises TimeoutError if the server is frozen.
+    """Return the next message. Raises TimeoutError if the server is frozen.
 
     A paused session is just as quiet as a frozen server, but it answers a ping.
     """
@@ -132,7 +132,7 @@ def _receive(socket: ClientConnection, timeout: float) -> str | bytes:
 
 
 def _decode(message: str | bytes) -> list[Event]:
-    """With batch=N, one message holds many events."""
+    """Return the events in a message. With batch=N, there are many."""
     unpacker = msgpack.Unpacker(strict_map_key=False)
     try:
         unpacker.feed(message)

@@ -29,7 +29,7 @@ def thickness(disks: int) -> float:
 
 
 def log_scene(disks: int) -> None:
-    """All that never changes. A move then logs only one position."""
+    """Log all that never changes, so that a move need log only one position."""
     rr.log("tower", rr.ViewCoordinates.RIGHT_HAND_Z_UP, static=True)
     base = rr.Boxes3D(
         centers=[(0, 0, -0.05)],
@@ -79,7 +79,7 @@ def log_places(pegs: dict[str, list[int]], moved: set[int]) -> None:
 
 
 def _timeline_origin(hello: Event) -> int:
-    """Where steps are too large for a timeline, it counts from the first one shown."""
+    """Return the timeline's zero: step 0, or the first shown if steps are too large."""
     if max(hello["step"], hello["total"] or 0) > LAST_TIME:
         return hello["step"]
     return 0

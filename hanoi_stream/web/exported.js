@@ -53,7 +53,7 @@ function unpack({ routes, delays, extras, calls, words }, isTraced) {
 }
 
 /**
- * The field of a move that has its calls, outermost first.
+ * Returns a move's `calls` or `stack` field, with the outermost call first.
  * @param {OpenCall | null} innermost
  * @param {boolean} isTraced
  */

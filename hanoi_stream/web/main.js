@@ -7,7 +7,10 @@ import { recall, remember } from "#web/shared/storage.js";
 import { openTheme } from "#web/shared/theme.js";
 import { openViewer } from "#web/watch/watch.js";
 
-/** The presenter's token leaves the address at once, since that may be on a wall. */
+/**
+ * Returns the presenter's token from the address, or null. It moves the token to the
+ * tab's storage, since the address bar may be on a projector.
+ */
 function takeControlToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (token) {

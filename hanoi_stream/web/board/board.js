@@ -18,7 +18,7 @@ import { PEGS } from "#web/shared/rules.js";
  * @property {number} [marked] A disk to point at.
  * @property {Arrow} [arrow]
  * @property {boolean} [isLifted] Whether the marked disk hovers above its peg.
- * @property {Point} [carriedTo] Where a hand has taken it from there.
+ * @property {Point} [carriedTo] Where the lifted disk has been dragged to.
  */
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -52,7 +52,8 @@ export class Board {
 
   /**
    * @param {Scene} scene
-   * @param {number} seconds If it is one move away, that disk travels for so long.
+   * @param {number} seconds How long a disk travels, if the scene is one move from the
+   *   last.
    */
   show(scene, seconds = 0) {
     const old = this.#scene;
@@ -168,7 +169,8 @@ function translate({ x, y }) {
 }
 
 /**
- * A stack in few words: 64–12 9 8. The marked disk stands alone.
+ * Returns a paragraph that lists a stack, like 64–12 9 8. The marked disk is never part
+ * of a range.
  * @param {number[]} stack
  * @param {number | undefined} marked
  */

@@ -20,7 +20,7 @@ const FLIGHT_ROOM = 1.4; // above the poles
  * @property {number} disks
  * @property {boolean} hasLabels
  * @property {boolean} hasArrow
- * @property {boolean} isPlayed It keeps room for an arrow and a lifted disk.
+ * @property {boolean} isPlayed Whether to keep room for an arrow and a lifted disk.
  */
 
 export class Layout {
@@ -54,7 +54,7 @@ export class Layout {
   }
 
   /**
-   * The middle of a disk.
+   * Returns the centre of a disk.
    * @param {Peg} peg
    * @param {number} level From 0, at the bottom.
    */
@@ -103,7 +103,7 @@ export function drawLetters(layout) {
 }
 
 /**
- * A disk around the origin, with the pointer that shows while it is marked.
+ * Returns a disk centred on the origin, with the pointer that shows while it is marked.
  * @param {Layout} layout
  * @param {number} disk
  * @param {boolean} isNumbered
@@ -162,7 +162,7 @@ export function drawArrow(layout, { from, to, isLegal }) {
 }
 
 /**
- * A triangle that points down at x, y.
+ * Returns a triangle that points down at x, y.
  * @param {number} x
  * @param {number} y
  * @param {number} size

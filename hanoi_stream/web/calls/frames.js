@@ -28,7 +28,7 @@ export const PSEUDOCODE = `move(n, from, to, via):
 const LINES = { firstCall: 2, ownMove: 3, secondCall: 4 };
 
 /**
- * Outermost first, or null if they are not known.
+ * Returns the calls that are open at an event, outermost first, or null if unknown.
  * @param {Move | End | null | undefined} event
  */
 export function framesAt(event) {
@@ -49,6 +49,8 @@ function programFrame(call) {
 }
 
 /**
+ * Returns a frame for each call of a textbook stack, with its line and its steps.
+ *
  * The innermost call is at its own move. Each call around it has its own move just
  * after, or just before, the call that it waits for.
  * @param {Call[]} stack
@@ -82,7 +84,7 @@ export function textbookFrame(call, middle, line = LINES.ownMove) {
 }
 
 /**
- * The returns and then the calls, from the move at `step` to what follows it.
+ * Lists the returns, and then the calls, between the move at `step` and the next event.
  * @param {Hello} hello
  * @param {bigint} step
  * @param {Move | undefined} move
@@ -120,7 +122,7 @@ export function isSameCall(one, other) {
 }
 
 /**
- * Of the next move's frames, those that a stream finds open when it begins.
+ * Returns those of the next move's frames that were open before the stream began.
  * @param {bigint} step
  * @param {Frame[]} frames
  */
@@ -130,7 +132,7 @@ function openedBefore(step, frames) {
 }
 
 /**
- * The frames that are not known to return, when no later calls are known.
+ * Returns the frames that stay open after `step`, when the next event names no calls.
  * @param {Hello} hello
  * @param {bigint} step
  * @param {Frame[]} frames

@@ -80,14 +80,15 @@ export class CallsPanel {
     setText(byId("no-calls"), whyNoCalls(hello, present, rows));
 
     const part = this.#findChosen(rows);
-    if (!part) this.wholeCall = null;
-    else if (!this.wholeCall?.isOf(part, tree.horizon)) {
+    if (!part) {
+      this.wholeCall = null;
+    } else if (!this.wholeCall?.isOf(part, tree.horizon)) {
       this.wholeCall = new WholeCall(part, tree.horizon, this.#player);
       this.wholeCall.read(lookup).then(this.#onChange);
     }
   }
 
-  /** Until somebody chooses, a phone keeps its room for the boards. */
+  /** Whether to show the panel. By default a phone keeps its room for the boards. */
   get #isWanted() {
     if (this.#choice === null) return !this.#phone.matches;
     return this.#choice === "shown";
@@ -102,7 +103,7 @@ export class CallsPanel {
   }
 
   /**
-   * What is known of one run says nothing of the run that replaces it.
+   * Returns this run's lookup and tree. They are made anew when the run is replaced.
    * @param {Hello} hello
    */
   #runOf({ id }) {

@@ -76,7 +76,8 @@ export function depthInside({ kind, depth }) {
 }
 
 /**
- * The part at this depth that makes a move, as if it made no later one.
+ * Returns the part at this depth that makes the event's move. A traced call is taken to
+ * end with that move.
  * @param {Move | End} event
  * @param {number} depth
  * @returns {Part}
@@ -108,7 +109,8 @@ function movePart(event, depth) {
 }
 
 /**
- * Throws if the stream cannot be read.
+ * Returns the parts of a call or group, or groups of them if there are many. Throws if
+ * the stream cannot be read.
  * @param {Part} whole
  * @param {bigint} first The stream's first step.
  * @param {Lookup} lookup
@@ -156,7 +158,7 @@ export async function readParts(whole, first, lookup) {
 }
 
 /**
- * The power of ten that cuts so many moves into at most ten groups.
+ * Returns the power of ten that cuts so many moves into at most ten groups.
  * @param {bigint} moves
  */
 function groupLength(moves) {
@@ -190,7 +192,7 @@ export class Lookup {
   }
 
   /**
-   * The move that makes this step. An illegal move is the stream's `end`.
+   * Returns the move that makes this step, or the stream's `end` for an illegal move.
    * Throws if it cannot be read.
    * @param {bigint} step
    */
@@ -202,7 +204,7 @@ export class Lookup {
   }
 
   /**
-   * Throws if it cannot be read.
+   * Returns the position at a step. Throws if it cannot be read.
    * @param {bigint} step
    */
   async pegsAt(step) {

@@ -27,10 +27,10 @@ export class CallStepper {
   #findLeader;
   /** @type {bigint | null} */
   #step = null;
-  /** @type {Moment[]} Since the move of that step. */
+  /** @type {Moment[]} The moments passed since the move of that step. */
   #passed = [];
   #hasArrived = false;
-  /** Those that wait for a read. Backwards is negative. */
+  /** How many presses wait for a read. Backwards is negative. */
   #presses = 0;
   /** @type {Map<string, Moment[]>} */
   #known = new Map();
@@ -41,7 +41,7 @@ export class CallStepper {
    * @param {Player} player
    * @param {Reader} reader
    * @param {() => void} onChange
-   * @param {() => Guide | null} findLeader Whoever leads the class now, if anybody.
+   * @param {() => Guide | null} findLeader Returns the class's leader, or null.
    */
   constructor(player, reader, onChange, findLeader = () => null) {
     this.#player = player;
@@ -54,7 +54,9 @@ export class CallStepper {
     return this.#presses !== 0;
   }
 
-  /** @param {number} direction One call, return or move on (1) or back (-1). */
+  /**
+   * @param {number} direction 1 goes on by a call, return or move, and -1 goes back.
+   */
   stepBy(direction) {
     const { hello, trouble, wanted } = this.#player;
     if (hello === null || hello.game || trouble) return;
@@ -67,7 +69,7 @@ export class CallStepper {
 
   /**
    * @param {bigint} step
-   * @param {CallStepper["chosen"]} call Goes on to the moment at which this opens.
+   * @param {CallStepper["chosen"]} call If given, it goes on to where this call opens.
    */
   choose(step, call = null) {
     if (this.#player.trouble) return;
@@ -123,7 +125,7 @@ export class CallStepper {
   }
 
   /**
-   * False if that has to wait.
+   * Goes on by one moment or move. Returns false if that must wait for a read.
    * @param {bigint} step
    */
   #forward(step) {
@@ -139,7 +141,7 @@ export class CallStepper {
   }
 
   /**
-   * False if that has to wait.
+   * Goes back by one moment or move. Returns false if that must wait for a read.
    * @param {bigint} step
    */
   #back(step) {
@@ -167,7 +169,7 @@ export class CallStepper {
   }
 
   /**
-   * Null until they have been read.
+   * Returns the moments after a step's move, or null until they have been read.
    * @param {bigint} step
    */
   #momentsAfter(step) {

@@ -60,7 +60,10 @@ export class CallTree {
     this.#onChange = onChange;
   }
 
-  /** No later move is read or shown. Wasteful moves are not the textbook's. */
+  /**
+   * The last step that the tree shows. The textbook's calls end before the first
+   * wasteful move.
+   */
   get horizon() {
     const { hello, reached, lastWanted } = this.#player;
     if (hello?.program) return lastWanted;
@@ -107,13 +110,13 @@ export class CallTree {
 
   /**
    * @param {Part} whole
-   * @param {string} key The whole stream has an empty one.
+   * @param {string} key It is "" for the whole stream.
    * @param {Present} present
    * @returns {Part[]}
    */
   #partsOf(whole, key, { step, event }) {
     if (whole.call) return textbookParts(whole.call, whole);
-    const tower = key === "" && towerCall(this.#player.hello);
+    const tower = key === "" ? towerCall(this.#player.hello) : null;
     if (tower) return [textbookPart(tower, 0, 0n)];
 
     const known = this.#known.get(key);
@@ -173,7 +176,8 @@ function stateOf(part, { step, moment }) {
 }
 
 /**
- * The one call that solves a puzzle of a whole tower, or null for any other puzzle.
+ * Returns the one call that solves a puzzle of a whole tower, or null for any other
+ * puzzle.
  * @param {Hello | null} hello
  */
 function towerCall(hello) {

@@ -45,7 +45,7 @@ export function openLobby() {
 }
 
 /**
- * Games that go on come before those that are over.
+ * Shows the first few games, with those that go on before those that are over.
  * @param {StreamList<GameEntry>} list
  * @param {GameEntry[]} games
  */
@@ -84,7 +84,8 @@ function describeRecording({ disks, first, total, status }) {
 }
 
 /**
- * Rows are changed in place, so that a link keeps the focus and a click finds it.
+ * A list of streams. Its rows are changed in place, so that a link keeps the focus and
+ * a click finds it.
  * @template {Entry} T
  */
 class StreamList {

@@ -12,7 +12,7 @@ const FIELDS = ["disks", "start", "goal"];
 /**
  * @param {HTMLFormElement} form It gets the fields, after its heading.
  * @param {(puzzle: Puzzle, button: HTMLElement | null) => void} onPuzzle
- *   Called only with one that is possible, and with the button that was pressed.
+ *   Called with a puzzle that the server accepts, and the button that was pressed.
  */
 export function openPuzzleForm(form, onPuzzle) {
   const template = find("#puzzle-fields", HTMLTemplateElement);
@@ -77,7 +77,7 @@ function checkPuzzle(puzzle) {
 }
 
 /**
- * The server names the field at fault before any other.
+ * Returns the field at fault, or null. It is the first that the server's message names.
  * @param {Trouble} trouble
  */
 function blamedField({ code, message }) {

@@ -29,7 +29,7 @@ export class Refusal extends Error {
 }
 
 /**
- * An address beside this page. It carries the view token, unless `token` is null.
+ * Returns a URL relative to this page. It has the view token, unless `token` is null.
  * @param {string} path
  * @param {Query} query
  */
@@ -43,7 +43,7 @@ export function address(path, query = {}) {
   return url;
 }
 
-/** Any answer will do: a server that reports a problem is not frozen. */
+/** Returns whether the server answers at all, even if only to report a problem. */
 export async function isAlive() {
   try {
     const signal = AbortSignal.timeout(ANSWER_MS);
@@ -55,7 +55,7 @@ export async function isAlive() {
 }
 
 /**
- * Throws a Refusal whose message is fit to be shown.
+ * Returns the server's parsed answer. Throws a Refusal whose message can be shown.
  * @param {string} path
  * @param {Query} query
  */
@@ -74,7 +74,7 @@ export async function getJson(path, query = {}) {
 }
 
 /**
- * The server's own words are meant for programmers.
+ * Returns the `unauthorized` error in words for a pupil, in place of the server's.
  * @returns {Trouble}
  */
 export function unauthorized() {

@@ -20,6 +20,7 @@ import { parseEvent } from "#web/shared/steps.js";
 const QUIET_MS = 3000;
 
 /**
+ * Returns a reader of one of the server's streams.
  * @param {string} stream Like "live/main".
  * @param {Query} puzzle
  * @returns {Reader}
@@ -40,7 +41,7 @@ export function streamReader(stream, puzzle) {
 }
 
 /**
- * A short stream as a whole. Throws a Refusal.
+ * Reads a short stream to its end, and returns its hello and moves. Throws a Refusal.
  * @param {Reader} reader
  * @param {StreamRequest} request
  * @returns {Promise<{ hello: Hello, moves: Move[] }>}
@@ -86,8 +87,8 @@ class Read {
   }
 
   /**
-   * Browsers punish each failed socket with a longer wait, of up to a minute. Asking
-   * over HTTP costs nothing, so the page is back as soon as the server is.
+   * Opens the socket only if the server answers over HTTP. A browser delays each new
+   * socket after one has failed, by up to a minute. A failed request costs no delay.
    * @param {URL} url
    */
   async openIfAlive(url) {

@@ -8,7 +8,7 @@ import { puzzleFields } from "#web/shared/rules.js";
 /** @import { Action, Pegs } from "#web/shared/types.js" */
 
 /**
- * The fewest moves from a position to the goal, and the first of them.
+ * Returns the fewest moves from a position to the goal, and the first of them.
  * @param {Pegs} pegs
  * @param {Pegs} goal
  * @returns {Promise<{ remaining: bigint, best: Action | null }>}
@@ -23,7 +23,7 @@ export async function advise(pegs, goal) {
 }
 
 /**
- * The first move that did not bring the goal nearer, or null.
+ * Returns the first move that did not bring the goal nearer, or null.
  *
  * Until then, the moves made and the moves that remain add up to the fewest. After it
  * they never do again. So a binary search finds it with a handful of questions.

@@ -49,7 +49,7 @@ export class HandGame {
   }
 
   /**
-   * Null unless this tab has such a game.
+   * Returns the game that this tab has saved under the id, or null.
    * @param {string | null} id
    */
   static load(id) {
@@ -105,7 +105,7 @@ export class HandGame {
   }
 
   /**
-   * Goes on from other moves than its own.
+   * Replaces the game's moves with those that the server has.
    * @param {StoredMove[]} moves
    * @param {boolean} hasEnded
    */
@@ -138,7 +138,10 @@ export class HandGame {
   }
 }
 
-/** @param {HandGame} game */
+/**
+ * Returns a reader that replays the game as a stream.
+ * @param {HandGame} game
+ */
 export function replayReader(game) {
   const { id, disks, start, goal, waste } = game;
   const total = BigInt(game.step);

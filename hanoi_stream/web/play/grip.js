@@ -16,7 +16,7 @@ import { PEGS } from "#web/shared/rules.js";
  * @property {(peg: Peg) => boolean} lift Returns whether there is a disk to lift.
  * @property {(route: Route, isDropped: boolean) => void} put
  * @property {() => void} putBack
- * @property {() => void} carry The lifted disk is in another place.
+ * @property {() => void} carry Called when the lifted disk has moved.
  */
 
 const DRAG_PIXELS = 12; // a finger that taps slips by less
@@ -48,7 +48,7 @@ export class Grip {
     area.onpointercancel = () => this.putBack();
   }
 
-  /** @param {Peg} peg Its top disk is lifted, or the lifted disk is put on it. */
+  /** @param {Peg} peg The peg to lift a disk from, or to put the lifted disk on. */
   choose(peg) {
     if (this.peg === null) this.#lift(peg);
     else this.#putOn(peg);
@@ -60,7 +60,7 @@ export class Grip {
     if (wasHolding) this.#listener.putBack();
   }
 
-  /** The same, without telling the listener. */
+  /** Puts the disk back without telling the listener. */
   letGo() {
     this.peg = this.#press = null;
     this.point = undefined;
@@ -135,7 +135,7 @@ export class Grip {
   }
 
   /**
-   * The height does not matter: a disk that is dropped above a peg falls onto it.
+   * Returns the peg under or above the pointer, or null beside the board.
    * @param {number} clientX
    */
   #pegAt(clientX) {

@@ -7,7 +7,7 @@ import { puzzleFields } from "#web/shared/rules.js";
 /** @import { Pegs } from "#web/shared/types.js" */
 
 /**
- * A new game.
+ * Returns the address of a new game.
  * @param {Pegs} start
  * @param {Pegs} goal
  */
@@ -16,7 +16,7 @@ export function playAddress(start, goal) {
 }
 
 /**
- * In a tab that does not have this game, it starts a new one of the same puzzle.
+ * Returns a game's own address. In another tab, it starts the same puzzle afresh.
  * @param {HandGame} game
  */
 export function gameAddress({ id, start, goal }) {
@@ -24,7 +24,7 @@ export function gameAddress({ id, start, goal }) {
 }
 
 /**
- * The shortest solve from where the game stands.
+ * Returns the address of the shortest solve from where the game stands.
  * @param {HandGame} game
  */
 export function solveAddress({ id, pegs, goal }) {
@@ -33,7 +33,7 @@ export function solveAddress({ id, pegs, goal }) {
 
 /**
  * @param {HandGame} game
- * @param {number} [step] With one, it opens paused there.
+ * @param {number} [step] If given, the replay opens paused at this step.
  */
 export function replayAddress({ id }, step) {
   return address("./", { stream: "replay", game: id, step });

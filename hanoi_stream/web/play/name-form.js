@@ -3,7 +3,7 @@
 import { getJson, insist, LOST, Refusal } from "#web/net/http.js";
 import { byId, find, setText } from "#web/shared/dom.js";
 
-/** @type {Record<string, string>} The server's own words are meant for programmers. */
+/** @type {Record<string, string>} Words for a pupil, by the code of the refusal. */
 const TROUBLES = {
   exists: "That name is taken. Choose another, or add a number to it.",
   begun:

@@ -51,7 +51,8 @@ export async function openHand(query) {
 }
 
 /**
- * The server reads the puzzle, and knows its fewest moves. Throws a Refusal.
+ * Returns a new game of the puzzle in the address. The server parses the puzzle, and
+ * counts its fewest moves. Throws a Refusal.
  * @param {URLSearchParams} query
  */
 async function newGame(query) {
@@ -119,7 +120,7 @@ class HandPlay {
     byId("again").onclick = () => this.#leave(playAddress(game.start, game.goal));
     addEventListener("keydown", (event) => this.#press(event));
     openNameForm((name) => this.#publisher.join(name));
-    this.#goOn();
+    this.#afterChange();
 
     this.#canJoin = await takesPlayers();
     this.#draw();
@@ -145,12 +146,12 @@ class HandPlay {
 
   /**
    * @param {Route} route
-   * @param {boolean} isDropped A disk that was dragged has made its way already.
+   * @param {boolean} isDropped Whether the disk was dragged, and so needs no flight.
    */
   #move(route, isDropped) {
     const rule = this.#game.move(route);
     if (rule === null) {
-      this.#goOn(isDropped ? 0 : FLIGHT_SECONDS);
+      this.#afterChange(isDropped ? 0 : FLIGHT_SECONDS);
       return;
     }
     const arrow = { ...route, isLegal: false };
@@ -161,13 +162,13 @@ class HandPlay {
 
   #undo() {
     this.#grip.letGo();
-    if (this.#game.undo()) this.#goOn(FLIGHT_SECONDS);
+    if (this.#game.undo()) this.#afterChange(FLIGHT_SECONDS);
     else this.#say({ tone: "", text: "There is no move to take back." });
   }
 
   async #hint() {
     const { pegs, goal } = this.#game;
-    const advice = await advise(pegs, goal).catch((error) => this.#regret(error));
+    const advice = await advise(pegs, goal).catch((error) => this.#showRefusal(error));
     const isOutOfDate = pegs !== this.#game.pegs || this.#game.isOver;
     if (!advice?.best || isOutOfDate) return;
     const { best, remaining } = advice;
@@ -180,11 +181,11 @@ class HandPlay {
     if (!confirm("End this game, and see how it went?")) return;
     this.#grip.letGo();
     this.#game.giveUp();
-    this.#goOn();
+    this.#afterChange();
   }
 
-  /** After each change of the game: show it, send it, and judge it if it is over. */
-  #goOn(seconds = 0) {
+  /** Shows the game, sends its new moves, and judges it if it is over. */
+  #afterChange(seconds = 0) {
     const game = this.#game;
     this.#say({ tone: "", text: game.isOver ? "" : newestMove(game) }, seconds);
     this.#publisher.catchUp();
@@ -195,8 +196,8 @@ class HandPlay {
     const game = this.#game;
     const { moves } = game;
     try {
-      const regret = (/** @type {Refusal} */ refusal) => this.#regret(refusal);
-      const waste = await insist(() => findFirstWaste(game), regret);
+      const onDelay = (/** @type {Refusal} */ refusal) => this.#showRefusal(refusal);
+      const waste = await insist(() => findFirstWaste(game), onDelay);
       // The game may have taken over the server's moves meanwhile.
       if (moves !== game.moves) return;
       game.waste = waste;
@@ -204,7 +205,7 @@ class HandPlay {
       if (this.#remark.tone === "bad") this.#remark = { tone: "", text: "" };
       this.#draw();
     } catch (error) {
-      this.#regret(error);
+      this.#showRefusal(error);
     }
   }
 
@@ -212,7 +213,7 @@ class HandPlay {
   #hear(news) {
     if (news === "adopted") {
       this.#grip.letGo();
-      this.#goOn();
+      this.#afterChange();
     }
     if (news) this.#remark = { tone: "warn", text: NEWS[news] };
     this.#draw();
@@ -220,12 +221,13 @@ class HandPlay {
   }
 
   /**
-   * Unsent moves would be left behind, and a lost server has no page to show.
+   * Goes to another address once all moves are sent. If the server is lost, it says so
+   * and stays.
    * @param {URL} url
    */
   async #leave(url) {
     if (this.#publisher.isStalled || !(await isAlive())) {
-      this.#regret(new Refusal(LOST));
+      this.#showRefusal(new Refusal(LOST));
       return;
     }
     await this.#publisher.catchUp();
@@ -248,14 +250,14 @@ class HandPlay {
   }
 
   /** @param {unknown} error Anything but a Refusal is thrown again. */
-  #regret(error) {
+  #showRefusal(error) {
     if (!(error instanceof Refusal)) throw error;
     this.#say({ tone: "bad", text: describeRefusal(error) });
-    if (error.message === LOST.message) this.#withdrawOnceBack(this.#remark);
+    if (error.message === LOST.message) this.#clearOnceServerIsBack(this.#remark);
   }
 
   /** @param {Remark} remark */
-  async #withdrawOnceBack(remark) {
+  async #clearOnceServerIsBack(remark) {
     await waitForServer();
     if (this.#remark === remark) this.#say({ tone: "", text: "" });
   }

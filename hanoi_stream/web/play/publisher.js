@@ -142,7 +142,8 @@ export class Publisher {
   }
 
   /**
-   * It is sent only once, since the server would count it again.
+   * Sends the oldest illegal move. It is never repeated, or the server would count it
+   * twice.
    * @param {Seat} seat
    */
   async #sendAttempt(seat) {

@@ -41,7 +41,7 @@ export class HandView {
 
     const { arrow } = remark;
     const peg = grip.peg ?? arrow?.from;
-    const marked = peg && pegs[peg].at(-1);
+    const marked = peg ? pegs[peg].at(-1) : undefined;
     const isLifted = grip.peg !== null;
     this.#board.show({ pegs, marked, arrow, isLifted, carriedTo: grip.point }, seconds);
     grip.draw(pegs);
@@ -76,7 +76,8 @@ export class HandView {
 }
 
 /**
- * Lines that stay are left alone, so that a screen reader reads only the new ones.
+ * Shows the remarks. Unchanged lines are left alone, so that a screen reader reads only
+ * the new ones.
  * @param {Line[]} lines
  */
 export function showLines(lines) {
@@ -116,7 +117,7 @@ function score({ step, fewest, isOver }) {
 }
 
 /**
- * The newest move, if there is one.
+ * Returns the newest move in words, or how to play if there is none yet.
  * @param {HandGame} game
  */
 export function newestMove({ moves, pegs, step }) {
@@ -136,7 +137,7 @@ export function hint(best, remaining) {
 }
 
 /**
- * How a game that is over went.
+ * Returns the lines that say how a finished game went.
  * @param {HandGame} game
  * @returns {Line[]}
  */

@@ -92,7 +92,8 @@ export class Controls {
     // The thumb would jump back while the class is still on its way.
     if (!leader?.isBusy) this.#scrubber.draw(player);
 
-    byId("go-live").hidden = !player.hello?.live || !!this.#presenter?.canLead;
+    const canGoLive = player.hello?.live && !this.#presenter?.canLead;
+    byId("go-live").hidden = !canGoLive;
     byId("full-pauses").hidden = !this.#hasRecordedPauses;
     setSwitch(byId("full-pauses"), player.maxWait === 0);
 
@@ -103,7 +104,7 @@ export class Controls {
     }
   }
 
-  /** Null unless the controls lead the class. */
+  /** The leader, if the controls lead the class, or else null. */
   get #leader() {
     return this.#presenter?.activeLeader ?? null;
   }
@@ -112,7 +113,7 @@ export class Controls {
     return this.#leader ?? this.#player;
   }
 
-  /** The target, for a command that goes by whole moves. */
+  /** Stops stepping by calls, and returns the leader or player to command. */
   #byMoves() {
     this.#stepper.leave();
     return this.#target;
@@ -179,7 +180,8 @@ export class Controls {
 }
 
 /**
- * Keys that type, press a button or are the browser's own keep their meaning.
+ * Returns whether a key is a command. One that types, presses a button or is the
+ * browser's own shortcut is not.
  * @param {KeyboardEvent} event
  */
 function isForControls({ key, target, ctrlKey, metaKey, altKey }) {
@@ -191,7 +193,7 @@ function isForControls({ key, target, ctrlKey, metaKey, altKey }) {
 }
 
 /**
- * A clicked button gives the focus back, so that Space still plays and pauses.
+ * Takes the focus from a clicked button, so that Space still plays and pauses.
  * @param {MouseEvent} event
  */
 function releaseFocus({ detail, target }) {
@@ -217,7 +219,7 @@ class Scrubber {
    * @param {() => void} onRelease
    */
   constructor(onStep, onRelease) {
-    // An input can hold nothing, so the mark is placed in a box around it.
+    // An input cannot have children, so the mark is placed in a box around it.
     const track = element("div", { id: "track" }, this.#wasteMark);
     this.#input.replaceWith(track);
     track.append(this.#input);
@@ -260,7 +262,8 @@ class Scrubber {
   }
 
   /**
-   * This rounds up and `#notchAt` rounds down, so a notch's step leads back to it.
+   * Returns a notch's step. It rounds up and `#notchAt` rounds down, so that the step
+   * leads back to the same notch.
    * @param {bigint} notch
    */
   #stepAt(notch) {

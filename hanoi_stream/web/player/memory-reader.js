@@ -16,7 +16,8 @@ import { afterMove } from "#web/shared/rules.js";
  * @property {number} [delay]
  * @property {boolean} [undo]
  * @property {Action | null} [better]
- * @property {() => Pick<Move, "stack" | "calls">} [listCalls] Asked when it is sent.
+ * @property {() => Pick<Move, "stack" | "calls">} [listCalls] Called when the move is
+ *   sent.
  */
 /** @typedef {{ event: StreamEvent } | { sleepUntil: number }} Task */
 
@@ -36,7 +37,7 @@ export function memoryReader(hello, moves, end) {
   return (request, onEvent) => perform(read(log, request), onEvent);
 }
 
-/** The moves, and every so often a position, from which the others are soon made. */
+/** The moves, with a position at each checkpoint, from which any other is made. */
 class Log {
   /** @type {Pegs[]} */
   #checkpoints;
@@ -89,7 +90,7 @@ class Log {
 }
 
 /**
- * One stream, as the events to send and the times to wait for.
+ * Yields one stream: the events to send, and the times to wait for.
  * @param {Log} log
  * @param {StreamRequest} request
  * @returns {Generator<Task>}
@@ -111,7 +112,8 @@ function* read(log, request) {
 }
 
 /**
- * Each move is due after the one before was due, so lateness never adds up.
+ * Yields the moves at their pace. Each is timed from when the one before was due, so
+ * lateness never adds up.
  * @param {Log} log
  * @param {number} start
  * @param {number} stop
@@ -168,7 +170,7 @@ function refuse({ hello, first, total }, { id, since }) {
 }
 
 /**
- * Begins later, never at once. Returns a function that stops it.
+ * Carries out the tasks on a timer, never at once. Returns a function that stops it.
  * @param {Generator<Task>} tasks
  * @param {(event: StreamEvent) => void} onEvent
  */
@@ -198,7 +200,7 @@ function perform(tasks, onEvent) {
   };
 }
 
-/** In seconds. */
+/** Returns the time in seconds. */
 function now() {
   return performance.now() / 1000;
 }

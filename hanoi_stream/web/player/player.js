@@ -31,7 +31,7 @@ const FETCH_SECONDS = 0.1;
 const WATCH_SECONDS = 1; // between two looks at a session that has finished
 const NOTICE_SECONDS = 8;
 
-/** One read at a time. */
+/** Holds at most one open read, so that it can be closed. */
 class Channel {
   /** @type {(() => void) | null} */
   #cancel = null;
@@ -119,19 +119,21 @@ export class Player {
     return this.hello?.first ?? 0n;
   }
 
-  /** Null while a file still grows, or a game goes on. */
+  /** The last step, or null while a file still grows or a game goes on. */
   get last() {
     const total = this.hello?.total ?? null;
-    if (total === null || this.#stop === null) return total ?? this.#stop;
+    if (total === null) return this.#stop;
+    if (this.#stop === null) return total;
     return min(total, this.#stop);
   }
 
+  /** The farthest that `wanted` can be: `reached`, or the illegal move after it. */
   get lastWanted() {
     const illegal = this.hello?.first_illegal;
     return illegal?.step === this.reached + 1n ? illegal.step : this.reached;
   }
 
-  /** A game on a server, ended or not. A recording of one is not. */
+  /** Whether this is a game on a server, ended or not, rather than a recording. */
   get isLiveGame() {
     return Boolean(this.hello?.game && this.hello.live);
   }
@@ -150,7 +152,7 @@ export class Player {
     return focus < clock.step ? focus : null;
   }
 
-  /** Paused, by this viewer or by the presenter. */
+  /** Whether the moves are paused, by this viewer or by the presenter. */
   get still() {
     if (this.mode === "live") return this.clock?.paused ?? false;
     return this.mode === "paused";
@@ -165,7 +167,8 @@ export class Player {
   }
 
   get attempt() {
-    return (this.showsIllegal && this.ending?.attempt) || null;
+    if (!this.showsIllegal) return null;
+    return this.ending?.attempt ?? null;
   }
 
   get wasReplaced() {
@@ -180,7 +183,7 @@ export class Player {
     return this.speed / Math.min(this.move.delay, this.maxWait || Infinity);
   }
 
-  /** Nobody can be ahead of a live session. */
+  /** Whether a faster rate is possible. It is not while following a live session. */
   get canSpeedUp() {
     return this.mode !== "live";
   }
@@ -228,7 +231,7 @@ export class Player {
     this.#command(this.mode, this.wanted);
   }
 
-  /** Ask a finished session for news now, and not in a second. */
+  /** Asks a finished session for news now, without waiting for the next look. */
   refresh() {
     this.#nextWatch = 0;
     this.#work();
@@ -238,12 +241,17 @@ export class Player {
   tick(now) {
     this.#now = now;
     const before = [this.wanted, this.mode, this.wasReplaced].join();
-    if (now > (this.#replacedAt ?? now) + NOTICE_SECONDS) this.#replacedAt = null;
+    if (this.#replacedAt !== null && now > this.#replacedAt + NOTICE_SECONDS) {
+      this.#replacedAt = null;
+    }
     this.#work();
     if (before !== [this.wanted, this.mode, this.wasReplaced].join()) this.#onChange();
   }
 
-  /** A command that cannot be carried out now must not take effect later. */
+  /**
+   * Whether commands are taken. One that cannot be carried out now is dropped, so that
+   * it does not take effect later.
+   */
   get #isListening() {
     return this.hello !== null && !(this.trouble && isPassing(this.trouble));
   }
@@ -304,7 +312,7 @@ export class Player {
     return grows && !this.#watch.isOpen;
   }
 
-  /** In a live session, it is the time that says which step is wanted. */
+  /** Sets `wanted` from the time that has passed, in a live session. */
   #keepTime() {
     if (this.mode === "playing") {
       const { step, time } = this.#playedFrom;
@@ -404,7 +412,10 @@ export class Player {
     });
   }
 
-  /** Moves without delays would be over before anybody saw them. */
+  /**
+   * Reads the first move, to learn whether the moves have delays. If not, they get a
+   * default rate, or they would be over before anybody saw them.
+   */
   #checkTiming() {
     this.#read(this.#view, { since: this.first, limit: 1n, rate: 0 }, (event) => {
       if (event.type !== "move") return;
@@ -472,7 +483,7 @@ export class Player {
   }
 
   /**
-   * The first hello of a stream that grows cannot know of a later waste.
+   * Adds the first wasteful move to `hello`, which lacks it if the stream has grown.
    * @param {Waste | undefined} waste
    */
   #noteWaste(waste) {
@@ -537,7 +548,7 @@ export class Player {
 }
 
 /**
- * Whether trying again may help. A deleted session may be made anew.
+ * Returns whether trying again may help. A deleted session may be made anew.
  * @param {Trouble} trouble
  */
 function isPassing({ code }) {

@@ -27,7 +27,7 @@ const TICK_MS = 33;
 const LATEST_DRAW_MS = 500;
 
 /**
- * It is first drawn at the next frame.
+ * Starts a player and returns it. It is first drawn at the next animation frame.
  * @param {string} title
  * @param {Reader} reader
  * @param {PlayerOptions} place
@@ -85,8 +85,10 @@ function drawHeader(name, player) {
 }
 
 /**
- * A frame that is scrolled out of sight gets no animation frames, and would be printed
- * blank. So a timer stands in for one that does not come.
+ * Returns a function that schedules one `draw` for the next animation frame.
+ *
+ * An iframe that is scrolled out of sight gets no animation frames, and would be
+ * printed blank. So a timer stands in for one that does not come.
  * @param {() => void} draw
  */
 function oncePerFrame(draw) {
@@ -186,7 +188,7 @@ class Stage {
 
   /** @param {Notice[]} notices */
   #drawNotices(notices) {
-    // A screen reader would read them out again.
+    // Unchanged notices are left alone, or a screen reader would read them again.
     if (JSON.stringify(notices) === this.#drawnNotices) return;
     this.#drawnNotices = JSON.stringify(notices);
     const lines = notices.map(({ tone, text }) =>
@@ -206,7 +208,7 @@ function drawCaption(text, tone) {
 }
 
 /**
- * @param {string} left Without a label, the left board is not shown.
+ * @param {string} left An empty label hides the left board.
  * @param {string} right
  */
 function labelBoards(left, right) {
@@ -224,7 +226,8 @@ function captionTone({ showsIllegal, move }) {
 }
 
 /**
- * A disk lands before the next one leaves. If that is too quick to see, it jumps.
+ * Returns how long a disk travels, so that it lands before the next one leaves. If that
+ * is too quick to see, it returns 0.
  * @param {Player} player
  */
 function flightSeconds(player) {

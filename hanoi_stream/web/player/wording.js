@@ -123,7 +123,7 @@ export function notices(player) {
 }
 
 /**
- * What has come of the moves, if the last one so far is shown.
+ * Returns how the moves came out, or null unless the newest one is shown.
  * @param {Player} player
  * @returns {Notice | null}
  */

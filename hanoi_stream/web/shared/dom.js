@@ -3,7 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 
 /**
- * Throws if the page has no such element.
+ * Returns the first element that matches. Throws if there is none of this type.
  * @template {Element} T
  * @param {string} selector
  * @param {new () => T} type
@@ -34,7 +34,7 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * An SVG element.
+ * Returns a new SVG element.
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {(Node | string)[]} children
@@ -49,7 +49,7 @@ export function shape(tag, attributes = {}, ...children) {
 }
 
 /**
- * Leaves unchanged text alone, so that screen readers do not repeat it.
+ * Sets a node's text only if it differs, so that screen readers do not repeat it.
  * @param {Node} node
  * @param {string} text
  */
@@ -71,7 +71,7 @@ export function reveal(item, list) {
 }
 
 /**
- * Switches are buttons, since a checkbox is too small for a finger.
+ * Turns a switch on or off. It is a button, since a checkbox is too small for a finger.
  * @param {Element} button
  * @param {boolean} isOn
  */
@@ -79,14 +79,17 @@ export function setSwitch(button, isOn) {
   button.setAttribute("aria-checked", String(isOn));
 }
 
-const SHOWN_MS = 4000;
+const TOAST_MS = 4000;
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
-let timer;
+let toastTimer;
 
-/** @param {string} text */
+/**
+ * Shows a short answer to something that the viewer did, for a few seconds.
+ * @param {string} text
+ */
 export function toast(text) {
   byId("toast").textContent = text;
-  clearTimeout(timer);
-  if (text) timer = setTimeout(toast, SHOWN_MS, "");
+  clearTimeout(toastTimer);
+  if (text) toastTimer = setTimeout(toast, TOAST_MS, "");
 }

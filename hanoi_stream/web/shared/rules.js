@@ -7,7 +7,7 @@
 export const PEGS = ["A", "B", "C"];
 
 /**
- * Why a move is illegal, or null if it is legal.
+ * Returns the rule that a move breaks, or null if it is legal.
  * @param {Pegs} pegs
  * @param {Route} route
  */
@@ -28,7 +28,7 @@ export function emptyPegRule(peg) {
 }
 
 /**
- * The position after a legal move. The one before is left as it is.
+ * Returns the position after a legal move. It does not change `pegs`.
  * @param {Pegs} pegs
  * @param {Route} route
  * @returns {Pegs}
@@ -41,7 +41,7 @@ export function afterMove(pegs, { from, to }) {
 }
 
 /**
- * The peg that holds all disks, if one does.
+ * Returns the peg that holds all disks, or null.
  * @param {Pegs} pegs
  */
 export function towerPeg(pegs) {
@@ -50,7 +50,7 @@ export function towerPeg(pegs) {
 }
 
 /**
- * A position as it is typed: 3//2,1.
+ * Returns a position as it is typed, like 3//2,1.
  * @param {Pegs} pegs
  */
 function formatPosition(pegs) {
@@ -66,7 +66,7 @@ export function isSamePosition(one, other) {
 }
 
 /**
- * A puzzle, as an address or a request names it.
+ * Returns the fields that name a puzzle in an address or a request.
  * @param {Pegs} start
  * @param {Pegs} goal
  */

@@ -11,7 +11,7 @@ export const min = (a, b) => (a < b ? a : b);
 export const max = (a, b) => (a > b ? a : b);
 
 /**
- * 1,000 or 1e15 or 10^15 or 2^64-1, exactly. Anything else gives null.
+ * Returns the exact step for text like 1,000, 1e15, 10^15 or 2^64-1, or else null.
  * @param {string} text
  */
 export function parseStep(text) {
@@ -23,7 +23,8 @@ export function parseStep(text) {
 }
 
 /**
- * Steps become BigInts. Those above 2^53 come as text, so none is rounded.
+ * Parses the server's JSON, with its steps as BigInts. A step above 2^53 comes as text,
+ * so none is rounded.
  * @param {string} json
  */
 export function parseEvent(json) {

@@ -27,7 +27,7 @@ export function remember(store, key, value) {
   }
 }
 
-/** 32 hex digits that nobody can guess. `crypto.randomUUID` would need https. */
+/** Returns 32 random hex digits. `crypto.randomUUID` would need https. */
 export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

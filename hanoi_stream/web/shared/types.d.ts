@@ -16,7 +16,7 @@ export interface Call {
   via: Peg;
 }
 
-/** An open call of a traced program. It stands at `line`, and opened at step `since`. */
+/** A traced program's open call. It stands at `line`, and opened at step `since`. */
 export interface ProgramCall {
   function: string;
   args: Record<string, string>;

@@ -20,7 +20,8 @@ export function counted(count, noun) {
 }
 
 /**
- * A user's text, with escapes for what is unseen or would reorder the text around it.
+ * Returns a user's text with escapes for control characters, which are invisible or
+ * would reorder the text around them.
  * @param {string} text
  */
 export function printable(text) {

@@ -76,7 +76,7 @@ export class Cards {
 }
 
 /**
- * As people sort them: team-2 comes before team-10.
+ * Returns the games sorted by name, with team-2 before team-10.
  * @param {GameEntry[]} games
  */
 export function sortedByName(games) {
@@ -131,7 +131,8 @@ function countMoves(step) {
 }
 
 /**
- * A long number is rounded, like 2×10¹⁹. The CSV file has all its digits.
+ * Returns a numeral, rounded like 2×10¹⁹ if it is long. The CSV file has all its
+ * digits.
  * @param {number} count
  */
 function shortNumeral(count) {

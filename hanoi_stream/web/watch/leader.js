@@ -139,7 +139,7 @@ export class Leader {
     });
   }
 
-  /** An `ok` is the newest word on the session, until the player hears a clock. */
+  /** The last `ok`, or null if the player has had a newer clock since. */
   get #freshOk() {
     if (this.#answer?.clockThen !== this.#player.clock) return null;
     return this.#answer.ok;
@@ -192,7 +192,7 @@ export class Leader {
   }
 
   /**
-   * A trouble stays long enough to be read, and then until the server answers again.
+   * Shows a trouble for long enough to be read, and then until the server answers.
    * @param {string} text
    */
   #setTrouble(text) {

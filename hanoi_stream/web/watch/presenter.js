@@ -37,12 +37,12 @@ export class Presenter {
     this.#bindNewPuzzle();
   }
 
-  /** A game has its player. The presenter watches it like anybody else. */
+  /** Whether the stream can be led. A game cannot, since its player makes the moves. */
   get canLead() {
     return !this.#player.hello?.game;
   }
 
-  /** Null unless the controls lead the class. */
+  /** The leader, if the controls lead the class, or else null. */
   get activeLeader() {
     return this.canLead && !this.isAlone ? this.leader : null;
   }
@@ -118,6 +118,8 @@ export class Presenter {
 }
 
 /**
+ * Returns the number that was typed, or NaN.
+ *
  * A comma groups thousands in 1,000. In 0,5 it is a decimal point, which is all that
  * the number pads of many countries have.
  * @param {string} text

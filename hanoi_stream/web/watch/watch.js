@@ -67,7 +67,7 @@ export function openViewer(stream, query, controlToken) {
 }
 
 /**
- * A live session's position can be played on by hand, unless it is the goal.
+ * Shows the link to play on by hand from a live position, unless that is the goal.
  * @param {Player} player
  */
 function offerToTry({ hello, pegs }) {
@@ -77,7 +77,7 @@ function offerToTry({ hello, pegs }) {
 
 /**
  * @param {string} id A link in the header.
- * @param {URL | null} url Without one, it is hidden.
+ * @param {URL | null} url Null hides the link.
  */
 function offer(id, url) {
   const link = find(`#${id}`, HTMLAnchorElement);
@@ -123,7 +123,7 @@ class Bookmark {
     if (this.#player.pegs !== null) this.#link.href = this.#addressOf(this.#step);
   }
 
-  /** Null for somebody who follows a session, wherever that has got to. */
+  /** The step for the address, or null while following a live session. */
   get #step() {
     return this.#player.mode === "live" ? null : this.#player.wanted;
   }
@@ -155,13 +155,16 @@ class Bookmark {
   }
 }
 
-/** @param {string} text */
+/**
+ * Copies text to the clipboard, and returns whether that worked.
+ * @param {string} text
+ */
 async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
     return true;
   } catch {
-    // A classroom's server is plain http, where only the older way exists.
+    // A classroom's server is plain http, which has no `navigator.clipboard`.
     const box = element("textarea", { className: "unseen", readOnly: true }, text);
     document.body.append(box);
     box.select();
