@@ -1,4 +1,4 @@
-// Opens an exported page, on the moves that it holds. sources/page.py says how they
+// Opens an exported page, on the moves that it holds. exports/page.py says how they
 // are written.
 
 import { memoryReader } from "#web/player/memory-reader.js";

@@ -1,7 +1,7 @@
 // The calls that are open at a move, and what happens to them between two moves.
 //
 // A frame is one open call, of the textbook solve or of a traced program. From here on
-// the page need not tell the two apart. Its twin is viewer/frames.py.
+// the page need not tell the two apart. Its twin is terminal/open_calls.py.
 
 import { counted } from "#web/shared/words.js";
 

@@ -2,7 +2,7 @@
 //
 // The player knows only moves. The stepper keeps it paused at a step, and counts the
 // moments that follow that step's move. To learn them it reads that move and the next.
-// Like the player it has no I/O. Its twin is viewer/call_stepper.py.
+// Like the player it has no I/O. Its twin is terminal/call_stepper.py.
 //
 // A presenter's stepper moves the class, and the presenter's player follows a little
 // later. The class sees the moves, since a session knows nothing finer.

@@ -1,7 +1,7 @@
 // What a viewer shows, and what its controls do. Steps are BigInts.
 //
 // The player has no I/O and no clock. It is given a reader, and is told the time. Its
-// twin is viewer/player.py, and one file of cases holds both to the same behaviour.
+// twin is terminal/player.py, and one file of cases holds both to the same behaviour.
 //
 // It keeps one move, however long the stream is. A command only says which step is
 // `wanted`. After every command, event and tick, `#work` opens whatever read is needed

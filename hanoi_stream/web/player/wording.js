@@ -1,4 +1,4 @@
-// A player's state in words. Its twin is viewer/wording.py.
+// A player's state in words. Its twin is terminal/wording.py.
 
 import { isSamePosition } from "#web/shared/rules.js";
 import { counted, describeMove, numeral, printable } from "#web/shared/words.js";
