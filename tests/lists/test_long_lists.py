@@ -37,7 +37,12 @@ def test_a_long_list_is_judged_to_the_line(long_list):
 
 def test_lines_that_ran_together_do_not_lose_a_move(long_list):
     joined = [*long_list[:7000], long_list[7000].rstrip() + ", ", *long_list[7001:]]
-    assert outcome("".join(joined), 13)[0] in ("optimal", "unreadable")
+    report = check(text="".join(joined), puzzle=Puzzle.tower(13))
+    if report.verdict == "unreadable":
+        line = "".join(long_list[:7001]).count("\n")
+        assert f"line {line}" in report.error
+    else:
+        assert (report.verdict, report.moves) == ("optimal", 2**13 - 1)
 
 
 def test_a_long_list_says_where_its_pegs_are_no_longer_compared():
@@ -47,7 +52,14 @@ def test_a_long_list_says_where_its_pegs_are_no_longer_compared():
 
 def test_a_comment_in_a_long_list_is_no_move(long_list):
     lines = [*long_list[:7000], "# " + long_list[7000].lstrip(), *long_list[7001:]]
-    assert outcome("".join(lines), 13)[0] != "optimal"
+    report = check(text="".join(lines), puzzle=Puzzle.tower(13))
+    without = check(
+        text="".join([*long_list[:7000], *long_list[7001:]]), puzzle=Puzzle.tower(13)
+    )
+    assert (report.verdict, report.moves) == ("illegal", 2**13 - 2)
+    assert report.first_illegal.step == without.first_illegal.step
+    assert report.first_illegal.reason == without.first_illegal.reason
+    assert 6998 < report.first_illegal.step < 7010
 
 
 def test_skimming_never_takes_a_disk_for_a_step():

@@ -1,4 +1,4 @@
-"""What release 0.1.0 wrote still opens, and what was written for it still runs.
+"""What commit 1611880 wrote still opens, and what was written for it still runs.
 
 Everything in `0.1.0/` was made by that release, and is never to be changed.
 """
@@ -6,15 +6,12 @@ Everything in `0.1.0/` was made by that release, and is never to be changed.
 import json
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
-from hanoi_stream import Puzzle
+from hanoi_stream import Puzzle, check
 from tests.puzzles import expected_moves
 from tests.support import RELEASE, execute, moves_in, output, replayed, steps_in
-
-HERE = Path(__file__).parent
 
 
 def events_in(lines):
@@ -22,7 +19,7 @@ def events_in(lines):
 
 
 def test_a_program_prints_what_it_printed_then(tmp_path):
-    done = execute(sys.executable, "-X", "utf8", HERE / "program.py", cwd=tmp_path)
+    done = execute(sys.executable, "-X", "utf8", RELEASE / "program.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert done.stdout == (RELEASE / "program.txt").read_text(encoding="utf-8")
 
@@ -33,6 +30,13 @@ def test_a_recording_replays_as_it_did_then(name):
     now = replayed(RELEASE / f"{name}.hanoi")
     for old, new in zip(then, now, strict=True):
         assert new.items() >= old.items()
+
+
+def test_an_illegal_end_without_an_attempt_keeps_its_kind():
+    illegal = check(RELEASE / "list.hanoi").first_illegal
+    assert (illegal.step, illegal.kind) == (7, "larger-on-smaller")
+    attempt = replayed(RELEASE / "list.hanoi")[-1]["attempt"]
+    assert (attempt["disk"], attempt["from"], attempt["to"]) == (None, "B", "A")
 
 
 def test_a_recording_of_several_frames_is_whole():
