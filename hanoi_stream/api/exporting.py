@@ -16,7 +16,7 @@ _FRAME_STYLE = "width:100%;height:620px;border:1px solid #8884;border-radius:8px
 
 
 class NotebookPlayer:
-    """What `show` gives. Its frame keeps it apart from all else in the notebook."""
+    """A player for a notebook, in a frame that keeps it apart from other cells."""
 
     def __init__(self, page: str) -> None:
         self._page = page

@@ -93,7 +93,10 @@ class Game:
         return not self.remaining
 
     def move(self, source: str, target: str) -> Move:
-        """Raises IllegalMove, or Conflict if the game has ended or moved on."""
+        """Move the top disk of `source` to `target`, and return that move.
+
+        Raises IllegalMove, or Conflict if the game has ended or moved on.
+        """
         pegs = parse_peg("source", source), parse_peg("target", target)
         return self._make(Play("move", *pegs))
 

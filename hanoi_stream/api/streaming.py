@@ -146,7 +146,7 @@ def read(
 def _events_in_thread(
     opening: AbstractContextManager[tuple[AnySource, Subscription]],
 ) -> Generator[Hello | Event, None, None]:
-    """The source runs on an event loop of its own, in another thread."""
+    """Yield a source's events, read on an event loop in another thread."""
     with (
         opening as (source, subscription),
         start_blocking_portal() as portal,

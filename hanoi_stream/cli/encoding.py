@@ -13,7 +13,10 @@ def write_any_text() -> None:
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    """Drawings keep their shape in ASCII. Any other character becomes its escape."""
+    """Return a stand-in for characters that the output cannot encode.
+
+    Drawings keep their shape in ASCII. Any other character becomes its escape.
+    """
     assert isinstance(error, UnicodeEncodeError)
     text = error.object[error.start : error.end].translate(_PLAIN_DRAWING)
     return text.encode("ascii", "backslashreplace").decode(), error.end

@@ -107,7 +107,7 @@ def main() -> NoReturn:
 
 
 def _discard_output() -> None:
-    """Python would try the unwritten output again on its way out, and complain."""
+    """Drop unwritten output, which Python would try again at exit, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -49,7 +49,7 @@ def play(
 
 
 def _check_writable(path: Path) -> None:
-    """Find out before the game is created, since that takes its name for good."""
+    """Check the output file first, since creating a game takes its name for good."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(exist_ok=False)
@@ -85,7 +85,7 @@ async def _play(
 
 @asynccontextmanager
 async def _recording(table: LocalGame, path: Path) -> AsyncIterator[None]:
-    """The block runs once the file is begun. However it ends, the file is complete."""
+    """Record the game during the block. However that ends, the file is complete."""
     begun, done = anyio.Event(), anyio.Event()
     recorder = Recorder(LogSource("", table.log), path, lambda *_: begun.set())
 

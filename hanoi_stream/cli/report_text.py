@@ -19,7 +19,7 @@ _BAR = 30
 
 
 def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str]:
-    """`line` is what a line of the list is called."""
+    """Yield the lines of a report. `line` is the word for a line of the list."""
     report = findings.report
     yield f"{printable(title)}: {click.style(report.verdict, bold=True)}"
     if findings.pegs is None:

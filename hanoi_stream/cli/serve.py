@@ -189,7 +189,7 @@ def _own_url(url: str) -> str:
 
 
 def _with_host(url: str, host: str) -> str:
-    """Nobody can connect to "all addresses", so put `host` in the place of that."""
+    """Put `host` in the place of "all addresses", to which nobody can connect."""
     parts = urlsplit(url)
     if not is_wildcard(parts.hostname):
         return url

@@ -150,7 +150,10 @@ class ServerOptions:
             )
 
     def _made_up_token(self, resume: bool) -> str:
-        """A resumed server keeps its token, so the presenter's page still works."""
+        """Return a token for a server that was given none.
+
+        A resumed server keeps its token, so the presenter's page still works.
+        """
         note = read_note(self.folder)
         if resume and note and note.made_up and note.token != self.view_token:
             return note.token

@@ -28,7 +28,10 @@ _LISTING_SECONDS = 10
 
 @dataclass(frozen=True)
 class ControlClient:
-    """With `direct`, the server is on this machine, and no proxy may see its token."""
+    """Sends control requests to one server.
+
+    With `direct`, the server is on this machine, and no proxy may see its token.
+    """
 
     url: SplitResult
     token: str | None = field(repr=False)
@@ -36,7 +39,7 @@ class ControlClient:
 
     @classmethod
     def find(cls, url: str | None, token: str | None, folder: Path) -> "ControlClient":
-        """Whatever is not given comes from the note of the server in `folder`."""
+        """Make a client. What is not given comes from the server's note in `folder`."""
         note = read_note(folder)
         if note is None:
             return cls(split_url(url or DEFAULT_URL), token)

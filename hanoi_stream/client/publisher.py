@@ -27,7 +27,7 @@ async def publish(feed: Feed, game: RemoteGame, progress: Progress) -> Findings:
 
 
 def puzzle_of(feed: Feed) -> Puzzle:
-    """A game begins at step 0, so its start is where the feed stands."""
+    """Return the puzzle of a game that starts where the feed stands."""
     return Puzzle(feed.hello.pegs, feed.hello.goal)
 
 

@@ -52,7 +52,10 @@ def _log_link(trouble: Unavailable | None) -> None:
 
 @dataclass(frozen=True)
 class RemoteSource:
-    """`on_link` is told why the connection was lost, and None when it is back."""
+    """A stream at a URL.
+
+    `on_link` is told why the connection was lost, and None when it is back.
+    """
 
     url: SplitResult
     retry_for: float = RETRY_FOR

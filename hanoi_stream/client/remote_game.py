@@ -31,7 +31,7 @@ _GOODBYE_SECONDS = 2.0
 
 
 class RemoteGame:
-    """Methods raise the server's refusal."""
+    """A player's connection to a game. Its methods raise what the server refuses."""
 
     def __init__(self, server: ControlClient, name: str, key: str | None) -> None:
         self.name = name
@@ -102,7 +102,7 @@ class RemoteGame:
             await anyio.sleep(next(pauses))
 
     async def _exchange(self, unanswered: list[Fields]) -> Fields:
-        """Each request leaves the list as its answer comes."""
+        """Send the requests, and take each off the list as its answer comes."""
         try:
             socket = self._socket = self._socket or await self._server.connect()
             with suppress(ConnectionClosed):  # receiving says why

@@ -17,7 +17,10 @@ _CHECK_SECONDS = 1.0
 
 
 class ServerNote(NamedTuple):
-    """`made_up` says that the server chose the token, and its operator did not."""
+    """A running server's address and control token.
+
+    `made_up` says that the server chose the token, and its operator did not.
+    """
 
     url: str
     token: str
@@ -25,7 +28,7 @@ class ServerNote(NamedTuple):
 
 
 def write_note(folder: Path, note: ServerNote) -> None:
-    """Raises OSError."""
+    """Write the note, for its owner alone to read. Raises OSError."""
     data = to_json(note._asdict()).encode()
     write_privately(folder / STATE_FOLDER / _FILE_NAME, data)
 
@@ -38,7 +41,7 @@ def read_note(folder: Path) -> ServerNote | None:
 
 
 async def keep_note(folder: Path, note: ServerNote) -> None:
-    """Write it again whenever somebody deletes it."""
+    """Write the note again whenever somebody deletes it."""
     while True:
         await anyio.sleep(_CHECK_SECONDS)
         with suppress(OSError):

@@ -39,7 +39,10 @@ class _Socket(ClientConnection):
 async def open_socket(
     url: SplitResult, timeout: float = TIMEOUT, *, direct: bool = False
 ) -> ClientConnection:
-    """Uses the environment's proxy, unless `direct` or the host is this machine."""
+    """Connect to a server.
+
+    Uses the environment's proxy, unless `direct` or the host is this machine.
+    """
     where = public_url(url)
     proxy = None
     try:

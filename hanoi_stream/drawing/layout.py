@@ -37,7 +37,9 @@ _MOST_COLUMNS = 4
 def lay_out(
     scene: Scene, escape: Callable[[str], str], *, lists_disks: bool = True
 ) -> Picture:
-    """`escape` spells out the characters that the output cannot show.
+    """Lay a scene out as a picture.
+
+    `escape` spells out the characters that the output cannot show.
 
     With `lists_disks`, disks too thin for their numbers are listed under their pegs.
     """
@@ -54,7 +56,7 @@ def lay_out(
 
 
 class _Sheet:
-    """It is filled from the top, and `y` is how far."""
+    """A picture that is being filled from the top, down to `y` so far."""
 
     def __init__(self, width: int) -> None:
         self.width = width

@@ -14,7 +14,7 @@ class Arrow(NamedTuple):
 
 
 class Flight(NamedTuple):
-    """The top disk of `source` has come a `share` of its way, from 0 to 1."""
+    """The top disk of `source` in the air, a `share` (0 to 1) of its way along."""
 
     source: str
     target: str
@@ -41,7 +41,10 @@ class Note(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """`calls` are those of `program` if it is named, and the outermost comes first."""
+    """All that one picture shows.
+
+    `calls` are those of `program` if it is named, and the outermost comes first.
+    """
 
     title: str
     panels: Sequence[Panel]

@@ -47,7 +47,7 @@ class Box(NamedTuple):
 
 
 class Line(NamedTuple):
-    """It runs through all its points, and has round ends and corners."""
+    """A line through all its points, with round ends and corners."""
 
     points: tuple[Point, ...]
     width: float

@@ -33,7 +33,7 @@ def to_svg(scene: Scene) -> str:
 
 
 def to_cell_svg(scene: Scene) -> str:
-    """For a notebook, whose cells would crop a picture that is wider than they are."""
+    """Return an SVG that shrinks to fit a notebook's cell, which would crop it."""
     fitting = '<svg style="max-width: 100%; height: auto" '
     return to_svg(scene).replace("<svg ", fitting, 1)
 

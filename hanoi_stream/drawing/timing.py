@@ -21,7 +21,10 @@ _MOST_FRAMES = 6000  # it bounds the work: long animations fly less smoothly
 
 
 class Exposure(NamedTuple):
-    """`done` moves are made, and the next one has come a `share` of its way."""
+    """One frame of an animation, and for how many ticks it is shown.
+
+    `done` moves are made, and the next one has come a `share` of its way.
+    """
 
     done: int
     share: float

@@ -37,7 +37,7 @@ class Clip:
 
 
 async def look_at(source: AnySource, id: str | None) -> tuple[AnySource, Hello]:
-    """The source's hello at its present, and the source with calls if it has any."""
+    """Return the source, asking for calls if it has any, and its present hello."""
     if isinstance(source, RemoteSource):
         source = source.with_query(stack=1)
     async with source.open(Subscription(limit=0, id=id)) as feed:
@@ -57,7 +57,9 @@ async def read_clip(
     progress: Progress,
     around: int | None = None,
 ) -> Clip:
-    """Raises BadRequest, before reading if it can, for more than `most` moves.
+    """Read a part of a stream into memory.
+
+    Raises BadRequest, before reading if it can, for more than `most` moves.
 
     The part that it then suggests lies `around` a step, if one is given.
     """
@@ -80,7 +82,10 @@ async def read_clip(
 async def _read(
     feed: Feed, count: int | None, most: int, progress: Progress
 ) -> tuple[list[MoveSpan], End]:
-    """A running session is waited for, and a paused one is taken as far as it is."""
+    """Read a feed's moves and its end.
+
+    A running session is waited for, and a paused one is taken as far as it is.
+    """
     spans: list[MoveSpan] = []
     since = step = feed.hello.step
     paused_at = None
@@ -108,7 +113,7 @@ def _too_long(count: str, since: int, most: int) -> BadRequest:
 
 
 def _title(source: AnySource, hello: Hello) -> str:
-    """A name, and not the folder or server that it came from."""
+    """Return the source's bare name, without its folder or server."""
     if hello.program:
         return hello.program.name
     if source.title == str(hello.puzzle):

@@ -38,7 +38,7 @@ class Exporter:
     progress: Progress = no_progress
 
     def write(self, path: Path, *, force: bool) -> None:
-        """The path's ending says what to make."""
+        """Write the kind of file that the path's ending names."""
         ending = path.suffix.lower()
         if ending not in _ENDINGS:
             raise BadRequest(f"{path} must end in one of {', '.join(_ENDINGS)}")
@@ -110,7 +110,7 @@ class Exporter:
 
 
 def _wait(read: Callable[..., Awaitable[T]], *args: object) -> T:
-    """Only reading needs an event loop. Drawing stays in this thread, for Ctrl-C."""
+    """Run a read on another thread's loop. Drawing stays in this one, for Ctrl-C."""
     with start_blocking_portal() as portal:
         return portal.call(read, *args)
 
@@ -123,7 +123,7 @@ def _check_free(path: Path, force: bool) -> None:
 
 
 def _last_shown(hello: Hello) -> int:
-    """An illegal move is shown as one more step."""
+    """Return the last step that can be shown. An illegal move is one more step."""
     if hello.total is None:
         return MAX_STEP
     return hello.total + bool(hello.first_illegal)

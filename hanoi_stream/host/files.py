@@ -110,7 +110,7 @@ def literal_path(path: Path) -> Path:
 
 
 def names_a_device(file_name: str) -> bool:
-    """Whether Windows takes it for one. Such names are avoided on every system."""
+    """Whether Windows takes a name for a device. We avoid those everywhere."""
     return _DEVICE.match(file_name) is not None
 
 
@@ -158,7 +158,7 @@ def raise_file_limit() -> int:
 if sys.platform == "win32":
 
     def _open_shared(path: Path) -> int:
-        """Python's own `open` does not let others delete or rename the file."""
+        """Open a file so that others may delete or rename it, unlike `open`."""
         read, share_all, existing, folders_too = 0x80000000, 7, 3, 0x02000000
         handle = _kernel32.CreateFileW(
             str(path),
@@ -177,7 +177,7 @@ if sys.platform == "win32":
         return wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
 
     def _far_byte() -> ctypes.Array[ctypes.c_char]:
-        """Locked bytes cannot be read, so the lock is on one that no file reaches.
+        """Return a byte to lock that no file reaches, as locked bytes cannot be read.
 
         This is an OVERLAPPED structure, which holds that byte's offset.
         """
@@ -186,5 +186,5 @@ if sys.platform == "win32":
 else:
 
     def _open_without_waiting(name: str, flags: int) -> int:
-        """Opening a named pipe would otherwise hang."""
+        """Open a file without blocking, since a named pipe would hang."""
         return os.open(name, flags | os.O_NONBLOCK, 0o666)

@@ -83,7 +83,7 @@ def catching_stop_signals(
 
 
 def ignore_busy_wakeups() -> None:
-    """Call this in the main thread's running loop.
+    """Keep Ctrl-C from printing a traceback. Call it in the main thread's loop.
 
     On Windows, Ctrl-C wakes the loop through a socket, from another thread. If the loop
     writes to that socket just then, Python may print a traceback, though all is well.

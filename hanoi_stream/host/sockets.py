@@ -42,7 +42,7 @@ def unacknowledged_bytes(sock: socket.socket) -> int:
 
 
 def describe_socket_error(error: OSError) -> str | None:
-    """Its cause in a few words. asyncio's own text for it names only the address."""
+    """Return an error's cause in a few words. asyncio names only the address."""
     if isinstance(error, ConnectionRefusedError):
         return "Connection refused"
     if isinstance(error, ConnectionError):

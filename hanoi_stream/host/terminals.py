@@ -44,7 +44,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def is_terminal(descriptor: int) -> bool:
-    """Unlike `isatty`, this is false for Windows' NUL."""
+    """Whether it is a terminal. Unlike `isatty`, this is false for Windows' NUL."""
     if sys.platform == "win32":
         with suppress(OSError):
             console = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
@@ -63,7 +63,7 @@ def read_keys_from_terminal() -> None:
 
 
 def expand_wildcards(names: Iterable[str]) -> list[str]:
-    """Windows' shells leave this to the program. The others have done it already."""
+    """Expand `*` and `?` on Windows, whose shells leave that to the program."""
     expanded = []
     for name in names:
         matches: list[str] = []

@@ -28,7 +28,10 @@ def open_game(
 
 
 class Games:
-    """Guests may have up to `players` games, under any name but `reserved`."""
+    """Makes, finds, lists and deletes a server's games.
+
+    Guests may have up to `players` games, under any name but `reserved`.
+    """
 
     def __init__(
         self, sessions: Sessions, journals: Journals, players: int, reserved: str
@@ -40,7 +43,10 @@ class Games:
         self._admitting = anyio.Lock()
 
     async def find(self, name: str) -> LiveGame | None:
-        """None if the name is a session's with a clock. Raises as Sessions.find."""
+        """Return the game, or None if the name is a session's.
+
+        Raises NotFound.
+        """
         stream = await self._sessions.find(name)
         return stream if isinstance(stream, LiveGame) else None
 
@@ -68,7 +74,10 @@ class Games:
         return game
 
     async def delete(self, name: str) -> None:
-        """Any session. A game is ended first, so that its recording is complete."""
+        """Delete a session or game.
+
+        A game is ended first, to complete its recording.
+        """
         game = None
         with suppress(Damaged):
             game = await self.find(name)
@@ -94,7 +103,7 @@ class Games:
         return games
 
     async def run(self) -> None:
-        """Find the moves whose bell was lost."""
+        """Look now and then for moves of which another node's notice was lost."""
         while True:
             await anyio.sleep(_LOOK_SECONDS)
             with suppress(Unavailable):

@@ -15,7 +15,10 @@ _LONGEST_SLEEP = 5.0  # the wall clock may jump ahead meanwhile
 
 
 class LiveStream(ABC):
-    """`closed` is why it is gone, once it is. `changes` counts its wake-ups."""
+    """A named run that many subscribers follow at once.
+
+    `closed` is why it is gone, once it is. `changes` counts its wake-ups.
+    """
 
     def __init__(
         self, name: str, id: str, created: float, now: Callable[[], float]
@@ -47,7 +50,7 @@ class LiveStream(ABC):
 
     @abstractmethod
     def subscribe(self, subscription: Subscription) -> Subscriber:
-        """Raises a HanoiError."""
+        """Return a new subscriber. Raises a HanoiError."""
 
     def check_open(self) -> None:
         if self.closed:

@@ -13,7 +13,7 @@ _PUNCTUATION = "_ .-\u200c\u200d"  # the last two join letters, as in Persian
 
 
 def check_name(name: object) -> str:
-    """Letters and digits of any script, with their marks. Raises BadRequest."""
+    """Return a name of letters and digits in any script, or raise BadRequest."""
     if isinstance(name, str) and 0 < len(name) <= MAX_NAME:
         begins_well = name[0].isalnum() or name[0] == "_"
         if begins_well and all(map(_is_allowed, name)):
@@ -25,14 +25,14 @@ def check_name(name: object) -> str:
 
 
 def normalize(name: str) -> str:
-    """An accent can be typed in two ways, which must name the same session."""
+    """Return one spelling of a name, since an accent can be typed in two ways."""
     normal = unicodedata.normalize("NFC", name)
     # A few letters come apart in it, which must not make a good name too long.
     return normal if len(normal) <= MAX_NAME else name
 
 
 def recording_path(folder: Path, name: str, created: float, id: str) -> Path:
-    """It follows from the run alone, so a restarted server goes on in the same file."""
+    """Return a run's file, the same after a restart so that it goes on there."""
     date = time.strftime("%Y%m%d-%H%M%S", time.gmtime(created))
     ending = f"-{date}-{id[:6]}{SUFFIX}"
     if names_a_device(name + ending):

@@ -32,7 +32,10 @@ Edit = Callable[[Timeline, float], Timeline]
 
 
 class Sessions:
-    """`open_log` opens what a timeline plays. `on_session` hears of each new stream."""
+    """A server's sessions and games by name.
+
+    `open_log` opens what a timeline plays. `on_session` hears of each new stream.
+    """
 
     def __init__(
         self,
@@ -65,14 +68,14 @@ class Sessions:
             raise Unavailable(_CUT_OFF)
 
     def check_room(self) -> None:
-        """Guests have a limit of their own, so that they cannot use this one up."""
+        """Raise if the server is full. Guests have a limit of their own."""
         if len(self._sessions) - self.guests >= MAX_SESSIONS:
             raise Unavailable(
                 f"the limit of {MAX_SESSIONS} sessions is reached; delete one first"
             )
 
     async def find(self, name: str) -> LiveStream:
-        """Raises NotFound, Damaged or Unavailable."""
+        """Return the session or game. Raises NotFound, Damaged or Unavailable."""
         self.check_connected()
         name = await self.stored_name(name)
         # A client takes `replaced` and `not-found` as final, so old news will not do.
@@ -87,7 +90,7 @@ class Sessions:
         return self._adopt(name, entry)
 
     async def stored_name(self, name: str) -> str:
-        """New names are normalised. One that was stored otherwise stays as it is."""
+        """Return the name as it is stored: normalised, unless it is there as given."""
         if name != normalize(name) and name not in await self.store.entries():
             return normalize(name)
         return name
@@ -122,7 +125,7 @@ class Sessions:
                     pass
 
     async def welcome(self, session: LiveSession) -> None:
-        """A subscriber has come. The first one starts the clock."""
+        """Start a session's clock if it waits for its first subscriber."""
         if session.timeline.waits_for != "subscriber":
             return
         async with self._welcoming:  # so that a crowd asks the store only once

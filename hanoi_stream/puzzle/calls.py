@@ -9,7 +9,7 @@ MAX_ARG_TEXT = 80
 
 
 class ProgramCall(NamedTuple):
-    """It stands at `line`, and opened at step `since`.
+    """An open call of a program. It stands at `line`, and opened at step `since`.
 
     `args` are names and texts.
     """
@@ -32,7 +32,7 @@ class Blame(NamedTuple):
 
 
 class Program(NamedTuple):
-    """`crash` says how it failed, if it did."""
+    """A traced program's source. `crash` says how it failed, if it did."""
 
     name: str
     language: str

@@ -105,7 +105,7 @@ class Judge:
         return Foul(Attempt(disk, source, target, self.hint()), rule)
 
     def _skip_planned(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
-        """Many moves that are just how the plan goes on need not be made one by one."""
+        """Make many moves at once if they are just how the plan goes on."""
         way, left = self._way, self._arrival - self.step
         if way is None or not _MANY <= len(claims) <= left:
             return []
@@ -165,7 +165,7 @@ def after_legal(pegs: Pegs, actions: Columns) -> Pegs | None:
 
 @lru_cache(maxsize=16)
 def _as_claims(columns: Columns) -> tuple[list[tuple[int, str, str]], list[Claim]]:
-    """With their disks, and without. A solve has few distinct blocks."""
+    """Return a block's moves with their disks, and without. Few blocks differ."""
     _, sources, targets = columns
     with_disks = list(map(interned, *columns))
     return with_disks, list(map(interned, repeat(None), sources, targets))

@@ -30,7 +30,7 @@ Extras = Mapping[int, Mapping[str, Any]]
 
 
 class Columns(NamedTuple):
-    """One byte or letter for each move."""
+    """The disks, sources and targets of moves, as one byte or letter for each."""
 
     disks: bytes
     sources: str
@@ -38,7 +38,7 @@ class Columns(NamedTuple):
 
     @classmethod
     def of(cls, actions: Iterable[tuple[int, str, str]]) -> "Columns":
-        """From one action or more."""
+        """Make the columns of one action or more."""
         disks, sources, targets = zip(*actions, strict=True)
         return cls(bytes(disks), "".join(sources), "".join(targets))
 

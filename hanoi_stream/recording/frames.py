@@ -61,7 +61,7 @@ def encode_frame(
 
 
 def parse_header(offset: int, header: bytes) -> Frame | None:
-    """None unless `header` is whole, sound, and was written at `offset`."""
+    """Return the frame, or None unless `header` is sound and belongs at `offset`."""
     fields = header[len(HEADER_MARK) : -_CHECKSUM_BYTES]
     if len(header) < HEADER_BYTES or header != _encode_header(offset, fields):
         return None

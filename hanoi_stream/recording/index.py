@@ -36,12 +36,12 @@ class TooNew(Unreadable):
 
 
 def file_version(status: os.stat_result) -> object:
-    """Equal for as long as a file is not changed or replaced."""
+    """Return a value that stays equal until the file is changed or replaced."""
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
 
 
 class FrameIndex:
-    """Sees the file as long as it was when `refresh` was last called.
+    """Finds a file's frames, as far as it reached at the last `refresh`.
 
     `data_end` is the offset after its last byte that is not zero.
     """

@@ -135,7 +135,7 @@ class Recording(MoveLog):
         return frame, hello
 
     def _with_verdict(self, hello: Hello) -> Hello:
-        """Add what only the end knows."""
+        """Return the hello with the first bad moves, which only the end may know."""
         if self.last.kind != Kind.END:
             return hello
         with suppress(Damaged):  # reported when reading comes to it
@@ -155,7 +155,7 @@ class Recording(MoveLog):
         return has_writer
 
     def _seek(self, step: int) -> None:
-        """Take in hand the frame whose moves reach `step`."""
+        """Load the frame whose moves reach `step`."""
         if self._frame.step < step <= self._frame.last_step:
             return
         if step == self.first.step:
@@ -195,7 +195,7 @@ class Recording(MoveLog):
         return end
 
     def _attempt_named(self, message: str) -> Attempt | None:
-        """The earliest recordings hold their illegal move only in its message."""
+        """Return the illegal move that the earliest recordings hold only as words."""
         found = _ATTEMPT.match(message)
         if found is None:
             return None
@@ -204,7 +204,7 @@ class Recording(MoveLog):
         return Attempt(disk, found["source"], found["target"], better)
 
     def _pegs_reached(self) -> Pegs:
-        """The position at the end of the frame in hand."""
+        """The position at the end of the loaded frame."""
         if not self._spans:
             return self.hello.pegs
         return self._spans[-1].pegs_at(self._frame.last_step)

@@ -32,7 +32,10 @@ _BYTES_A_MOVE = 11  # about; measured on long solves
 
 @dataclass
 class Recorder:
-    """`on_sync` is called whenever all that was received so far is on the disk."""
+    """Records a source into a file.
+
+    `on_sync` is called whenever all that was received so far is on the disk.
+    """
 
     source: Source
     path: Path
@@ -91,7 +94,7 @@ class Recorder:
             return await self._go_on(subscription, writer, old, found.last)
 
     async def _leave_complete(self, subscription: Subscription, old: Recording) -> End:
-        """There is nothing to add, but the file must not pass for another run's."""
+        """Return a complete file's end, after checking that it holds this run."""
         try:
             async with self.source.open(Subscription("first", 0, old.hello.id)):
                 pass

@@ -16,7 +16,7 @@ _QUICK_BYTES = 256 * 10**6
 
 @dataclass(frozen=True)
 class Survey:
-    """`last` is the last good frame."""
+    """The state of a recording. `last` is its last good frame."""
 
     last: Frame
     damage: Damaged | None = None
@@ -68,7 +68,7 @@ def verify(recording: Recording, progress: Progress = no_progress) -> Survey:
 
 
 def _frame_after(recording: Recording, last: Frame) -> Frame | None:
-    """Raises Damaged."""
+    """Return the frame after this one. Raises Damaged."""
     index = recording.index
     if last.kind == Kind.END:
         if last.next_offset < index.data_end:

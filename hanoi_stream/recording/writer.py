@@ -182,7 +182,7 @@ class Writer:
                 data = data[written:]
 
     def _check_file(self) -> None:
-        """The system takes writes to a deleted file without complaint."""
+        """Raise if the file was deleted, since writes to it would still succeed."""
         assert self._file
         offset = self._offset
         status = os.fstat(self._file.fileno())

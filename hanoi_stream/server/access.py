@@ -11,7 +11,10 @@ _WRONG_TOKEN_SECONDS = 0.5
 
 
 class Access:
-    """Each check raises Unauthorized, after a pause if a wrong token was tried."""
+    """Checks the tokens for watching and for control.
+
+    Each check raises Unauthorized, after a pause if a wrong token was tried.
+    """
 
     def __init__(self, token: str, view_token: str | None) -> None:
         self._token = token

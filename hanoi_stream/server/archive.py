@@ -72,7 +72,7 @@ class _SessionEnded(Exception):
 
 
 class _SessionRecorder:
-    """Also the source that its recorder reads."""
+    """Records one session, and is the source that its recorder reads."""
 
     def __init__(self, session: LiveStream, path: Path, capacity: Capacity) -> None:
         self.session = session
@@ -142,7 +142,7 @@ class _SessionRecorder:
 
 
 def _public_cause(error: Exception) -> str:
-    """The health check is open to all, so this names neither session nor file."""
+    """Word a failure for the public health check, naming no session or file."""
     for cause in (error, error.__cause__):
         if isinstance(cause, OSError):
             return str(cause.strerror)

@@ -35,7 +35,10 @@ class Gone(Exception):
 
 
 class Connection(LibraryConnection):
-    """`scope` is cancelled when the peer is gone, and `written` counts bytes."""
+    """One peer's socket.
+
+    `scope` is cancelled when the peer is gone, and `written` counts bytes.
+    """
 
     protocol: ServerProtocol
 
@@ -112,7 +115,7 @@ class Connection(LibraryConnection):
         return self.is_open
 
     def respond(self, response: Response) -> None:
-        """Raises Gone."""
+        """Send an HTTP response. Raises Gone."""
         if self.protocol.state is not State.CONNECTING or self.protocol.eof_sent:
             raise Gone
         self.protocol.send_response(response)
@@ -125,7 +128,7 @@ class Connection(LibraryConnection):
         return len(self._unparsed)
 
     async def wait_for_input(self) -> None:
-        """Raises Gone once the peer has closed."""
+        """Wait for bytes from the peer. Raises Gone once it has closed."""
         while not self._unparsed:
             if self.protocol.close_rcvd or self.protocol.parser_exc:
                 raise Gone
@@ -191,7 +194,7 @@ class Connection(LibraryConnection):
             raise Gone
 
     async def write(self, frames: bytes) -> None:
-        """Raises Gone."""
+        """Write bytes to the peer. Raises Gone."""
         while not self.offer(frames):
             await self.wait_for_room()
 

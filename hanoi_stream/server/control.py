@@ -24,7 +24,7 @@ _EDITS = ("pause", "resume", "step", "back", "seek", "rate")
 _TYPES = ("create", *_EDITS, "delete", *PLAY_TYPES)
 
 Admit = Callable[[bool], None]
-"""Told, once a request is allowed, whether it is a guest's. May raise Unavailable."""
+"""Called after each allowed request, with whether a guest sent it. It may refuse."""
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Control:
         return [await self._lead(first)]
 
     async def _lead(self, request: Fields) -> Fields:
-        """What only the control token may do."""
+        """Carry out a request that only the control token may make."""
         name, kind = _parse_name(request), request.get("type")
         if kind not in _TYPES:
             known = ", ".join(_TYPES)

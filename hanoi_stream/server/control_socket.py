@@ -26,7 +26,7 @@ from hanoi_stream.wire.plays import PLAY_TYPES
 
 
 class _Batch(NamedTuple):
-    """Replies go out in the encoding that the requests came in."""
+    """Requests that are answered together, in the encoding that they came in."""
 
     format: WireFormat
     requests: list[Fields]
@@ -42,7 +42,7 @@ class ControlSockets:
     turns: Turns
 
     async def serve(self, connection: Connection) -> None:
-        """Raises Gone or ConnectionClosed."""
+        """Answer one socket's requests. Raises Gone or ConnectionClosed."""
         with ExitStack() as held:
             admit = self._admission(connection, held)
             while True:
@@ -55,7 +55,10 @@ class ControlSockets:
                     await checkpoint()
 
     def _admission(self, connection: Connection, held: ExitStack) -> Admit:
-        """A presenter takes no client's place, so a full server can be controlled."""
+        """Admit a socket's guests against the limit on clients.
+
+        A presenter takes no client's place, so a full server can be controlled.
+        """
         is_admitted = has_place = False
 
         def admit(guest: bool) -> None:

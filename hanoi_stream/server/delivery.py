@@ -54,7 +54,9 @@ class FrameCache:
 
 
 class Delivery:
-    """`ask_again` is when its subscriber next has something, as far as is known.
+    """Sends one subscriber's events.
+
+    `ask_again` is when its subscriber next has something, as far as is known.
 
     With a `cache`, it shares work with the other subscribers of its session.
     """

@@ -41,7 +41,7 @@ class _Pass:
 
 
 class Fanout:
-    """Its loop runs in `tasks`, for as long as it has members."""
+    """Serves a session's caught-up subscribers, by one loop while there are any."""
 
     def __init__(self, session: LiveStream, tasks: TaskGroup) -> None:
         self._session = session
@@ -76,7 +76,7 @@ class Fanout:
         self._hand_back(list(self._members))
 
     def _serve_members(self, now: float, *, poll_all: bool) -> float:
-        """Returns when to do so again."""
+        """Send each member what is due, and return when to do so again."""
         this_pass = _Pass(now)
         answers = this_pass.answers
         leaving = []

@@ -31,11 +31,11 @@ class Folder:
         self._damage: dict[Path, tuple[object, Damaged | None]] = {}
 
     async def open(self, name: str) -> Recording:
-        """Raises NotFound, Damaged or Unavailable."""
+        """Open a recording by its name. Raises NotFound, Damaged or Unavailable."""
         return await anyio.to_thread.run_sync(self._open, name, limiter=self._opening)
 
     async def entries(self) -> list[Fields]:
-        """All who ask while the folder is being read share the next reading."""
+        """List the recordings. All who ask during a scan share the next one."""
         scans_before = self._scans_begun
         async with self._listing:
             if self._scans_begun == scans_before:
@@ -72,7 +72,7 @@ class Folder:
         return None
 
     def _scan(self) -> list[Fields]:
-        """Only files that have changed since the last scan are opened."""
+        """Read the folder, opening only the files that have changed."""
         entries = []
         described: dict[object, Fields] = {}
         with suppress(OSError):

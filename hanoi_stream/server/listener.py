@@ -119,7 +119,7 @@ class Listener:
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Raises Unavailable."""
+    """Open the listening socket. Raises Unavailable."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         sock = socket.create_server((host, port), family=family, backlog=_BACKLOG)

@@ -26,7 +26,10 @@ class Counts:
 
 
 class Metrics(Collector):
-    """`recorder_lags` gives the moves that are not yet written, for each session."""
+    """The text of `/metrics`.
+
+    `recorder_lags` gives the moves that are not yet written, for each session.
+    """
 
     def __init__(
         self,

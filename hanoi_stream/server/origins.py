@@ -18,7 +18,7 @@ _PLAIN = re.compile(r"https?://[\w.:\[\]-]+")
 
 
 class Origins:
-    """`allowed` are the values of --allow-origin. Raises BadRequest."""
+    """Checks origins against the values of --allow-origin. Raises BadRequest."""
 
     def __init__(self, allowed: Iterable[str], *, on_loopback: bool) -> None:
         values = " ".join(allowed).replace(",", " ").split()

@@ -76,7 +76,7 @@ class Router:
     async def _http_response(
         self, connection: Connection, request: Request, query: Query
     ) -> Response | None:
-        """None if the request is for a WebSocket, and may have one."""
+        """Return the HTTP answer, or None for a WebSocket request that is allowed."""
         reason = self.origins.origin_error(request.headers)
         if reason:
             self.refusals.add(connection.peer, "forbidden", reason)
@@ -111,7 +111,7 @@ class Router:
             response.headers["Vary"] = "Origin"
 
     def _check_available(self, query: Query) -> None:
-        """A load balancer can try another node only if the handshake itself fails."""
+        """Refuse the handshake if this node is down, so a balancer tries another."""
         route, _ = query.route()
         if route in ("live", "control"):
             self.sessions.check_connected()
@@ -126,7 +126,7 @@ class Router:
                 await connection.wait_closed()  # the peer's close is being answered
 
     async def _converse(self, connection: Connection, query: Query) -> int:
-        """Returns the close code."""
+        """Serve an open WebSocket, and return its close code."""
         try:
             if query.path == _CONTROL:
                 await self.control.serve(connection)
@@ -145,7 +145,7 @@ class Router:
         return CloseCode.NORMAL_CLOSURE
 
     async def _check_view(self, query: Query) -> None:
-        """A game's key stands in for the view token, for that game alone."""
+        """Check the right to watch. A game's key will do for that game alone."""
         token, (route, name) = query.values.get("token"), query.route()
         if token and route == "live" and not self.access.may_view(token):
             with suppress(NotFound, Damaged):

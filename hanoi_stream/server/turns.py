@@ -25,7 +25,10 @@ _REST_SHARE = 0.25
 
 
 class Turns:
-    """`clock` must be finer than the event loop's, which on Windows ticks in 16 ms."""
+    """Shares the event loop among costly tasks.
+
+    `clock` must be finer than the event loop's, which on Windows ticks in 16 ms.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
         self._clock = clock

@@ -25,7 +25,10 @@ _MSGPACK_HELLO = b"\xa4type\xa5hello"
 
 
 def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
-    """The caller closes a Recording. Raises Damaged, or BadRequest for the options."""
+    """Return a file as a Recording or as a MoveList.
+
+    The caller closes a Recording. Raises Damaged, or BadRequest for the options.
+    """
     if name.endswith(".hanoi"):
         return _checked(open_recording(name), options)
     with opened(name) as file:
@@ -41,7 +44,7 @@ def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
 
 
 def open_recording(name: str) -> Recording:
-    """Raises Damaged if the file is anything else."""
+    """Open a recording. Raises Damaged if the file is anything else."""
     if name != STDIN:
         return Recording(Path(name))
     with opened(name) as file:
@@ -53,7 +56,7 @@ def title_of(name: str) -> str:
 
 
 def open_log(name: str, options: PuzzleOptions, rate: float = 0) -> MoveLog:
-    """`rate` gives a move list its delays."""
+    """Open a recording or move list as a log. `rate` gives a list its delays."""
     content = read_file(name, options)
     if isinstance(content, Recording):
         return content
@@ -72,7 +75,7 @@ def opened(name: str) -> Iterator[BufferedReader]:
 
 
 def _copy_recording(start: bytes, rest: BufferedReader, title: str) -> Recording:
-    """A recording is read by seeking, so one from a pipe goes to a temporary file."""
+    """Open a recording from a pipe, by way of a temporary file that can seek."""
     with tempfile.TemporaryFile() as copy:
         copy.write(start)
         if start == SIGNATURE:  # anything else is refused without reading on

@@ -77,7 +77,7 @@ def open_source(
 
 
 def for_recording(source: AnySource) -> AnySource:
-    """A puzzle's or list's rate is in its delays, so a recorder need not wait."""
+    """Return the source unpaced if its rate is in its delays, as a puzzle's is."""
     if isinstance(source, LogSource) and not isinstance(source.log, Recording):
         return source.paced(UNPACED)
     return source

@@ -31,7 +31,7 @@ from hanoi_stream.wire.plays import Play
 
 
 class GameState(NamedTuple):
-    """`seconds` is the sum of the moves' delays."""
+    """A game at one step. `seconds` is the sum of its moves' delays."""
 
     step: int
     pegs: Pegs
@@ -51,7 +51,10 @@ class Changes(NamedTuple):
 
 
 class GameLog(MoveLog):
-    """An illegal move ends a `strict` game. `state` is what is committed."""
+    """The moves of a game.
+
+    An illegal move ends a `strict` game. `state` is what is committed.
+    """
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ CODES = {route: code for code, route in enumerate(ROUTES)}
 
 
 class History:
-    """It takes legal moves only, and steps that it holds."""
+    """A game's moves. It trusts its caller to give legal moves and held steps."""
 
     def __init__(self, start: Pegs) -> None:
         self._codes = bytearray()

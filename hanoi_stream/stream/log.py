@@ -12,7 +12,7 @@ from hanoi_stream.wire.events import End, Hello
 
 
 class MoveLog(Protocol):
-    """Any number of readers may share one, each at a step of its own."""
+    """The moves of a stream. Many readers may share one, each at its own step."""
 
     hello: Hello
     """As it is at the log's first step."""
@@ -63,7 +63,7 @@ def delay_at(rate: float) -> float:
 
 
 def run_id(puzzle: Puzzle, moves: bytes = b"") -> str:
-    """Recordings store this and compare it on resuming, so it must never change."""
+    """Return a run's id. Resuming compares it, so the formula must never change."""
     positions = f"{format_position(puzzle.start)} {format_position(puzzle.goal)} "
     return hashlib.sha256(positions.encode() + moves).hexdigest()[:16]
 

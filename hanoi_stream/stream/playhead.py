@@ -25,7 +25,7 @@ class Playhead(Protocol):
         """The pace as it was last set, if subscribers are told of it."""
 
     def clock_at(self, now: float) -> Clock | None:
-        """The same, as it is told at the time `now`."""
+        """The clock as subscribers are told it at the time `now`."""
 
     def cue(self, span: MoveSpan) -> MoveSpan:
         """Take the log's next moves. Returns the first of them, as they are played."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[int, int | None], None]
-"""Told how many moves are done, and of how many."""
+"""Called with how many moves are done, and of how many."""
 
 
 def no_progress(done: int, total: int | None) -> None:

@@ -65,7 +65,7 @@ class Update(NamedTuple):
 
 
 class Subscriber:
-    """Stands where `hello` says, which is the first event of its stream."""
+    """A cursor that starts where `hello`, the first event of its stream, says."""
 
     def __init__(
         self, hello: Hello, log: MoveLog, playhead: Playhead, subscription: Subscription
@@ -85,7 +85,7 @@ class Subscriber:
         return self.cursor.clock == self._playhead.clock
 
     def poll(self, now: float) -> Update:
-        """Raises Damaged when it comes to damage in the log."""
+        """Return what is due at `now`. Raises Damaged when it comes to damage."""
         cursor, playhead = self.cursor, self._playhead
         clock = playhead.clock
         if clock != cursor.clock:

@@ -75,5 +75,5 @@ def _source_line(program: Program, number: int, mark: str, style: str) -> Text:
 
 @lru_cache(maxsize=1)
 def _split_lines(source: str) -> list[str]:
-    """As compilers count lines. `str.splitlines` would also cut at a form feed."""
+    """Split as compilers do. `str.splitlines` would also cut at a form feed."""
     return re.split(r"\r\n|\r|\n", source)

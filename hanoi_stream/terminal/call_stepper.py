@@ -18,7 +18,10 @@ from hanoi_stream.wire.events import End, Hello
 
 
 class CallStepper:
-    """`moment` is the call or return to show, or None to show the player's move."""
+    """Steps through the calls and returns between moves.
+
+    `moment` is the call or return to show, or None to show the player's move.
+    """
 
     def __init__(
         self, player: Player, reader: Reader, on_change: Callable[[], object]
@@ -71,7 +74,7 @@ class CallStepper:
         self._on_change()
 
     def _forward(self, step: int) -> bool:
-        """False if that has to wait for a read."""
+        """Go one moment forwards. Returns False if that has to wait for a read."""
         moments = self._moments_after(step)
         if moments is None:
             return False
@@ -82,7 +85,7 @@ class CallStepper:
         return True
 
     def _back(self, step: int) -> bool:
-        """False if that has to wait for a read."""
+        """Go one moment back. Returns False if that has to wait for a read."""
         if self._passed or step == self._player.first:
             self._passed = self._passed[:-1]
             return True
@@ -97,7 +100,7 @@ class CallStepper:
         self._player.go_to(step)
 
     def _moments_after(self, step: int) -> list[Moment] | None:
-        """None until they have been read."""
+        """Return the moments after a move, or None until they have been read."""
         hello, reached = self._player.hello, self._player.reached
         if hello is None or step > reached:
             return []  # nothing follows an illegal move

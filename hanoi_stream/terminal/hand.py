@@ -26,7 +26,10 @@ from hanoi_stream.words import counted
 
 
 class Hand:
-    """`lifted` is the peg whose top disk is picked up. `remark` answers a key."""
+    """The state of a game by hand.
+
+    `lifted` is the peg whose top disk is picked up. `remark` answers a key.
+    """
 
     def __init__(self, log: GameLog) -> None:
         self.lifted: str | None = None
@@ -118,7 +121,7 @@ class Pegs(Widget):
 
 
 class HandApp(TerminalApp):
-    """Keys wait in line, since the one before may be waiting for the server."""
+    """The screen of `play`. Keys queue, since one may be waiting for the server."""
 
     CSS = """
     Pegs { height: 1fr; text-wrap: nowrap; text-overflow: clip; }
@@ -163,7 +166,7 @@ class HandApp(TerminalApp):
         self._queue(self._hand.ask_hint)
 
     async def obey_keys(self) -> None:
-        """Raises what keeps the game from going on."""
+        """Carry out the keys in turn. Raises what keeps the game from going on."""
         while True:
             key = await self._keys.get()
             try:

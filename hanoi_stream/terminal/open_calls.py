@@ -24,7 +24,7 @@ class Moment(NamedTuple):
 
 
 def frames_at(hello: Hello, event: Move | End | None) -> list[Frame] | None:
-    """Outermost first, or None if they are not known."""
+    """Return the open calls, outermost first, or None if they are not known."""
     if event is None:
         return None
     if event.calls is not None:
@@ -63,7 +63,7 @@ def moments_between(
 
 
 def _identity(frame: Frame) -> object:
-    """A program's call moves from line to line, and stays the same call."""
+    """Return what tells a call from others, though it moves from line to line."""
     if isinstance(frame, ProgramCall):
         return frame._replace(line=0)
     return frame

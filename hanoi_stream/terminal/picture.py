@@ -72,7 +72,7 @@ def tried_and_better(
 
 
 def call_lines(calls: Sequence[Call], width: int, height: int) -> list[Text]:
-    """Outermost first. Where they do not all fit, those in the middle are counted."""
+    """Draw the open calls, outermost first, counting those that do not fit."""
     has_room_to_indent = width - _CALL_WIDTH >= min(height, calls[0].disks)
     return _stack_lines([str(call) for call in calls], has_room_to_indent, height)
 
@@ -170,7 +170,7 @@ def _rows(
 
 
 def printed(lines: list[Text]) -> str:
-    """For standard output: in colour on a terminal, and plain elsewhere."""
+    """Return lines for standard output: in colour on a terminal, else plain."""
     console = Console(soft_wrap=True)
     with console.capture() as capture:
         for line in lines:

@@ -53,7 +53,7 @@ class PlayerOptions:
 
 
 class _Channel:
-    """One read at a time."""
+    """Runs one read at a time. A new read closes the one before."""
 
     def __init__(self) -> None:
         self.cancel: Callable[[], None] | None = None
@@ -69,7 +69,9 @@ class _Channel:
 
 
 class Player:
-    """`pegs` is the position at `step`, and `move` is the move that led there.
+    """What a viewer shows.
+
+    `pegs` is the position at `step`, and `move` is the move that led there.
 
     `reached` is the farthest step that can be shown. `wanted` may be one past the last
     step, which stands for the illegal attempt. `ending` is how the stream ends, once
@@ -111,7 +113,7 @@ class Player:
 
     @property
     def last(self) -> int | None:
-        """None while a file still grows, or a game goes on."""
+        """The last step, or None while a file still grows or a game goes on."""
         ends = (self.hello.total if self.hello else None, self._stop)
         return min((step for step in ends if step is not None), default=None)
 
@@ -231,7 +233,7 @@ class Player:
 
     @property
     def _is_listening(self) -> bool:
-        """A command that cannot be carried out now must not take effect later."""
+        """Whether a command can be carried out now. It is never kept for later."""
         return self.hello is not None and not _is_passing(self.trouble)
 
     @property
@@ -285,7 +287,7 @@ class Player:
         return grows and not self._watch.is_open
 
     def _keep_time(self) -> None:
-        """In a live session, it is the time that says which step is wanted."""
+        """Follow a live session's clock to the step that is due."""
         if self.mode == "playing":
             step, time = self._played_from
             self.wanted = step + self._moves_since(time, self.rate or DEFAULT_RATE)
@@ -386,7 +388,7 @@ class Player:
         self._read(self._view, Subscription(since, limit), UNPACED, take)
 
     def _check_timing(self) -> None:
-        """Moves without delays would be over before anybody saw them."""
+        """Give moves without delays a rate, or they would be over unseen."""
 
         def take(event: StreamEvent) -> None:
             if isinstance(event, Move):
@@ -436,7 +438,7 @@ class Player:
         self._on_change()
 
     def _note_waste(self, waste: Waste | None) -> None:
-        """The first hello of a stream that grows cannot know of a later waste."""
+        """Note a wasteful move that a growing stream's hello could not know of."""
         if waste and self.hello and self.hello.first_wasteful is None:
             self.hello = replace(self.hello, first_wasteful=waste)
 

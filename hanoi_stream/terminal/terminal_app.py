@@ -16,7 +16,7 @@ _HUNG_UP = 129  # the exit code that SIGHUP gives
 
 
 class TerminalApp(App[None]):
-    """Its `return_code` is not 0 if it was interrupted."""
+    """A full-screen command. Its `return_code` is not 0 if it was interrupted."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "interrupt", show=False, priority=True)
@@ -42,7 +42,7 @@ class TerminalApp(App[None]):
                 await self.run_async(mouse=False)
 
     async def _exit_without_terminal(self) -> None:
-        """A terminal can close without a signal, and Textual would then spin."""
+        """Exit if the terminal closes without a signal, or Textual would spin."""
         while is_terminal(0):
             await anyio.sleep(_TERMINAL_POLL)
         self.exit(return_code=_HUNG_UP)

@@ -6,7 +6,7 @@ width: the step is a uint64, the delay a float64, and each peg an array16. All m
 a puzzle are thus equally long, and one byte of a field across a whole block is a
 strided slice, which Python reads or writes in one operation.
 
-Anybody's moves are joined from columns, as `positions.py` explains.
+Anybody's moves are joined from columns, as `columns.py` explains.
 
 A block of a solve is quicker still. Within it only the ten smallest disks move, and
 they always make one of six transfers. The larger disks lie still beneath them. Two
@@ -119,7 +119,7 @@ def _encode_pegs(pegs: Pegs) -> bytes:
 
 
 def _encode_block(block: MoveSpan) -> bytes | bytearray:
-    """Without its extras."""
+    """Encode a block's moves without their extras."""
     if isinstance(block, SolvedSpan) and block.count >= _MANY_MOVES:
         return _encode_solved(block.solution, block.step, block.count, block.delay)
     pegs = block.pegs_at(block.step)

@@ -28,7 +28,7 @@ def unpack_all(data: bytes) -> Iterator[Fields]:
 
 
 def unpack_stream(chunks: Iterable[bytes], longest: int = 2**22) -> Iterator[Fields]:
-    """The same, for bytes that come in chunks."""
+    """Yield the msgpack maps in bytes that come in chunks. Raises Damaged."""
     unpacker = msgpack.Unpacker(max_buffer_size=longest, strict_map_key=False)
     size = whole = 0
     try:

@@ -59,7 +59,7 @@ def rows(*columns: bytes | Iterable[bytes]) -> list[bytes]:
 
 
 def positions(span: MoveSpan, spelling: Spelling) -> list[bytes]:
-    """Before the span's first move, and after each."""
+    """Return the position before a span's first move, and after each move."""
     is_large_block = span.count >= _MANY_MOVES and span.block_end() == span.last_step
     if not (isinstance(span, SolvedSpan) and is_large_block):
         return _played_positions(span.pegs_at(span.step), span.columns(), spelling)

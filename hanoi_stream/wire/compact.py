@@ -1,7 +1,7 @@
 """Spans as `move` events in JSON, or in compact msgpack with the textbook's calls.
 
 The plain way is to encode each move's `move_fields`. These give the same bytes from
-columns, as `positions.py` explains, and the tests hold the two equal.
+columns, as `columns.py` explains, and the tests hold the two equal.
 
 Within a block of a solve, the open calls of the large disks do not change, and those of
 the small disks are the same in every transfer between the same pegs. So a move's
@@ -120,7 +120,7 @@ def _stacks(
 
 @cache
 def _inner_stacks(call: Call, write: Callable[[Call, bool], bytes]) -> list[bytes]:
-    """With a blank after them, for a large disk's move."""
+    """Return the small disks' calls for each move, and a blank for a large one."""
     solution = solve_call(call).solution
     stacks = []
     for step in range(1, solution.total + 1):
@@ -132,7 +132,7 @@ def _inner_stacks(call: Call, write: Callable[[Call, bool], bytes]) -> list[byte
 
 
 def _last_fields(block: SolvedSpan) -> Fields:
-    """A block's last move may be a large disk's, so it goes the plain way."""
+    """Encode a block's last move the plain way, as it may be a large disk's."""
     return move_fields(block.last_move(), block.solution.calls_at(block.last_step))
 
 

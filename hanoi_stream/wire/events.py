@@ -26,7 +26,9 @@ PROTOCOL = 1
 
 @dataclass(frozen=True, slots=True)
 class Hello:
-    """Run `id` spans the steps from `first` to `total`, which is None if unknown.
+    """The first event of a stream.
+
+    Run `id` spans the steps from `first` to `total`, which is None if unknown.
 
     The subscriber stands at `step`, where the position is `pegs`.
     """
@@ -57,7 +59,9 @@ class Hello:
 
 
 class Clock(NamedTuple):
-    """Unless paused, move N is due at Unix time `at + (N - step) / rate`.
+    """The pace of a live session.
+
+    Unless paused, move N is due at Unix time `at + (N - step) / rate`.
 
     `focus` is the earlier step that everybody is shown, if there is one.
     """
@@ -71,7 +75,9 @@ class Clock(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class End:
-    """`reason` is solved, limit, stopped, unfinished or illegal.
+    """The last event of a stream.
+
+    `reason` is solved, limit, stopped, unfinished or illegal.
 
     An illegal end has a `message`, and its `attempt` and `calls` where known.
     """

@@ -32,7 +32,10 @@ _FROM_1 = {"A": 1, "B": 2, "C": 3}
 
 @dataclass(frozen=True)
 class Format:
-    """`opening` is also given the number of moves to come, or None if it is unknown."""
+    """How an output format opens, writes a block of moves, and closes.
+
+    `opening` is also given the number of moves to come, or None if it is unknown.
+    """
 
     block: BlockWriter
     opening: Callable[[Hello, int | None], bytes] = lambda hello, count: b""
@@ -40,7 +43,7 @@ class Format:
 
 
 def _by_action(line: Callable[[int, Action], str]) -> BlockWriter:
-    """For a format without pegs. `line` is also given the number of disks.
+    """Make the writer of a format without pegs, from `line(disks, action)`.
 
     Such a format has few distinct lines, and a solve has few distinct blocks, so both
     are cached.

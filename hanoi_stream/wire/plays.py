@@ -12,7 +12,10 @@ MIN_KEY, MAX_KEY = 16, 1000
 
 
 class Play(NamedTuple):
-    """`step` is the step that a move or undo is to make, or the last one for an end."""
+    """A player's request.
+
+    `step` is the step that a move or undo is to make, or the last one for an end.
+    """
 
     type: str
     source: str = ""
@@ -49,7 +52,7 @@ def parse_peg(name: str, value: object) -> str:
 
 
 def check_key(key: object) -> str:
-    """Raises BadRequest, without quoting the key."""
+    """Return a game's key. Raises BadRequest, without quoting it."""
     if not (isinstance(key, str) and MIN_KEY <= len(key) <= MAX_KEY):
         raise BadRequest(f"key must be text of {MIN_KEY} to {MAX_KEY:,} characters")
     return key

@@ -16,7 +16,10 @@ GUEST_MOVES = 100_000
 
 @dataclass(frozen=True)
 class GameSetup:
-    """A `guest` game was made without the control token."""
+    """What a game was made with, which never changes.
+
+    A `guest` game was made without the control token.
+    """
 
     id: str
     created: float
@@ -67,14 +70,14 @@ class Journal(Protocol):
 
 
 class Journals(Protocol):
-    """Methods raise Unavailable."""
+    """Makes, opens and releases games' journals. Methods raise Unavailable."""
 
     async def create(self, name: str, setup: GameSetup) -> None: ...
 
     def open(self, name: str, setup: GameSetup) -> Journal: ...
 
     async def release(self, setup: GameSetup) -> None:
-        """The game has been deleted."""
+        """Free what a deleted game has left."""
 
     async def look_for_news(self) -> None:
         """Bring `has_news` of each open journal up to date."""

@@ -88,7 +88,7 @@ class LiveGame(LiveStream):
         return Subscriber(hello, log, LogEnd(self.present), subscription)
 
     def check_open(self) -> None:
-        """Deleting a game ends it, and its viewers may read on to that end."""
+        """Raise if the game is closed, but let a deleted game be read to its end."""
         if not self.log.state.end:
             super().check_open()
 
@@ -111,12 +111,15 @@ class LiveGame(LiveStream):
                     self.journal.close()
 
     async def catch_up(self) -> None:
-        """Raises Damaged, Unavailable, or why the game was closed."""
+        """Read the journal's news.
+
+        Raises Damaged, Unavailable, or why it was closed.
+        """
         async with self._busy:
             await self._catch_up()
 
     async def play(self, plays: Sequence[Play]) -> list[Outcome]:
-        """Returns once their effects are stored. Raises as `catch_up` does."""
+        """Carry out requests, and return once they are stored. Raises as `catch_up`."""
         async with self._busy:
             while True:
                 await self._catch_up()

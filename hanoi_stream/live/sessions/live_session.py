@@ -17,7 +17,7 @@ from hanoi_stream.wire.events import narrowed
 
 
 class LiveSession(LiveStream):
-    """`log` is an error if the session's file cannot be played."""
+    """A move log on a shared schedule. `log` is an error if it cannot be played."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class LiveSession(LiveStream):
         }
 
     def pegs_at(self, step: int) -> Pegs | None:
-        """None if the session's file cannot tell."""
+        """Return the position at a step, or None if the session's file cannot tell."""
         if isinstance(self.log, HanoiError):
             return None
         try:
@@ -69,7 +69,7 @@ class LiveSession(LiveStream):
             return None
 
     def subscribe(self, subscription: Subscription) -> Subscriber:
-        """Raises a HanoiError."""
+        """Return a new subscriber. Raises a HanoiError."""
         if isinstance(self.log, HanoiError):
             raise copy(self.log)
         timeline, present = self.timeline, self.present()

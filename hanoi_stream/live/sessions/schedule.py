@@ -9,7 +9,9 @@ from hanoi_stream.wire.events import Clock
 
 
 class Schedule:
-    """A move that was sent cannot be taken back, so three times hold the playhead up.
+    """A live session's playhead.
+
+    A move that was sent cannot be taken back, so three times hold the playhead up.
 
     - `changing_at`: a change that is being stored will take effect then.
     - `known_until()`: after it, another node may have made a change that is not known.
@@ -30,7 +32,7 @@ class Schedule:
         return self.clock._replace(focus=self.timeline.focus_at(now))
 
     def cue(self, span: MoveSpan) -> MoveSpan:
-        """The moves take the session's delays, whatever those of its log are."""
+        """Return the first of these moves, with the session's delay for their own."""
         delay, last_step = self.timeline.delay_after(span.step)
         return span.cut(span.step, min(span.last_step, last_step), delay)
 

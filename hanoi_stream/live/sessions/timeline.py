@@ -101,7 +101,10 @@ class Timeline:
         now: float,
         broadcast: Broadcast | None = None,
     ) -> "Timeline":
-        """For a part of a log. Unless `paused`, its first subscriber starts it."""
+        """Make the timeline of a part of a log.
+
+        Unless `paused`, a subscriber starts it.
+        """
         first = part.first_step(log)
         last = part.last_step(replace(log, step=first))
         assert last is not None, "only a followed recording has no total"
@@ -120,7 +123,7 @@ class Timeline:
 
     @cached_property
     def clock(self) -> Clock:
-        """As it was at the last change."""
+        """The clock as it was at the last change."""
         last = self.segments[-1]
         return Clock(
             last.step, last.at + last.lead_in, last.rate, last.paused, last.focus
@@ -210,7 +213,10 @@ class Timeline:
         return self.sought(at, max(self.first, shown - 1))
 
     def sought(self, at: float, step: int) -> "Timeline":
-        """Paused, with everybody shown `step`. Raises BadRequest."""
+        """Return the timeline paused, with everybody shown `step`.
+
+        Raises BadRequest.
+        """
         check_step("step", step, self.first, self.last)
         timeline = self._stopped(at)
         present = timeline.clock.step
@@ -231,7 +237,7 @@ class Timeline:
         return self._changed(at, rate, self.clock.paused)
 
     def held(self, at: float) -> "Timeline":
-        """Paused for a shutdown, to go on when the server is back."""
+        """Return the timeline paused for a shutdown, to go on after a restart."""
         if self.clock.paused:
             return self
         return replace(self.paused(at), waits_for="restart")
@@ -242,7 +248,7 @@ class Timeline:
         return self.resumed(at)
 
     def _stopped(self, at: float) -> "Timeline":
-        """With a paused last segment that begins at `at`."""
+        """Return the timeline with a paused last segment that begins at `at`."""
         return replace(self, waits_for=None)._changed(at, self.clock.rate, paused=True)
 
     def _jumped(self, step: int) -> "Timeline":
@@ -285,5 +291,5 @@ class Timeline:
 
 
 def _as_focus(step: int, present: int) -> int | None:
-    """A focus that reaches the present is gone."""
+    """Return the step as a focus, or None if it has reached the present."""
     return step if step < present else None

@@ -27,7 +27,7 @@ class Broker(NamedTuple):
 
     @classmethod
     def at(cls, address: str) -> "Broker":
-        """Raises BadRequest, without quoting the address."""
+        """Return the broker at an address. Raises BadRequest, without quoting it."""
         with suppress(ValueError):
             parts = urlsplit(address.strip())
             if _is_broker_url(parts):

@@ -38,7 +38,7 @@ _Values = dict[int, tuple[str, bytes | None]]
 
 
 class Bucket:
-    """Methods raise the NATS library's errors, or Unavailable."""
+    """A copy of the bucket. Methods raise the NATS library's errors, or Unavailable."""
 
     def __init__(self, jetstream: JetStreamContext, values: KeyValue) -> None:
         self.entries: dict[str, Entry | Damaged] = {}
@@ -137,7 +137,7 @@ def _read_stored(name: str, value: bytes) -> Stored:
 
 
 def _key(name: str) -> str:
-    """A key may hold few kinds of characters, and a dot would split it."""
+    """Escape a name as a key, which allows few characters and is split at dots."""
     return quote(name).replace(".", "%2E").replace("%", "=")
 
 

@@ -45,7 +45,7 @@ _CHECK_SECONDS = 2.0
 
 
 class FileJournals:
-    """Recordings go to `folder`, and counts to `state`.
+    """One server's journals: recordings in `folder`, and counts in `state`.
 
     `allow_file` is held for each open file, and may raise Unavailable.
     """
@@ -82,14 +82,17 @@ class FileJournals:
             self._count_path(setup).unlink()
 
     async def look_for_news(self) -> None:
-        """Nobody else writes here."""
+        """Do nothing, since no other server writes here."""
 
     def _count_path(self, setup: GameSetup) -> Path:
         return self._state / f"{setup.id}.illegal"
 
 
 class FileJournal:
-    """It holds the file's lock until the game ends, so that readers wait for more."""
+    """A game's recording, as its journal.
+
+    It holds the file's lock until the game ends, so that readers wait for more.
+    """
 
     def __init__(
         self, journals: FileJournals, setup: GameSetup, path: Path, count_path: Path
@@ -106,7 +109,7 @@ class FileJournal:
         self._has_ended = False
 
     async def wait_for_news(self) -> None:
-        """Nobody else writes here, but somebody may delete the file."""
+        """Wait until the file is due for a check, since somebody may delete it."""
         await anyio.sleep(math.inf if self._has_ended else _CHECK_SECONDS)
 
     async def mend(self, log: GameLog) -> None:
@@ -215,7 +218,7 @@ class FileJournal:
         self._writer.go_on_after(self._kept)
 
     def _read_count(self) -> int:
-        """No move depends on it, so a count that cannot be read starts anew."""
+        """Return the count of illegal moves. One that cannot be read starts anew."""
         try:
             fields = decode(self._count_path.read_text())
             return parse_int("illegal_moves", fields.get("illegal_moves"))
@@ -229,7 +232,7 @@ class FileJournal:
 
 
 def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]:
-    """It closes the recording once that is read."""
+    """Yield a recording's moves as changes, and then close it."""
     spans: list[MoveSpan] = []
     for found in read_log(recording, 0):
         if isinstance(found, MoveSpan):
@@ -245,7 +248,7 @@ def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]
 
 @contextmanager
 def _told_to_player() -> Iterator[None]:
-    """A player learns why the disk failed, but not where the server's files are."""
+    """Word a disk's failure for a player, without the server's paths."""
     try:
         yield
     except (OSError, Unavailable, Exists, BadRequest) as error:

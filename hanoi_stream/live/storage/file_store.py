@@ -101,7 +101,7 @@ class FileStore:
             self._unsaved.pop(name, None)
 
     def restore_clock(self) -> None:
-        """If the wall clock was set back, the sessions have played its near future."""
+        """Move the clock past all that was played, in case it was set back."""
         for timeline in self._timelines():
             self.clock.not_before(timeline.changed_at)
         if not self._has_running_clock():
@@ -112,7 +112,7 @@ class FileStore:
                 self.clock.not_before(beat + _UPKEEP_SECONDS)
 
     async def run(self, on_change: OnChange) -> None:
-        """Nobody else writes here, so `on_change` is never called."""
+        """Do the store's upkeep. No other server writes, so `on_change` is unused."""
         while True:
             with suppress(OSError):
                 await self._find_deleted()
@@ -122,7 +122,7 @@ class FileStore:
             await anyio.sleep(_UPKEEP_SECONDS)
 
     async def _find_deleted(self) -> None:
-        """A file that somebody has deleted, alone or with its folder, is unsaved."""
+        """Mark the sessions whose files somebody has deleted as unsaved."""
         async with self._writing:
             present = await anyio.to_thread.run_sync(_names_in, self._folder)
             for name, path in self._paths.items():
@@ -136,7 +136,7 @@ class FileStore:
                 log.info("session %s is stored again", name)
 
     async def _beat(self) -> None:
-        """A running clock writes no timeline, so note the time for `restore_clock`."""
+        """Note the time for `restore_clock`, since a running clock writes nothing."""
         if self._has_running_clock():
             beat = to_json({"at": self.clock.now()}).encode()
             path = self._folder / _HEARTBEAT
@@ -163,7 +163,7 @@ class FileStore:
         self._unsaved.pop(name, None)
 
     def _new_path(self, name: str) -> Path:
-        """The file is called as the session is, if that is safe on every system."""
+        """Return a session's file, named as it is if that is safe on every system."""
         file_name = f"{name}.json"
         too_long = len(file_name.encode()) > MAX_NAME_BYTES
         taken = _fold(name) in (_fold(path.stem) for path in self._paths.values())
@@ -174,7 +174,10 @@ class FileStore:
 
 @asynccontextmanager
 async def open_file_store(folder: Path) -> AsyncIterator[FileStore]:
-    """Raises Unavailable if another server has it, and Damaged for a bad session."""
+    """Open the store in a folder.
+
+    Raises Unavailable if another server has it, and Damaged for a bad session.
+    """
     with closing(FolderLock(folder)) as guard:
         try:
             await guard.hold()
@@ -198,7 +201,7 @@ def _names_in(folder: Path) -> set[str]:
 
 
 def _fold(name: str) -> str:
-    """File systems that ignore case take names for the same if this does."""
+    """Return a name as file systems that ignore case compare it."""
     return normalize(name.upper().casefold())
 
 

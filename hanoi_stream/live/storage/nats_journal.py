@@ -44,7 +44,10 @@ class _Message(NamedTuple):
 
 
 class NatsJournals:
-    """`connected` yields the client, and turns its errors into Unavailable."""
+    """A cluster's journals, in one JetStream stream.
+
+    `connected` yields the client, and turns its errors into Unavailable.
+    """
 
     def __init__(
         self, connected: Callable[[], AbstractContextManager[Client]], replicas: int
@@ -54,7 +57,7 @@ class NatsJournals:
         self._replicas = replicas
 
     async def create(self, name: str, setup: GameSetup) -> None:
-        """The first game makes the stream."""
+        """Make the games' stream, if this is the first game."""
         with self.connected() as client:
             try:
                 await _jetstream(client).stream_info(STREAM)
@@ -88,7 +91,7 @@ class NatsJournals:
 
 
 class NatsJournal:
-    """`count` is how many messages it has read, void ones too."""
+    """One game's subject. `count` is how many messages it has read, void ones too."""
 
     def __init__(self, journals: NatsJournals, id: str) -> None:
         self.count = 0
@@ -114,7 +117,7 @@ class NatsJournal:
         self.news, self._is_read = anyio.Event(), False
 
     async def mend(self, log: GameLog) -> None:
-        """There is no file here that somebody could delete."""
+        """Do nothing, since there is no file that somebody could delete."""
 
     async def read(self) -> Changes | None:
         found = await self._find_valid()

@@ -92,7 +92,7 @@ class NatsStore:
             await bucket.catch_up()
 
     def restore_clock(self) -> None:
-        """A cluster's clocks run on while a node is down, so it has none to restore."""
+        """Do nothing, since a cluster's clocks run on while a node is down."""
 
     async def run(self, on_change: OnChange) -> None:
         while True:
@@ -124,7 +124,7 @@ class NatsStore:
         await disconnect(self._client)
 
     async def _refresh(self) -> Bucket:
-        """All who are waiting share one answer, so that no crowd delays a poll."""
+        """Update the copy. All who wait share one answer, so no crowd delays a poll."""
         refreshes_before = self._refreshes_begun
         async with self._talk() as bucket:
             if self._refreshes_begun == refreshes_before:
@@ -177,7 +177,7 @@ class NatsStore:
 
     @asynccontextmanager
     async def _talk(self) -> AsyncIterator[Bucket]:
-        """One at a time, so that the copy is always the bucket as it once was."""
+        """Use the broker, one task at a time, so that the copy stays consistent."""
         self._check_connected()
         async with self._talking:
             self._check_connected()
@@ -192,7 +192,7 @@ class NatsStore:
 
     @contextmanager
     def _connected(self) -> Iterator[Client]:
-        """For games. They do not queue in `_talk`, where they would delay a class."""
+        """Yield the client for games, which would delay a class in `_talk`'s queue."""
         self._check_connected()
         try:
             with self._brokers[0].reporting():
@@ -212,7 +212,7 @@ class NatsStore:
 async def open_nats_store(
     addresses: Sequence[str], replicas: int = 1
 ) -> AsyncIterator[NatsStore]:
-    """Raises BadRequest or Unavailable."""
+    """Connect, and open the store. Raises BadRequest or Unavailable."""
     store = NatsStore(list(map(Broker.at, addresses)), replicas)
     deadline = anyio.current_time() + _ELECTION_SECONDS
     try:

@@ -29,18 +29,21 @@ Stored = Timeline | GameSetup
 
 
 class Entry(NamedTuple):
-    """A later write to the store has a higher revision."""
+    """What is stored under a name. A later write has a higher revision."""
 
     stored: Stored
     revision: int
 
 
 OnChange = Callable[[dict[str, Entry] | None], None]
-"""Told all entries after others have changed them, or None if they cannot be known."""
+"""Called with all entries when others change them, or with None if they are unknown."""
 
 
 class Store(Protocol):
-    """Methods raise Unavailable if it is out of reach, and Damaged for a bad entry."""
+    """Keeps sessions and games by name.
+
+    Methods raise Unavailable if it is out of reach, and Damaged for a bad entry.
+    """
 
     clock: SteadyClock
     """The time in which its timelines are written."""

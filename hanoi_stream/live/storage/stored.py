@@ -35,7 +35,7 @@ def stored_fields(stored: Stored) -> Fields:
 
 
 def changes_fields(changes: Changes, after: int) -> Fields:
-    """`after` is the journal's message that these changes build on."""
+    """Return changes as a map. `after` is the message that they build on."""
     return {
         "version": StoredKind.GAME.value,
         "after": after,
