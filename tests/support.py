@@ -1,4 +1,4 @@
-"""Real processes, and a stock client to reach them with."""
+"""Commands, real servers, and a stock client to reach them with."""
 
 import json
 import os
@@ -23,6 +23,7 @@ from websockets.sync.client import connect
 from hanoi_stream import HanoiError
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Recording
+from tests.commands import can_run_here, run_here
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "recordings"
@@ -81,8 +82,16 @@ def execute(*command, text=True, **options):
     )
 
 
-def run(*args, **options):
+def run_process(*args, **options):
+    """A command as a process, for tests of start-up, pipes, encodings and exit."""
     return execute(*PROGRAM, *args, **options)
+
+
+def run(*args, **options):
+    """A command, in this process unless an option such as `env` needs another."""
+    if options.keys() <= {"input", "cwd", "text"} and can_run_here():
+        return run_here(*args, **options)
+    return run_process(*args, **options)
 
 
 def output(*args, **options):

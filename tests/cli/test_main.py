@@ -7,7 +7,16 @@ import pytest
 
 import hanoi_stream
 from hanoi_stream.cli.main import COMMANDS
-from tests.support import PATIENCE, ROOT, SAMPLES, output, refusal, run, started
+from tests.support import (
+    PATIENCE,
+    ROOT,
+    SAMPLES,
+    output,
+    refusal,
+    run,
+    run_process,
+    started,
+)
 
 SAMPLE = SAMPLES / "sample-3-disks.hanoi"
 
@@ -42,6 +51,10 @@ SAMPLE = SAMPLES / "sample-3-disks.hanoi"
 )
 def test_bad_input_gets_one_line_and_exit_2(args, cause, tmp_path):
     assert cause in refusal(run(*args, cwd=tmp_path), 2)
+
+
+def test_a_process_that_fails_prints_its_one_line_and_no_more():
+    assert "not 0" in refusal(run_process("solve", "--disks", 0), 2)
 
 
 def test_a_port_in_use_changes_no_session(server, tmp_path):
@@ -115,15 +128,16 @@ def test_a_stream_that_is_closed_from_the_start_is_no_failure(descriptor, tmp_pa
 
 
 def test_piped_output_is_the_same_bytes_on_every_system():
-    drawn = output("explain", "--disks", 2, "--step", 1, text=False)
+    drawn = run_process("explain", "--disks", 2, "--step", 1, text=False).stdout
     assert "██1██".encode() in drawn
     assert b"\r" not in drawn
 
 
 @pytest.mark.parametrize("args", ["replay --rate 0", "view --rate 0", "info --verify"])
 def test_a_recording_can_be_piped_in(args):
-    piped = output(*args.split(), "-", input=SAMPLE.read_bytes(), text=False)
-    assert piped == output(*args.split(), SAMPLE, text=False)
+    piped = run_process(*args.split(), "-", input=SAMPLE.read_bytes(), text=False)
+    assert piped.returncode == 0, piped.stderr
+    assert piped.stdout == output(*args.split(), SAMPLE, text=False)
 
 
 @pytest.mark.parametrize("command", ["replay", "info"])
