@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import re
@@ -97,17 +98,29 @@ def server(tmp_path_factory):
         yield running
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Chromium from the PATH, or Firefox if HANOI_TEST_BROWSER is `firefox`.
-
-    Playwright runs an event loop of its own, so it lives for one module.
-    """
+@pytest.fixture(scope="session")
+def browser_and_loop():
+    """One browser for all tests, and the event loop on which Playwright drives it."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright, closing(launch(playwright)) as running:
-        yield running
+        loop = asyncio.get_running_loop()
+        yield running, loop
+        asyncio._set_running_loop(loop)
+
+
+@pytest.fixture(scope="module")
+def browser(browser_and_loop):
+    """Chromium from the PATH, or Firefox if HANOI_TEST_BROWSER is `firefox`.
+
+    Playwright's loop counts as running even between calls, and no other can start
+    beside it. So it is set aside after each module.
+    """
+    running, loop = browser_and_loop
+    asyncio._set_running_loop(loop)
+    yield running
+    asyncio._set_running_loop(None)
 
 
 @pytest.fixture
