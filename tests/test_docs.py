@@ -1,19 +1,21 @@
 """The schema against a real server, and the docs' examples against both."""
 
 import json
+import os
 import re
-import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from tests.games import KEY
-from tests.support import LAST, ROOT, TOKEN, next_event, output, run
+from tests.support import LAST, ROOT, TOKEN, execute, next_event, output, run, tool
 from tests.tracing.programs import saved, textbook
 
 SCHEMA = json.loads((ROOT / "docs/schema.json").read_text())
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ADDRESS = "ws://127.0.0.1:8765"
 
 
 def validator(kind):
@@ -139,28 +141,80 @@ def test_the_json_examples_fit_the_schema():
         Draft202012Validator(SCHEMA).validate(json.loads(example))
 
 
+def test_the_json_examples_are_what_a_server_takes_and_sends(serve):
+    server = serve()
+    shown = list(map(json.loads, examples("json")))
+    sent = server.events("/solve?disks=2&rate=4") + server.events("/solve?disks=0")
+    server.control("create", "running", disks=20, rate=4, since=12)
+    with server.connect("/live/running") as viewer:
+        sent.append(next_event(viewer, "clock"))
+    with server.connect("/control") as client:
+        for request in (each for each in shown if "token" in each):
+            client.send(json.dumps(request | {"token": TOKEN}))
+            sent.append(next_event(client))
+            assert sent[-1]["type"] == "ok", (request, sent[-1])
+
+    def lasting(event):
+        """Without the values that differ from run to run."""
+        return event | dict.fromkeys(event.keys() & {"id", "key", "at"})
+
+    for event in (each for each in shown if "token" not in each):
+        assert lasting(event) in list(map(lasting, sent))
+
+
+def examples_with_output():
+    """Every Python and console example, and each shell example with an output.
+
+    The output is the `text` block that follows, or the rest of a `console` block.
+    """
+    blocks = r"```(python|sh|console)\n(.*?)```\s*(?:```text\n(.*?)```)?"
+    for page in PAGES:
+        found = re.findall(blocks, page.read_text(), re.S)
+        for number, (language, code, shown) in enumerate(found, 1):
+            if language == "console":
+                code, _, shown = code.removeprefix("$ ").partition("\n")
+            if shown or language != "sh":
+                yield pytest.param(language, code, shown, id=f"{page.stem}-{number}")
+
+
 @pytest.fixture
-def grades(tmp_path):
-    """The tables that the page on move lists goes on from."""
-    row = {"model": "m1", "n": 1, "answer": "A->C"}
-    (tmp_path / "answer.txt").write_text(row["answer"])
-    (tmp_path / "answers.jsonl").write_text(json.dumps(row))
-    dataset = "--dataset answers.jsonl --text-field answer --disks-field n"
-    for name, args in {"grades.csv": "answer.txt", "models.csv": dataset}.items():
-        table = output("check", *args.split(), "--csv", cwd=tmp_path)
+def readers_files(tmp_path):
+    """The files that the examples take for granted."""
+    mistaken = textbook("py", second=("via", "a", "b"), disks=3)
+    saved(tmp_path, "py", f"# The Tower of Hanoi\n{mistaken}")
+    answers = {"ada.txt": "A->B\nA->C\nB->C\n", "bob.txt": "A->B\nA->B\n"}
+    (tmp_path / "homework").mkdir()
+    with (tmp_path / "answers.jsonl").open("w") as dataset:
+        for number, (name, answer) in enumerate(answers.items(), 1):
+            (tmp_path / "homework" / name).write_text(answer)
+            row = {"model": f"m{number}", "n": 2, "answer": answer}
+            print(json.dumps(row), file=dataset)
+    for name, args in {
+        "grades.csv": "homework/ada.txt homework/bob.txt --disks 2",
+        "models.csv": "--dataset answers.jsonl --text-field answer --disks-field n",
+    }.items():
+        table = run("check", *args.split(), "--csv", cwd=tmp_path).stdout
         (tmp_path / name).write_text(table)
 
 
-def test_the_python_examples_run(serve, tmp_path, grades):
-    server = serve("--disks", 3, folder=tmp_path / "recordings")
-    server.add_samples()
-    for code in examples("python"):
-        command = [
-            sys.executable,
-            "-c",
-            code.replace("ws://127.0.0.1:8765", server.url),
-        ]
-        assert subprocess.check_output(command, cwd=tmp_path)
+@pytest.mark.usefixtures("readers_files")
+@pytest.mark.parametrize(("language", "code", "shown"), list(examples_with_output()))
+def test_an_example_prints_what_the_docs_show(serve, tmp_path, language, code, shown):
+    """A line of `...` in the docs stands for any number of lines."""
+    if ADDRESS in code:
+        code = code.replace(ADDRESS, serve(folder=tmp_path / "recordings").url)
+    if "| jq" in code:
+        tool("jq")
+    program = sys.executable if language == "python" else tool("sh")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = execute(program, "-c", code, cwd=tmp_path, env=os.environ | {"PATH": path})
+    assert not done.stderr
+    assert done.returncode == 0 or language != "python"
+
+    printed = "".join(f"{line.rstrip()}\n" for line in done.stdout.splitlines())
+    assert shown.replace("...", "").strip(), f"show what it prints:\n{printed}"
+    parts = map(re.escape, re.split(r"(?m)^\.\.\.\n", shown))
+    assert re.fullmatch(r"(?:.*\n)*".join(parts), printed), f"it prints:\n{printed}"
 
 
 def test_links_lead_somewhere():
