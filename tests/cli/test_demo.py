@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, output, run, tool
+from tests.support import ROOT, output, run_process, tool
 
 
 def shell(*command, cwd):
@@ -18,12 +18,13 @@ def shell(*command, cwd):
 
 
 def test_it_ends_by_itself_even_with_64_disks(tmp_path):
-    done = run("demo", "--disks", 64, cwd=tmp_path)
+    done = run_process("demo", "--disks", 64, cwd=tmp_path)
     (recording,) = (tmp_path / "recordings").iterdir()
     assert (done.returncode, done.stdout.count("\n")) == (0, 12_000)
     assert output("replay", recording, "--rate", 0) == done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("way", ["wheel", "git"])
 @pytest.mark.posix

@@ -24,27 +24,47 @@ HERE = Path(__file__).parent
 DRIVERS = HERE / "drivers"
 
 # Each is a fixture: a function that takes a URL and perhaps Options, and returns a Run.
-CLIENTS = ["python", "node", "node22", "node22_without_ws", "page", "csharp", "bridge"]
-PLAYERS = ["node", "node22_without_ws", "page", "csharp"]
+QUICK_CLIENTS = ["python", "node"]
+SLOW_CLIENTS = ["node22", "node22_without_ws", "page", "csharp", "bridge"]
+# Each has a fixture NAME_player.
+QUICK_PLAYERS = ["node"]
+SLOW_PLAYERS = ["node22_without_ws", "page", "csharp"]
 
 
-@pytest.fixture(params=CLIENTS)
+def in_turn(quick, slow):
+    return [*quick, *(pytest.param(name, marks=pytest.mark.slow) for name in slow)]
+
+
+def in_groups(quick, slow):
+    return [
+        pytest.param(quick, id="quick"),
+        pytest.param(slow, id="slow", marks=pytest.mark.slow),
+    ]
+
+
+def installed(request, suffix=""):
+    """The fixtures of a group, by name.
+
+    One without its toolchain is left out here. The cases that take each in turn
+    report it as a skip.
+    """
+    found = {}
+    for name in request.param:
+        with suppress(pytest.skip.Exception):
+            found[name] = request.getfixturevalue(name + suffix)
+    return found or pytest.skip(f"no toolchain for {', '.join(request.param)}")
+
+
+@pytest.fixture(params=in_turn(QUICK_CLIENTS, SLOW_CLIENTS))
 def client(request):
     """Each client in turn."""
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture
+@pytest.fixture(params=in_groups(QUICK_CLIENTS, SLOW_CLIENTS))
 def clients(request):
-    """All clients by name, for cases that run them side by side.
-
-    One without its toolchain is left out here, and reported as a skip by `client`.
-    """
-    found = {}
-    for name in CLIENTS:
-        with suppress(pytest.skip.Exception):
-            found[name] = request.getfixturevalue(name)
-    return found
+    """Several clients by name, for cases that run them side by side."""
+    return installed(request)
 
 
 @pytest.fixture
@@ -243,17 +263,13 @@ def csharp_player(dotnet):
         yield ProcessPlayer(cleanup, dotnet("Play"))
 
 
-@pytest.fixture(params=PLAYERS)
+@pytest.fixture(params=in_turn(QUICK_PLAYERS, SLOW_PLAYERS))
 def player(request):
     """Each client that can play, in turn."""
     return request.getfixturevalue(f"{request.param}_player")
 
 
-@pytest.fixture
+@pytest.fixture(params=in_groups(QUICK_PLAYERS, SLOW_PLAYERS))
 def players(request):
-    """All of them by name, as in `clients`."""
-    found = {}
-    for name in PLAYERS:
-        with suppress(pytest.skip.Exception):
-            found[name] = request.getfixturevalue(f"{name}_player")
-    return found
+    """Several of them by name, as in `clients`."""
+    return installed(request, "_player")

@@ -84,6 +84,7 @@ def test_each_move_comes_once_through_cuts(clients, server):
 # The rest
 
 
+@pytest.mark.slow
 def test_the_csharp_program_prints_indexed_moves(dotnet, server):
     done = execute(*dotnet("Subscribe"), f"{server.url}/solve?disks=3", "--indexed")
     assert done.stdout == output("solve", "--disks", 3, "--format", "indexed")

@@ -9,6 +9,8 @@ from tests.clients.programs import read_rrd
 from tests.puzzles import expected_moves
 from tests.support import LAST, ROOT, execute, refusal
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("disks", "since", "origin"), [(4, 0, 0), (64, LAST - 9, LAST - 9)]

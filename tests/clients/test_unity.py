@@ -11,6 +11,8 @@ from tests.network import scripted_server
 from tests.puzzles import expected_moves
 from tests.support import process, wait_for
 
+pytestmark = pytest.mark.slow
+
 FRAMES_A_MOVE = 6
 
 

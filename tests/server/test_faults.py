@@ -188,6 +188,7 @@ def test_a_broadcast_of_a_file_that_grows_ends_where_it_said(serve, tmp_path):
 
 
 @pytest.mark.timeout(120 + 3 * CHAOS_ROUNDS)
+@pytest.mark.slow
 def test_chaos_leaves_each_move_once(serve, tmp_path):
     dice, port, path = random.Random(1883), free_port(), tmp_path / "r.hanoi"
     faults, allowances = (

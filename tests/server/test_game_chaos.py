@@ -45,6 +45,7 @@ with game, open("answered", "a", buffering=1) as answered:
 
 @pytest.mark.timeout(120 + 5 * CHAOS_ROUNDS)
 @pytest.mark.parametrize("where", ["server", "cluster"])
+@pytest.mark.slow
 def test_chaos_leaves_each_move_of_a_game_once(serve, nats, tmp_path, where):
     dice, answered = random.Random(1883), tmp_path / "answered"
     answered.touch()
