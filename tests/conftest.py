@@ -62,13 +62,19 @@ def anyio_backend():
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts server processes, by default on a free port with `tmp_path` as their
-    folder.
+    """Starts server processes, by default on a free port and in `tmp_path`.
+
+    They are forked, unless an option such as `env` or `forked=False` needs a new
+    Python.
     """
+
+    def start(*args, **options):
+        forked = os.name == "posix" and options.keys() <= {"folder", "port", "token"}
+        options = {"folder": tmp_path, "forked": forked, **options}
+        return servers.enter_context(Server(*args, **options))
+
     with ExitStack() as servers:
-        yield lambda *args, **options: servers.enter_context(
-            Server(*args, **{"folder": tmp_path, **options})
-        )
+        yield start
 
 
 @pytest.fixture

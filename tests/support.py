@@ -24,6 +24,7 @@ from hanoi_stream import HanoiError
 from hanoi_stream.recording.frames import Kind
 from hanoi_stream.recording.reader import Recording
 from tests.commands import can_run_here, run_here
+from tests.forks import Fork
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "recordings"
@@ -201,22 +202,36 @@ def http_get(url, method="GET", context=None, **headers):
 
 
 class Server:
-    """`hanoi-stream serve` as a process."""
+    """`hanoi-stream serve` as a process.
+
+    A `forked` one starts sooner, but skips Python's own start-up and exit.
+    """
 
     def __init__(
-        self, *args, folder, port=0, token=TOKEN, prefix=(), program=PROGRAM, **options
+        self,
+        *args,
+        folder,
+        port=0,
+        token=TOKEN,
+        forked=False,
+        prefix=(),
+        program=PROGRAM,
+        **options,
     ):
         self.folder = Path(folder)
         self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115
-        command = [*prefix, *program, "serve", *args, "--dir", folder, "--port", port]
-        command += ["--token", token] if token else []
-        self.process = subprocess.Popen(
-            list(map(str, command)),
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            encoding="utf-8",
-            **options,
-        )
+        args = ["serve", *args, "--dir", folder, "--port", port]
+        args += ["--token", token] if token else []
+        if forked:
+            self.process = Fork(list(map(str, args)), self._log)
+        else:
+            self.process = subprocess.Popen(
+                list(map(str, [*prefix, *program, *args])),
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                encoding="utf-8",
+                **options,
+            )
         self.banner = "".join(self.process.stdout.readline() for _ in range(4))
         found = re.search(r"wss?://\S+:(\d+)", self.banner.partition("\n")[0])
         assert found, self.log

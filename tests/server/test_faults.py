@@ -72,7 +72,9 @@ def test_viewers_outlast_a_failing_recorder_which_later_catches_up(serve, tmp_pa
 
 
 def test_sigterm_is_not_held_up_by_the_stalled(serve, tmp_path):
-    server = serve("--disks", 40, "--rate", 100, "--record", "--stall-timeout", 3600)
+    server = serve(
+        "--disks", 40, "--rate", 100, "--record", "--stall-timeout", 3600, forked=False
+    )
     with (
         audience(server.port, 5, upgrade("/solve?disks=64")),
         server.connect("/", max_queue=None) as client,

@@ -81,7 +81,7 @@ def test_after_a_crash_the_clock_has_run_on(serve):
 
 @pytest.mark.posix
 def test_after_a_clean_shutdown_it_goes_on_where_it_stopped(serve, tmp_path):
-    server = serve("--disks", 30, "--rate", 100)
+    server = serve("--disks", 30, "--rate", 100, forked=False)
     with server.connect("/") as client:
         hello = next_event(client)
         next_event(client, "move")
