@@ -18,7 +18,7 @@ from tests.support import ROOT, free_port, http_get, listens, process, tool, wai
 
 
 @contextmanager
-def _running(server):
+def running(server):
     thread = threading.Thread(target=server.serve_forever)
     thread.start()
     try:
@@ -67,7 +67,7 @@ def cutting_proxy(port, allowance):
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as proxy:
         proxy.daemon_threads = True
-        with _running(proxy):
+        with running(proxy):
             yield f"ws://127.0.0.1:{proxy.server_address[1]}", cuts
 
 
@@ -85,7 +85,7 @@ def scripted_server(*scripts):
             for event in scripts[min(len(paths), len(scripts)) - 1]:
                 client.send(msgpack.packb(event) if isinstance(event, dict) else event)
 
-    with serve(play, "127.0.0.1", 0, close_timeout=1) as server, _running(server):
+    with serve(play, "127.0.0.1", 0, close_timeout=1) as server, running(server):
         yield f"ws://127.0.0.1:{server.socket.getsockname()[1]}", paths
 
 

@@ -58,7 +58,7 @@ async def run_server(
     with listen(settings.host, settings.port) as sock, ExitStack() as files:
         on_loopback = is_loopback(sock.getsockname()[0])
         origins = Origins(settings.allowed_origins, on_loopback=on_loopback)
-        listener = Listener(sock, tls, capacity.pending)
+        listener = Listener(sock, tls, capacity.pending, settings.handshake_timeout)
         async with open_store as store, background() as tasks:
             open_log = partial(open_session_log, launch=launch, files=files)
             journals = store.journals or FileJournals(

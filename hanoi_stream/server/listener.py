@@ -22,7 +22,6 @@ from hanoi_stream.server.connection import Connection, Gone
 
 log = logging.getLogger(__name__)
 
-HANDSHAKE_SECONDS = 10.0
 _BACKLOG = 4096
 _GRACE_SECONDS = 1.0  # a pending connection is given at least this long
 _RETRY_SECONDS = 0.01
@@ -32,8 +31,13 @@ Handler = Callable[[Connection], Awaitable[None]]
 
 class Listener:
     def __init__(
-        self, sock: socket.socket, tls: ssl.SSLContext | None, most_pending: int
+        self,
+        sock: socket.socket,
+        tls: ssl.SSLContext | None,
+        most_pending: int,
+        handshake_timeout: float,
     ) -> None:
+        self.handshake_timeout = handshake_timeout
         self._socket = sock
         self._tls = tls
         self._most_pending = most_pending
@@ -96,7 +100,9 @@ class Listener:
                 suppress(Gone, ConnectionClosed),
             ):
                 at_last.callback(connection.abort)
-                connection.scope.deadline = anyio.current_time() + HANDSHAKE_SECONDS
+                connection.scope.deadline = (
+                    anyio.current_time() + self.handshake_timeout
+                )
                 await self._attach(connection, sock)
                 await handle(connection)
         except Exception:

@@ -16,7 +16,7 @@ from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.control_socket import ControlSockets
 from hanoi_stream.server.framing import WireFormat
-from hanoi_stream.server.listener import HANDSHAKE_SECONDS, Listener
+from hanoi_stream.server.listener import Listener
 from hanoi_stream.server.metrics import Refusals
 from hanoi_stream.server.origins import Origins
 from hanoi_stream.server.pages import Pages, text_response
@@ -70,7 +70,9 @@ class Router:
         elif connection.accept(request, keep_messages=query.path == _CONTROL):
             await self._serve_websocket(connection, query)
             return
-        connection.scope.deadline = anyio.current_time() + HANDSHAKE_SECONDS
+        connection.scope.deadline = (
+            anyio.current_time() + self.listener.handshake_timeout
+        )
         await connection.wait_closed()
 
     async def _http_response(

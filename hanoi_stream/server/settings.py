@@ -22,3 +22,4 @@ class Settings:
     max_clients: int | None = None
     players: int = 0
     stall_timeout: float = 60.0
+    handshake_timeout: float = 10.0

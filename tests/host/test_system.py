@@ -58,7 +58,7 @@ async def test_each_accepted_socket_sends_small_writes_at_once():
     with listen("127.0.0.1", 0) as sock, socket.create_connection(sock.getsockname()):
         sock.setblocking(True)
         accepted, connection = sock.accept()[0], Connection()
-        await Listener(sock, None, 1)._attach(connection, accepted)
+        await Listener(sock, None, 1, 1)._attach(connection, accepted)
         assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
         connection.abort()
         await connection.wait_closed()

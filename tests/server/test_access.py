@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import socket
+import socketserver
 import ssl
 import subprocess
 
@@ -18,9 +19,9 @@ from hanoi_stream.client.server_note import ServerNote, write_note
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.metrics import LINES_A_MINUTE, Counts, Refusals
 from hanoi_stream.server.origins import Origins
+from tests.network import running
 from tests.puzzles import expected_moves
 from tests.support import (
-    PATIENCE,
     SAMPLES,
     TOKEN,
     free_port,
@@ -28,7 +29,6 @@ from tests.support import (
     output,
     refusal,
     run,
-    started,
     steps_in,
     tool,
 )
@@ -326,14 +326,17 @@ def test_a_socks_proxy_that_cannot_be_used_is_named():
 
 @pytest.mark.parametrize("answer", [b"HTTP/1.1 403 Forbidden\r\n\r\n", b""])
 def test_a_proxy_that_fails_is_named(answer):
-    with socket.create_server(("127.0.0.1", 0)) as proxy:
-        proxy.settimeout(PATIENCE)
-        address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+    asked = []
+
+    class Refuse(socketserver.BaseRequestHandler):
+        def handle(self):
+            asked.append(self.request.recv(4096))
+            self.request.sendall(answer)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Refuse) as proxy, running(proxy):
+        address = f"http://127.0.0.1:{proxy.server_address[1]}"
         env = os.environ | {"https_proxy": address, "no_proxy": "", "NO_PROXY": ""}
-        with started("view", "ws://school.invalid", env=env) as viewer:
-            with proxy.accept()[0] as asking:
-                assert asking.recv(4096).startswith(b"CONNECT school.invalid")
-                asking.sendall(answer)
-            (said,) = viewer.communicate(timeout=PATIENCE)[1].splitlines()
+        said = refusal(run("view", "ws://school.invalid", env=env), 1)
+    assert asked[0].startswith(b"CONNECT school.invalid")
     assert "through the proxy" in said
     assert "add school.invalid to NO_PROXY" in said

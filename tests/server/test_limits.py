@@ -4,9 +4,11 @@ import socket
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import anyio
 import pytest
 
 from tests.benchmarks.load import upgrade
+from tests.server.in_process import serving
 from tests.support import (
     PATIENCE,
     TOKEN,
@@ -78,10 +80,14 @@ def test_idle_sockets_cannot_use_up_the_files(serve, greeting):
         wait_for(lambda: server.metric("process_open_fds") < 30)
 
 
-def test_a_handshake_that_never_ends_is_closed(server):
-    with raw(server) as idler:
-        idler.sendall(b"GET / HTTP/1.1\r\n")
-        assert idler.recv(1) == b""
+async def test_a_handshake_that_never_ends_is_closed(tmp_path):
+    async with serving(tmp_path, handshake_timeout=PATIENCE / 30) as (join, _):
+        viewer = await join("/")
+        async with await anyio.connect_tcp(*viewer.remote_address) as idler:
+            await idler.send(b"GET / HTTP/1.1\r\n")
+            with anyio.fail_after(PATIENCE), pytest.raises(anyio.EndOfStream):
+                await idler.receive()
+        await (await viewer.ping())  # it came sooner, and has no such deadline
 
 
 @pytest.mark.parametrize(
