@@ -88,6 +88,7 @@ def test_a_program_and_a_file_s_name_stay_text(watch, tmp_path):
     shows(page, title="<b>&.txt, 1 disk", caption="(wasteful)")
 
 
+@pytest.mark.slow
 def test_the_tour_runs_and_its_players_keep_to_themselves(visit, tmp_path):
     (tmp_path / "tour.ipynb").write_bytes((ROOT / "docs/tour.ipynb").read_bytes())
     # The kernel is the first Python on the PATH.

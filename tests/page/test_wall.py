@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.support import button, has_board, load_tool, shows
@@ -110,6 +111,7 @@ def test_any_name_stays_text_and_a_damaged_game_is_listed(server, visit):
     assert (row["name"], row["ended"], row["moves"]) == (f"'{name}", "damaged", "")
 
 
+@pytest.mark.slow
 def test_200_games_fit_a_projector_and_need_no_socket(serve, visit):
     server = serve()
     start_games(server, *(f"team-{number}" for number in range(200)), disks=4)

@@ -168,7 +168,7 @@ def test_samples_of_format_1_open_for_good(name, puzzle, since, delay):
         assert recording.hello.id == SolveLog(puzzle).hello.id
 
 
-@pytest.mark.parametrize("longer_by", [0, 5000])
+@pytest.mark.parametrize("longer_by", [0, pytest.param(5000, marks=pytest.mark.slow)])
 async def test_zeros_from_any_byte_on_are_a_torn_tail(small, tmp_path, longer_by):
     data, ends = small
     path = tmp_path / "zeros.hanoi"

@@ -230,6 +230,7 @@ def test_a_start_that_waits_for_its_broker_can_be_stopped(tmp_path):
             assert (starting.wait(PATIENCE), starting.stderr.read()) == (130, "")
 
 
+@pytest.mark.slow
 def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
     routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
     brokers = {
@@ -309,12 +310,13 @@ def test_credentials_work_and_stay_out_of_the_log(nats, node, tmp_path, options,
     assert server.stop() == 0
 
 
-def test_each_mistake_gets_one_line(nats, tmp_path):
+def test_each_mistake_gets_one_line(nats, tmp_path, monkeypatch):
     def mistake(code, *args, token=TOKEN):
-        env = os.environ | ({"HANOI_STREAM_TOKEN": token} if token else {})
-        return refusal(
-            run("serve", "--port", 0, "--nats", *args, cwd=tmp_path, env=env), code
-        )
+        with monkeypatch.context() as patch:
+            if token:
+                patch.setenv("HANOI_STREAM_TOKEN", token)
+            done = run("serve", "--port", 0, "--nats", *args, cwd=tmp_path)
+        return refusal(done, code)
 
     absent = f"nats://127.0.0.1:{free_port()}"
     assert "Connection refused" in mistake(1, absent)

@@ -212,6 +212,7 @@ def test_guests_are_counted_until_they_are_deleted(serve, hand, tmp_path):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_guest_s_game_is_full_at_its_limit(serve, hand):
     server = serve("--players", 1)
     player = hand(server)
