@@ -1,26 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench fuzz pictures
+# More workers than cores, since many tests mostly wait.
+PYTEST := $(BIN)/pytest -n 5 --dist worksteal
+NODE_PACKAGES := .lint/node_modules/.ready clients/javascript/node_modules/.ready
+
+.PHONY: demo test test-slow test-all lint bench fuzz pictures
 
 demo: .venv/.product
 	@$(BIN)/hanoi-stream demo
 
-test: .venv/.test
-	-npm install --prefix .lint --silent --no-package-lock
-	$(BIN)/pytest -n 4 --dist loadfile
+test: .venv/.test $(NODE_PACKAGES)
+	$(PYTEST) -m 'not slow'
 
-lint: .venv/.test .venv/.lint
+test-slow: .venv/.test .venv/.rerun $(NODE_PACKAGES)
+	$(PYTEST) -m slow
+
+test-all: .venv/.test .venv/.rerun $(NODE_PACKAGES)
+	$(PYTEST)
+
+lint: .venv/.test .venv/.lint $(NODE_PACKAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
-	npm install --prefix .lint --silent --no-package-lock
 	npm --prefix .lint run --silent check
 
-bench: .venv/.test
-	-npm install --prefix tests/benchmarks --silent --no-package-lock
+bench: .venv/.test tests/benchmarks/node_modules/.ready
 	$(BIN)/python -m tests.benchmarks $(CASES)
 
 fuzz: .venv/.test .venv/.fuzz
@@ -39,3 +46,10 @@ $(BIN)/python:
 .venv/.test .venv/.lint .venv/.fuzz: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/.product
+
+# These two may fail, as without npm. The tests that need them then skip.
+.venv/.rerun: clients/rerun/requirements.txt | $(BIN)/python
+	-$(BIN)/python -m pip install --quiet --requirement $< && touch $@
+
+%/node_modules/.ready: %/package.json
+	-npm install --prefix $* --silent --no-package-lock && touch $@
