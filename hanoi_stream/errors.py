@@ -96,7 +96,14 @@ class Damaged(HanoiError):
 
 
 class Unreadable(Damaged):
-    """A file cannot be read at all: it is missing, of another kind, or too new."""
+    """A file cannot be read at all: it is missing, of another kind, or too new.
+
+    `problem` is the cause as one word, for a report.
+    """
+
+    def __init__(self, message: str, problem: str = "bad-line") -> None:
+        super().__init__(message)
+        self.problem = problem
 
 
 class Unavailable(HanoiError):

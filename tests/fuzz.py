@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.api.checking import examine_dataset, examine_file
     from hanoi_stream.host.locks import FolderLock
     from hanoi_stream.lists.follower import Follower
-    from hanoi_stream.lists.move_list import PuzzleOptions
+    from hanoi_stream.lists.options import PuzzleOptions
     from hanoi_stream.live.game_registry import Games, open_game
     from hanoi_stream.live.registry import Sessions
     from hanoi_stream.live.storage.file_journal import FileJournals

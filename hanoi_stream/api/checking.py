@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.lists.move_list import PuzzleOptions, parse_peg_names
+from hanoi_stream.errors import BadRequest, Damaged, Unreadable
+from hanoi_stream.lists.options import PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.reports.dataset import FieldNames, examine_rows
@@ -18,7 +18,7 @@ from hanoi_stream.reports.report import (
     unreadable,
 )
 from hanoi_stream.sources.local import opened, read_file
-from hanoi_stream.sources.text import as_text, check_encoding
+from hanoi_stream.sources.text import as_text, check_encoding, guessed_encoding
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.values import parse_int
 
@@ -31,6 +31,7 @@ def check(
     pegs: str | Sequence[object] | None = None,
     first_peg: int | None = None,
     encoding: str | None = None,
+    pattern: str | None = None,
 ) -> Report:
     """Judge the move list or recording at the path `source`, or the list in `text`.
 
@@ -45,11 +46,11 @@ def check(
         else parse_int("first_peg", first_peg, 0, 1),
         pegs=None if pegs is None else parse_peg_names(pegs),
         encoding=encoding and check_encoding(encoding),
+        pattern=pattern,
     )
+    options.check()
     if puzzle is not None:
-        options = options._replace(
-            disks=puzzle.disks, start=puzzle.start, goal=puzzle.goal
-        )
+        options = options.with_puzzle(puzzle)
     if source is None:
         return examine_text(None, text or "", options).report
     return examine_file(os.fspath(source), options).report
@@ -61,9 +62,23 @@ def examine_file(name: str, options: PuzzleOptions) -> Findings:
         if not isinstance(content, Recording):
             return examine_list(name, content)
         with closing(content):
-            return examine_log(name, content)
+            _check_start(content, options)
+            findings = examine_log(name, content)
+        findings.report._judged = os.path.abspath(name)  # noqa: PTH100
+        return findings
     except (Damaged, BadRequest) as error:
         return unreadable(name, options, error)
+
+
+def _check_start(recording: Recording, options: PuzzleOptions) -> None:
+    """A recording of the last few moves is no answer to the whole puzzle."""
+    hello = recording.hello
+    if options.names_puzzle and hello.pegs != hello.start:
+        raise Unreadable(
+            f"it begins at step {hello.first:,}, not at the start of {hello.puzzle}; "
+            "record it from step 0, or leave out the puzzle options",
+            "other-puzzle",
+        )
 
 
 def examine_dataset(
@@ -71,4 +86,6 @@ def examine_dataset(
 ) -> Iterator[tuple[Findings, Fields]]:
     """As `examine_rows`. Raises Unreadable if the file cannot be read."""
     with opened(name) as file, as_text(b"", file, options.encoding) as text:
-        yield from examine_rows(name, text, columns, options)
+        for findings, others in examine_rows(name, text, columns, options):
+            findings.report.assumed += guessed_encoding(text, options.encoding)
+            yield findings, others

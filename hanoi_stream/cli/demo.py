@@ -18,7 +18,7 @@ from hanoi_stream.client.server_note import DEFAULT_FOLDER
 from hanoi_stream.client.urls import split_url
 from hanoi_stream.errors import Unavailable
 from hanoi_stream.host.terminals import shell_words
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.live.names import recording_path
 from hanoi_stream.live.sessions.timeline import DEFAULT_RATE
 from hanoi_stream.live.storage.file_store import open_file_store

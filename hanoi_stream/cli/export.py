@@ -14,7 +14,7 @@ from hanoi_stream.cli.options import (
 from hanoi_stream.cli.output import note, progress_bar
 from hanoi_stream.cli.source_argument import open_argument
 from hanoi_stream.exports.exporter import Exporter
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.stream.playhead import UNPACED
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.words import format_size

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.lists.move_list import PuzzleOptions, parse_peg_names
+from hanoi_stream.lists.options import PuzzleOptions, parse_peg_names
 from hanoi_stream.puzzle.rules import MAX_DISKS, MAX_STEP
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.formats import FORMATS
@@ -50,6 +50,11 @@ def _parse_since(flag: str, value: object) -> object:
     if value == "first":
         return value
     return parse_step(flag, value)
+
+
+def _parse_pattern(flag: str, text: object) -> str:
+    PuzzleOptions(pattern=str(text)).check()
+    return str(text)
 
 
 def _parse_output(flag: str, name: object) -> Path:
@@ -99,9 +104,10 @@ def puzzle_options(command: Command) -> Command:
         first_peg: int | None = None,
         pegs: tuple[str, ...] | None = None,
         encoding: str | None = None,
+        pattern: str | None = None,
         **others: object,
     ) -> object:
-        puzzle = PuzzleOptions(disks, start, goal, first_peg, pegs, encoding)
+        puzzle = PuzzleOptions(disks, start, goal, first_peg, pegs, encoding, pattern)
         return command(puzzle=puzzle, **others)
 
     return gather
@@ -120,6 +126,11 @@ def subscription_options(command: Command) -> Command:
 
 
 list_options = with_options(
+    click.option(
+        "--pattern",
+        type=Checked("text", _parse_pattern),
+        help="How a move is written, like '{from} {to} {disk}'. Skips other lines.",
+    ),
     click.option(
         "--pegs",
         type=Checked("x,y,z", lambda flag, value: parse_peg_names(str(value))),

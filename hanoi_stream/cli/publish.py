@@ -18,7 +18,7 @@ from hanoi_stream.client import publisher
 from hanoi_stream.client.control_client import ControlClient
 from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import BadRequest, Damaged, Unreadable, with_advice
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.reports.report import Findings
 from hanoi_stream.sources.local import STDIN
 from hanoi_stream.sources.opening import AnySource

@@ -1,3 +1,5 @@
+import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,11 +19,15 @@ from hanoi_stream.cli.options import (
 from hanoi_stream.cli.output import note, note_end, progress_bar
 from hanoi_stream.cli.source_argument import open_argument
 from hanoi_stream.client.remote import RETRY_FOR
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.host.processes import catching_stop_signals
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.recording.recorder import Recorder
-from hanoi_stream.sources.opening import for_recording
+from hanoi_stream.sources.follow import FollowedList
+from hanoi_stream.sources.opening import AnySource, for_recording
 from hanoi_stream.stream.playhead import Pace
+from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.events import End
 from hanoi_stream.words import format_size
 
 
@@ -64,7 +70,7 @@ def record(
         with opening as (opened, subscription), progress_bar("Recording") as progress:
             recorder = Recorder(for_recording(opened), output, progress)
             run = partial(recorder.record, subscription, resume=resume, force=force)
-            end = run_async(run)
+            end = run_async(_until_stopped, run, opened) if follow else run_async(run)
     except KeyboardInterrupt:
         if output.exists():
             note(f"Interrupted. {output} is valid; go on with --resume.")
@@ -72,3 +78,13 @@ def record(
     note_end(end)
     size = format_size(output.stat().st_size)
     note(f"{output} reaches step {end.step} ({end.reason}) in {size}.")
+
+
+async def _until_stopped(
+    record: Callable[[], Awaitable[End]], source: AnySource
+) -> End:
+    """Record a followed list. Ctrl-C ends the list, so the recording gets its end."""
+    assert isinstance(source, LogSource) and isinstance(source.log, FollowedList)
+    followed = source.log
+    with catching_stop_signals(asyncio.get_running_loop(), lambda _: followed.stop()):
+        return await record()

@@ -21,7 +21,8 @@ _BAR = 30
 def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str]:
     """Yield the lines of a report. `line` is the word for a line of the list."""
     report = findings.report
-    yield f"{printable(title)}: {click.style(report.verdict, bold=True)}"
+    puzzle = f" for {findings.guessed_puzzle}" if findings.guessed_puzzle else ""
+    yield f"{printable(title)}: {click.style(report.verdict, bold=True)}{puzzle}"
     if findings.pegs is None:
         yield f"  {report.error}"
         return
@@ -37,13 +38,27 @@ def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str
     if illegal:
         place = _place(illegal.step, line, illegal.line)
         yield f"  First illegal:  {place}: {illegal.reason}."
-        yield f"\n{_draw(findings.pegs)}\n"
+        yield f"\n{_draw(findings.pegs)}" + "\n" * bool(report.assumed)
     for guess in report.assumed:
         yield f"  Assumed: {printable(guess)}."
 
 
-def summary(reports: list[Report], noun: str) -> Iterator[str]:
-    """A bar for each number of disks and verdict, and then the totals."""
+def summary(results: list[tuple[str, Report]], noun: str) -> Iterator[str]:
+    """Yield the bars of each named group of reports, and then the totals."""
+    groups: dict[str, list[Report]] = {}
+    for group, report in results:
+        groups.setdefault(group, []).append(report)
+    for group, reports in groups.items():
+        if group:
+            yield click.style(printable(group), bold=True)
+        yield from _bars(reports)
+        if group:
+            yield f"{_totals(reports, noun)}\n"
+    yield _totals([report for _, report in results], noun)
+
+
+def _bars(reports: list[Report]) -> Iterator[str]:
+    """Yield a bar for each number of disks and verdict."""
     counts = Counter((report.disks or 0, report.verdict) for report in reports)
     for disks in sorted({disks for disks, _ in counts}):
         title = counted(disks, "disk") if disks else "? disks"
@@ -55,11 +70,14 @@ def summary(reports: list[Report], noun: str) -> Iterator[str]:
             bar = "█" * max(1, round(_BAR * count / total))
             yield f"{title:>8}  {verdict:<10} {bar} {count:,}"
             title = ""
+
+
+def _totals(reports: list[Report], noun: str) -> str:
     totals = Counter(report.verdict for report in reports)
     parts = [
         f"{totals[verdict]:,} {verdict}" for verdict in VERDICTS if totals[verdict]
     ]
-    yield f"{counted(len(reports), noun)}: {', '.join(parts)}"
+    return f"{counted(len(reports), noun)}: {', '.join(parts)}"
 
 
 def _place(step: int, noun: str, line: int | None) -> str:

@@ -25,7 +25,7 @@ from hanoi_stream.client.server_note import ServerNote, keep_note, write_note
 from hanoi_stream.client.urls import is_wildcard
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.host.processes import catching_stop_signals
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.live.sessions.timeline import DEFAULT_RATE, MAX_RATE, Broadcast
 from hanoi_stream.server.app import Running, run_server
 from hanoi_stream.server.launch import Launch
@@ -127,7 +127,7 @@ def _open_log(
         return SolveLog(puzzle.puzzle(SESSION_DISKS)), None
     log = open_log(file, puzzle)
     note_assumed(log.assumed)
-    how_written = puzzle.first_peg, puzzle.pegs, puzzle.encoding
+    how_written = puzzle.first_peg, puzzle.pegs, puzzle.encoding, puzzle.pattern
     return log, Broadcast(str(Path(file).absolute()), log.hello.id, *how_written)
 
 

@@ -8,7 +8,7 @@ import click
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.client.remote import RETRY_FOR
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.sources.opening import AnySource, is_url, open_source
 from hanoi_stream.stream.playhead import Pace
 from hanoi_stream.stream.source import LogSource

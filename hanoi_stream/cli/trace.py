@@ -17,7 +17,7 @@ from hanoi_stream.cli.report_text import EXIT_CODES, in_words
 from hanoi_stream.errors import BadRequest, Exists, printable
 from hanoi_stream.host.processes import exiting_on_stop_signals
 from hanoi_stream.host.terminals import is_terminal
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.tracing.analysis.judging import Trace

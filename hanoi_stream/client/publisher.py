@@ -34,7 +34,7 @@ def puzzle_of(feed: Feed) -> Puzzle:
 async def _play_all(feed: Feed, game: RemoteGame, progress: Progress) -> Findings:
     hello = feed.hello
     total = None if hello.total is None else hello.total - hello.step
-    judge = Judge(hello.pegs, goal=hello.goal)
+    judge = Judge(hello.pegs, goal=hello.goal, counts_waste=True)
     can_undo = 0
     event = await anext(feed.events)
     while not isinstance(event, End):

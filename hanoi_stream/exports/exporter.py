@@ -1,6 +1,5 @@
 """Reads the part of a source that an export needs, and writes the file."""
 
-import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import Literal, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
-from hanoi_stream.errors import BadRequest, Exists, Unavailable
+from hanoi_stream.errors import BadRequest
 from hanoi_stream.exports import pictures
 from hanoi_stream.exports.clip import Clip, look_at, read_clip
 from hanoi_stream.exports.page import MAX_PAGE_MOVES, page
-from hanoi_stream.host.files import write_whole
+from hanoi_stream.host.files import check_free, write_output
 from hanoi_stream.live.sessions.timeline import DEFAULT_RATE
 from hanoi_stream.puzzle.rules import MAX_STEP
 from hanoi_stream.puzzle.solver import check_step
@@ -42,18 +41,15 @@ class Exporter:
         ending = path.suffix.lower()
         if ending not in _ENDINGS:
             raise BadRequest(f"{path} must end in one of {', '.join(_ENDINGS)}")
-        _check_free(path, force)
+        check_free(path, force)
         if ending == ".html":
             data = self.page().encode()
         elif ending == ".gif":
             data = self._animation()
         else:
             data = self._picture("svg" if ending == ".svg" else "png")
-        _check_free(path, force)  # drawing may have taken a while
-        try:
-            write_whole(path, data)
-        except OSError as error:
-            raise Unavailable(f"cannot write {path}: {error.strerror}") from None
+        check_free(path, force)  # drawing may have taken a while
+        write_output(path, data)
 
     def page(self) -> str:
         clip = self._read(MAX_PAGE_MOVES)
@@ -113,13 +109,6 @@ def _wait(read: Callable[..., Awaitable[T]], *args: object) -> T:
     """Run a read on another thread's loop. Drawing stays in this one, for Ctrl-C."""
     with start_blocking_portal() as portal:
         return portal.call(read, *args)
-
-
-def _check_free(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise BadRequest(f"{path} is a folder; name a file")
-    if os.path.lexists(path) and not force:
-        raise Exists(f"{path} exists; overwrite it with --force")
 
 
 def _last_shown(hello: Hello) -> int:

@@ -5,9 +5,12 @@ import re
 import secrets
 import struct
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
+
+from hanoi_stream.errors import BadRequest, Exists, Unavailable
 
 if sys.platform == "win32":
     import ctypes
@@ -112,6 +115,24 @@ def literal_path(path: Path) -> Path:
 def names_a_device(file_name: str) -> bool:
     """Whether Windows takes a name for a device. We avoid those everywhere."""
     return _DEVICE.match(file_name) is not None
+
+
+def check_free(path: Path, force: bool, inputs: Iterable[str | Path] = ()) -> None:
+    """Raise unless a user's output may go to `path`. It never replaces an input."""
+    if path.is_dir():
+        raise BadRequest(f"{path} is a folder; name a file")
+    if path.exists() and any(Path(p).exists() and path.samefile(p) for p in inputs):
+        raise BadRequest(f"{path} is what is being read; choose another file")
+    if os.path.lexists(path) and not force:
+        raise Exists(f"{path} exists; overwrite it with --force")
+
+
+def write_output(path: Path, data: bytes) -> None:
+    """As `write_whole`, for a file that the user named. Raises Unavailable."""
+    try:
+        write_whole(path, data)
+    except OSError as error:
+        raise Unavailable(f"cannot write {path}: {error.strerror}") from None
 
 
 def write_privately(path: Path, data: bytes) -> None:

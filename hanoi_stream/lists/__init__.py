@@ -1,10 +1,14 @@
 """Reading a move list. Pure: no I/O and no clock.
 
-Reading goes through these modules in turn:
+Where a text can be read in two ways that differ, it is refused. The steps are:
 
-- `finder` picks the answer among a text's lists, which `lines` and `brackets` find.
-- `tokens` splits each line, and `patterns` works out which tokens make up a move.
-- `records` reads tables and objects, and `shown_pegs` the pegs that a list shows.
-- `listing` collects one list's moves, with all that was odd about it.
-- `meaning` settles the puzzle, and what the numbers and names stand for.
+1. `passages` finds the lists in a text: lines, tables, and those in `brackets`.
+2. `shapes` groups a list's first lines by their `tokens`, to enumerate its `readings`.
+3. `decide` tries each reading, and takes one or refuses.
+4. `lines` reads the whole list by it, through a `pattern` or as `records`. Any other
+   line goes to `strays`.
+5. `meaning` settles the `peg_names`, the disks' numbers and the puzzle.
+
+`one_list` runs steps 2 to 4, and `answer` picks the list that counts. `follower` runs
+them on a list that is still being written. `drawings` reads the pegs that a text shows.
 """

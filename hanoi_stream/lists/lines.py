@@ -1,191 +1,309 @@
-"""Moves that stand in lines, or in the rows of a table.
-
-Each code fence and table is a list of its own. The lines around them are one list, up
-to an `Answer:`.
-"""
+"""Reads all of a list's lines by one reading. No line like a move goes unremarked."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
-from hanoi_stream.errors import Unreadable
-from hanoi_stream.lists import shown_pegs
-from hanoi_stream.lists.brackets import DOTS, ELLIPSIS
-from hanoi_stream.lists.listing import Listing, Rank
-from hanoi_stream.lists.move_list import PuzzleOptions
-from hanoi_stream.lists.patterns import Spelled
-from hanoi_stream.lists.records import Table, move_in_cells, printed_fields, table_under
-from hanoi_stream.lists.shown_pegs import is_position, lone_stack
+from hanoi_stream.errors import BadRequest, Unreadable
+from hanoi_stream.lists.brackets import DOTS
+from hanoi_stream.lists.drawings import Positions
+from hanoi_stream.lists.listing import Block, Line, Listing, Spelled, bad_line
+from hanoi_stream.lists.move_list import Shown
+from hanoi_stream.lists.pattern import Pattern
+from hanoi_stream.lists.readings import Reading
+from hanoi_stream.lists.records import Objects, Table, object_in
+from hanoi_stream.lists.skimmer import Skimmer
+from hanoi_stream.lists.strays import HEADING, Stray, read_stray
+from hanoi_stream.puzzle.position import parse_pegs
 
-MAX_OTHER_LINES = 1_000_000
-_LONGEST_PIECE = 2**17
-_SHORTEST_PIECE = 2**9
+MOST_COMPARED = 2**11
+"""For how many moves the pegs that a list shows are compared."""
 
-_FENCE = re.compile(r"[`~]{3,}[\w\s]{0,20}")
-_ANSWER = re.compile(r"(?i)(?!</a)[\W_]*+(final[\s*_]*)?answer[\W_]*+$|</think>")
-_COMMENT = re.compile(r"#(?![#0-9])|//")
-_BRACED_VALUES = re.compile(r"""\{[\w'" ]+(,[\w'" ]+){1,2}\},?""")
-_FOOTER = re.compile(r"(?i)\W*+(total|sum|count)")
-_TRAILING_DOTS = re.compile(rf"(?<=[\w\])])[\s,;]*{DOTS}\W*$")
+_MOST_IDLE_LINES = 10**6
+_MOST_REMEMBERED = 2**13
+_MOST_PROMPTS = 200
+_PROMPT = re.compile(r"(?i)enter|input|how many|number of|\?")
+_TITLE = re.compile(r"(?i)hanoi|goal|task|solv|\d dis[ck]s|from\W*$")
+_PROMPT_END = re.compile(r"[:?>=\uff1a\uff1f]\W*$")
+_TAG = re.compile(r"</?answer>")
+_ENDS_IN_DOTS = re.compile(rf"{DOTS}\W*$")
+_HARMLESS = (Stray.NOTHING, Stray.ELLIPSIS)
+_ONLY_NUMBERS = re.compile(r"[\d\s]*+")
+_BROKEN_OBJECT = re.compile(r'\s*+\{(?:.*"(?:from|to|source|target)|[^}]*+$)')
+_WORD = re.compile(r"[^\W\d]{3}")
 
 
-class Lines:
-    """Is fed a text in pieces that end with a line, and makes `listings` of it.
+class LineReader:
+    """Fills a `listing`. In brackets, every item must be a move or a remark in words.
 
-    With `as_one`, all its moves go into one listing, whatever stands between them.
+    After an ellipsis, `elided` is its line and how many moves came before it. The
+    moves after it are read on, so that one can see whether they matter.
     """
 
-    def __init__(self, options: PuzzleOptions, *, as_one: bool = False) -> None:
-        self._as_one = as_one
-        self.listings: list[Listing] = []
-        self.last_filled = 0
-        self._options = options
-        self._count = 0
-        self._outside: Listing | None = None
-        self._stacks: list[tuple[list[int], bool, str, int]] = []
-        self._header_words: dict[str, int] = {}  # with the line of each
-        self._begin(Rank.PLAIN)
+    def __init__(self, reading: Reading, *, in_brackets: bool = False) -> None:
+        self.listing = Listing(notes=list(reading.notes))
+        self.elided: tuple[Line, int] | None = None
+        self.has_more_after_ellipsis = False
+        self.took_prompt = False
+        self.form = reading.forms[0]
+        self._reading = reading
+        self._in_brackets = in_brackets
+        self._known: dict[str, list[Spelled] | Spelled | Stray] = {}
+        self._skimmer: Skimmer | None = None
+        self._positions = Positions()
+        self._doubt: Line | None = None
+        self._counts: list[Line] = []
+        self._heading: tuple[Spelled, Line] | None = None
+        self._last_line = self._prompts = 0
+        if isinstance(reading.forms[0], Pattern) and not in_brackets:
+            self.listing.pattern = str(reading.forms[0])
 
-    def feed(self, text: str) -> None:
+    def feed(self, block: Block) -> None:
         """Raises Unreadable."""
-        if len(text) < _LONGEST_PIECE and self._take_familiar(text):
+        if len(self.listing.codes) >= MOST_COMPARED and self._skim(block):
             return
-        # Halving leaves few familiar lines to be read in full beside an odd one.
-        middle = text.find("\n", len(text) // 2, -1) + 1
-        if middle and len(text) > _SHORTEST_PIECE:
-            self.feed(text[:middle])
-            self.feed(text[middle:])
+        if len(self.listing.codes) < MOST_COMPARED < len(block.numbers):
+            numbers, texts = block.numbers, block.texts()
+            self.feed(Block(numbers[:MOST_COMPARED], texts[:MOST_COMPARED]))
+            self.feed(Block(numbers[MOST_COMPARED:], texts[MOST_COMPARED:]))
             return
-        for line in text.removesuffix("\n").split("\n"):
-            self._count += 1
-            if line.strip(" \t\ufeff"):
-                self.last_filled = self._count
-                self._take(line.strip(" \ufeff"))
-        last_move = max(self._listing.lines.last, self._listing.shown.states.lines.last)
-        if self._listing.has_learned and self._count > last_move + MAX_OTHER_LINES:
-            raise Unreadable(f"it has no move in {MAX_OTHER_LINES:,} lines on end")
+        for number, text in zip(block.numbers, block.texts(), strict=True):
+            if text and not text.isspace():
+                self._take(Line(number, text))
+        if block.numbers[-1] - self.listing.lines.last > _MOST_IDLE_LINES:
+            raise Unreadable(
+                f"it has over {_MOST_IDLE_LINES:,} lines on end without a move",
+                "too-large",
+            )
 
-    def finish(self) -> None:
-        self._release_stacks(0)
-        for listing in self.listings:
-            listing.learn()
-            for move in listing.kinds:
-                self._check_headers(move)
-
-    def _check_headers(self, move: Spelled) -> None:
-        for name in (move.source, move.target):
-            if name in self._header_words:
-                raise Unreadable(
-                    f"line {self._header_words[name]} may be a header or a move, since "
-                    f"a peg is called {name}; if it is a move, give --pegs for A, B "
-                    "and C, and if not, call its columns from and to"
+    def finish(self) -> Listing:
+        """Raises Unreadable."""
+        if self._heading:
+            self._note_doubt(self._heading[1])
+        listing, doubt = self.listing, self._doubt
+        if doubt and self._is_torn(doubt):
+            listing.cut_off = True
+            listing.note(f"the list breaks off at line {doubt.number}")
+        elif doubt:
+            raise self._refusal(doubt)
+        for line in self._counts:
+            said = int(re.sub(r"\D", "", line.text))
+            moves = len(listing.codes)
+            if moves and said != moves and said != moves.bit_length():
+                listing.note(
+                    f"line {line.number} says {said:,}, but there are {moves:,} moves"
                 )
+        if len(listing.codes) > MOST_COMPARED and listing.shown:
+            listing.note(
+                f"the pegs shown are not compared after move {MOST_COMPARED:,}"
+            )
+        return listing
 
-    def _begin(self, rank: Rank, table: Table | None = None) -> None:
-        self._table = table
-        if not (self._as_one and self.listings):
-            self._listing = Listing(rank, self._options)
-            self.listings.append(self._listing)
-
-    def _take_familiar(self, text: str) -> bool:
-        """A long list has few distinct moves, so most pieces are only looked up."""
-        listing = self._listing
-        if listing.ended or self._stacks:
+    def _skim(self, block: Block) -> bool:
+        """Take a block at once, if it is all plain moves."""
+        if self._doubt or self._heading or self._counts[1:]:
             return False
-        if not listing.add_familiar(text, self._count + 1):
-            return False
-        self.last_filled = listing.lines.last
-        trailing_space = text[len(text.rstrip()) :]
-        blank_lines = trailing_space.count("\n") - 1
-        self._count = self.last_filled + blank_lines
-        return True
+        listing = self.listing
+        if self._skimmer is None:
+            example = listing.examples[-1].text
+            self._skimmer = Skimmer(example, self.form.spans(example), self._code_of)
+        codes = self._skimmer.codes_in(block)
+        if codes:
+            listing.codes.fromlist(codes)
+            listing.lines.add_all(block.numbers)
+        return bool(codes)
 
-    def _take(self, line: str) -> None:
-        stack = lone_stack(line) if line.endswith(("]", "],")) else None
-        if stack:
-            self._take_stack(*stack, line)
-            return
-        self._release_stacks(0)
-        if line.startswith("{") and self._listing.add_json(line, self._count):
-            return
-        is_comment = line.startswith(("# ", "//"))
-        if self._table and not is_comment and self._take_row(line, self._table):
-            return
-        if not self._take_structure(line):
-            self._take_text(line, self._count)
+    def _code_of(self, line: Line) -> int | None:
+        moves = self._read(line.text)
+        if isinstance(moves, list) and len(moves) == 1:
+            return self.listing.code_of(moves[0], line)
+        return None
 
-    def _take_structure(self, line: str) -> bool:
-        """Lines that begin or end a list."""
-        table = table_under(line, self._options.pegs)
-        if _FENCE.fullmatch(line.strip()):
-            if self._outside:
-                self._listing, self._outside, self._table = self._outside, None, None
-            else:
-                self._outside = self._listing
-                self._begin(Rank.SET_OFF)
-        elif _ANSWER.match(line):
-            self._begin(Rank.SET_OFF)
-        elif line.startswith("</answer>"):
-            self._begin(Rank.PLAIN)
-        elif table:
-            for word in table.bare_route:
-                self._header_words.setdefault(word, self._count)
-            self._begin(Rank.TABLE, table)
-        elif ELLIPSIS.match(line):
-            self._listing.end(f"the ellipsis on line {self._count} ends the list")
+    def _take(self, line: Line) -> None:
+        self._last_line = line.number
+        found = self._read(line.text)
+        if not isinstance(found, list) and not self.listing.codes:
+            found = self._after_prompt(line) or found
+        if isinstance(found, Spelled) and HEADING.fullmatch(line.text):
+            self._heading = found, line  # it may only announce the next move
+        elif isinstance(found, Stray):
+            self._skip(found, line)
         else:
+            self._add(found if isinstance(found, list) else [found], line)
+
+    def _read(self, text: str) -> list[Spelled] | Spelled | Stray:
+        """Return the moves of one of the list's own lines, or what a stray line is."""
+        found = self._known.get(text)
+        if found is None:
+            bare = _TAG.sub("", text)
+            found = self._by_forms(bare) or read_stray(bare, self._reading)
+            if len(self._known) < _MOST_REMEMBERED and len(text) < 200:
+                self._known[text] = found
+        return found
+
+    def _by_forms(self, text: str) -> list[Spelled]:
+        reading = self._reading
+        if text.lstrip().startswith(("# ", "//")) and not reading.is_given:
+            return []
+        is_a_row_of_numbers = _ONLY_NUMBERS.fullmatch(text) and not reading.is_given
+        for form in reading.forms:
+            moves, rest = form.read(text)
+            if len(moves) > 1 and is_a_row_of_numbers:
+                continue
+            if not moves or not self._names_pegs(moves[0], surely=False):
+                continue
+            if not rest:
+                return moves
+            if len(moves) > 1 and read_stray(rest, self._reading) in _HARMLESS:
+                return moves
+        return []
+
+    def _names_pegs(self, move: Spelled, *, surely: bool) -> bool:
+        """One strange name may be a fourth peg. Two make the line something else."""
+        names = list(filter(None, move[1:]))
+        if any(name.isdecimal() for name in names):
+            return all(name.isdecimal() for name in names)
+        known = [self._reading.tokenizer.knows(name) for name in names]
+        return all(known) if surely else any(known)
+
+    def _after_prompt(self, line: Line) -> list[Spelled]:
+        """Return the first moves, if a question stands before them on their line."""
+        reading, text = self._reading, line.text
+        self._prompts += 1
+        if self._prompts > _MOST_PROMPTS or not isinstance(reading.forms[0], Pattern):
+            return []
+        for at in range(1, min(len(text), 200)):
+            if text[at - 1 : at + 1].isalnum() and not text[at].isupper():
+                continue
+            moves = self._by_forms(text[at:])
+            if moves and self._names_pegs(moves[0], surely=True):
+                return moves if self._is_prompt(text[:at], moves) else []
+        return []
+
+    def _is_prompt(self, text: str, moves: Sequence[Spelled]) -> bool:
+        reading = self._reading
+        is_bare = reading.shape is None or not reading.shape.is_directed
+        if text.lstrip().startswith(("# ", "//")):
             return False
-        return True
-
-    def _take_text(self, line: str, number: int) -> None:
-        listing = self._listing
-        if line.startswith("{") and not shown_pegs.is_only_position(line):
-            if _BRACED_VALUES.fullmatch(line):
-                listing.add_text(line, number, must_be_move=True)
-            elif not listing.add_object(printed_fields(line), number, line):
-                listing.add_doubt(line, number, is_torn=not line.endswith("}"))
-        elif not _COMMENT.match(line):
-            dots = _TRAILING_DOTS.search(line[-40:])
-            if dots and "," in dots[0]:
-                listing.add_text(line.removesuffix(dots[0]), number)
-                listing.end(f"the ellipsis on line {number} ends the list")
-            else:
-                listing.add_text(line, number)
-
-    def _take_row(self, line: str, table: Table) -> bool:
-        if _FOOTER.match(line):
-            return True
-        if table.delimiter not in line or line[0] in "[(":
+        if is_bare and not (_PROMPT_END.search(text) or text[-1].isalpha()):
             return False
-        cells = table.cells(line)
-        move = move_in_cells(cells, table.columns)
-        may_be_header = move and len(move.target) > 1
-        is_header = may_be_header and table_under(line, self._options.pegs)
-        if move and not (is_header or table.holds_two_rows(cells)):
-            shown = table.position(cells, "before"), table.position(cells, "after")
-            self._check_headers(move)
-            self._listing.add_record(move, self._count, line, shown)
+        if _PROMPT.search(text) or len(moves) > 1:
             return True
-        if table.has_a_value(cells) and not ELLIPSIS.match(line):
-            filled = [at for at, cell in enumerate(cells) if cell.strip()]
-            is_torn = filled[-1] < max(table.columns.values())
-            self._listing.add_doubt(line, self._count, is_torn=is_torn)
+        if reading.is_given or not (_PROMPT_END.search(text) or reading.flips_prompt):
+            return False
+        self.took_prompt = bool(_TITLE.search(text)) == reading.flips_prompt
+        if self.took_prompt and self.listing.pattern:
+            self.listing.pattern = "{}" + self.listing.pattern
+        return self.took_prompt
+
+    def _add(self, moves: list[Spelled], line: Line) -> None:
+        listing = self.listing
+        heading, self._heading = self._heading, None
+        if heading and heading[0][1:] != moves[0][1:]:
+            self._note_doubt(heading[1])
+        if self._counts and self._counts[-1].number > listing.lines.last > 0:
+            self._note_doubt(self._counts.pop())
+        if self._doubt:
+            raise self._refusal(self._doubt)
+        if len(moves) == 1 and self._has_torn_name(moves[0]):
+            self._note_doubt(line)
+            return
+        self._note_pegs(line, len(moves))
+        for move in moves:
+            listing.add(move, line)
+        if _ENDS_IN_DOTS.search(line.text[-20:]) and len(moves) > 1:
+            self._skip(Stray.ELLIPSIS, line)
+
+    def _skip(self, stray: Stray, line: Line) -> None:
+        listing, reading = self.listing, self._reading
+        event = object_in(line.text) or {}
+        if event.get("type") in ("hello", "clock", "end"):
+            self._note_hello(event)
+            return
+        self._note_pegs(line, 0)
+        if stray is not Stray.ELLIPSIS and self._must_be_a_move(line.text):
+            stray = Stray.DAMAGED
+
+        if stray is Stray.ELLIPSIS:
+            if listing.codes and not self.elided and not reading.is_given:
+                self.elided = line, len(listing.codes)
+        elif stray is Stray.COUNT:
+            self._counts = [*self._counts[:1], line]
+        elif stray is Stray.NOTHING:
+            pass
+        elif stray in (Stray.TITLE, Stray.COMPANION) or reading.is_given:
+            self._note_skipped(line)
+        elif stray is Stray.PROSE and not listing.codes:
+            self._note_skipped(line)
+            listing.preface = line
+        else:
+            self._note_doubt(line)
+
+    def _must_be_a_move(self, text: str) -> bool:
+        if isinstance(self.form, Objects) and _BROKEN_OBJECT.match(text):
             return True
-        return False
+        return self._in_brackets and not _WORD.search(text)
 
-    def _take_stack(self, stack: list[int], is_certain: bool, line: str) -> None:
-        """Three lines of one stack each may be a position, so such lines are held."""
-        self._stacks.append((stack, is_certain, line, self._count))
-        stacks = [held for held, *_ in self._stacks]
-        disks = [disk for held in stacks for disk in held]
-        if is_position(stacks):
-            self._listing.add_position(stacks, self._count)
-            self._stacks.clear()
-        elif stack not in (sorted(stack), sorted(stack, reverse=True)):
-            self._release_stacks(0)
-        elif len(self._stacks) == 3 or len(set(disks)) < len(disks):
-            self._release_stacks(len(self._stacks) - 1)
+    def _note_skipped(self, line: Line) -> None:
+        if not any(" is no move" in note for note in self.listing.notes):
+            self.listing.note(
+                f"line {line.number} is no move, nor is any like it: {line}"
+            )
 
-    def _release_stacks(self, keep: int) -> None:
-        while len(self._stacks) > keep:
-            _, is_certain, line, number = self._stacks.pop(0)
-            if not is_certain:
-                self._take_text(line, number)
+    def _note_doubt(self, line: Line) -> None:
+        """A doubt is kept for a while, since it may be a last line that is torn."""
+        if self.elided:
+            self.has_more_after_ellipsis = True
+        elif self._doubt:
+            raise self._refusal(self._doubt)
+        else:
+            self._doubt = line
+
+    def _refusal(self, line: Line) -> Unreadable:
+        pattern = self.listing.pattern
+        if self._in_brackets and isinstance(self.form, Pattern):
+            pattern = str(self.form)
+        return bad_line(line, "looks like a move, but cannot be read as one", pattern)
+
+    def _is_torn(self, line: Line) -> bool:
+        """Whether the text ends within a move that begins as an earlier one does."""
+        if line.number != self._last_line or not self.listing.codes:
+            return False
+        torn = _sketch(line.text)
+        wholes = [_sketch(example.text) for example in self.listing.examples[:50]]
+        return any(whole != torn and whole.startswith(torn) for whole in wholes)
+
+    def _has_torn_name(self, move: Spelled) -> bool:
+        """Whether its target is only the beginning of a name that came before."""
+        if self._reading.tokenizer.knows(move.target) or move.target.isdecimal():
+            return False
+        longer = {kind.target for kind in self.listing.kinds} - {move.target}
+        return any(name.startswith(move.target) for name in longer)
+
+    def _note_hello(self, event: dict[str, object]) -> None:
+        if event["type"] == "hello":
+            with suppress(BadRequest, KeyError):
+                self.listing.start = parse_pegs("pegs", event["pegs"])
+                self.listing.goal = parse_pegs("goal", event["goal"])
+
+    def _note_pegs(self, line: Line, moves: int) -> None:
+        """Keep the positions on a line, which has so many moves."""
+        listing, text = self.listing, line.text
+        step = len(listing.codes)
+        if step >= MOST_COMPARED or len(listing.shown) > 3 * MOST_COMPARED:
+            return
+        if isinstance(self.form, Table):
+            text = self.form.with_positions(text)
+        if moves and text.count("[") < 3 and "柱" not in text:
+            text = ""
+        found = self._positions.feed(text)
+        if moves and found and (len(found) > 1 or "before" in text or "柱" in text):
+            if not step:
+                listing.start = listing.start or found[0]
+            listing.shown.append(Shown(step, line.number, found.pop(0)))
+        listing.shown += [Shown(step + moves, line.number, pegs) for pegs in found]
+
+
+def _sketch(text: str) -> str:
+    """Return a line without spaces, and with all numbers and pegs' letters alike."""
+    return re.sub(r"\d+|\b[ABCabc]\b", "0", text.strip(" \t,")).replace(" ", "")

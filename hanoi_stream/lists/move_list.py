@@ -1,100 +1,27 @@
-"""What goes into reading a move list, and what comes out."""
+"""A move list once it is read: moves of a puzzle, and the lines they stood on."""
 
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
 
-from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.puzzle.judge import Claim, interned
-from hanoi_stream.puzzle.position import Position, Puzzle, tower_peg
-from hanoi_stream.puzzle.rules import PEGS, Pegs
+from hanoi_stream.puzzle.judge import Claim, Judge, interned
+from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.spans import BLOCK
 
 _FAR = 255
 
 
-class PuzzleOptions(NamedTuple):
-    """What the user has said about a puzzle, and about how a move list is written.
+class Shown(NamedTuple):
+    """The pegs as a list itself shows them on a line, after `step` moves."""
 
-    For a list, `start` and `goal` may also be its own names for a peg.
-    """
-
-    disks: int | None = None
-    start: Position | None = None
-    goal: Position | None = None
-    first_peg: int | None = None
-    pegs: tuple[str, ...] | None = None
-    encoding: str | None = None
-
-    @property
-    def names_puzzle(self) -> bool:
-        return (self.disks, self.start, self.goal) != (None, None, None)
-
-    @property
-    def knows_disks(self) -> bool:
-        positions = (p for p in (self.start, self.goal) if p is not None)
-        return self.disks is not None or not all(map(is_peg_name, positions))
-
-    def puzzle(self, default_disks: int | None = None) -> Puzzle:
-        """Raises BadRequest."""
-        start = "A" if self.start is None else self.start
-        goal = "C" if self.goal is None else self.goal
-        disks = self.disks if self.knows_disks else default_disks
-        return Puzzle(start, goal, disks=disks)
-
-    def with_letters(self, pegs: dict[str, str]) -> "PuzzleOptions":
-        """With a start or goal that is a list's name for a peg put as A, B or C.
-
-        Raises BadRequest.
-        """
-        towers = {}
-        for which, position in (("start", self.start), ("goal", self.goal)):
-            if is_peg_name(position):
-                name = str(position).strip().upper()
-                if name not in pegs and name not in PEGS:
-                    quoted = short_repr(position)
-                    raise BadRequest(f"{which} {quoted} is none of this list's pegs")
-                towers[which] = pegs.get(name, name)
-        start, goal = towers.get("start", self.start), towers.get("goal", self.goal)
-        return self._replace(start=start, goal=goal)
-
-    def named_pegs(self) -> dict[str, str]:
-        """The peg for each name, as far as `pegs` or `first_peg` say."""
-        names: Sequence[str] = self.pegs or ()
-        if not names and self.first_peg is not None:
-            names = [str(self.first_peg + index) for index in range(len(PEGS))]
-        return dict(zip(names, PEGS, strict=False))
-
-    def check(self) -> None:
-        """Raise BadRequest for what is wrong whatever the list holds."""
-        start, goal = (None if is_peg_name(p) else p for p in (self.start, self.goal))
-        self._replace(start=start, goal=goal).puzzle(default_disks=1)
-
-    def tower_pegs(self) -> tuple[str, str]:
-        """The pegs that the start and the goal are towers on, or else A and C."""
-        try:
-            puzzle = self.puzzle(default_disks=1)
-        except BadRequest:
-            return "A", "C"
-        return tower_peg(puzzle.start) or "A", tower_peg(puzzle.goal) or "C"
-
-
-def is_peg_name(position: Position | None) -> bool:
-    return isinstance(position, str) and position.strip().isalnum()
-
-
-def parse_peg_names(names: str | Sequence[object]) -> tuple[str, ...]:
-    """What a list calls A, B and C. Raises BadRequest."""
-    parts = names.split(",") if isinstance(names, str) else names
-    parsed = tuple(str(name).strip().upper() for name in parts)
-    if len(parsed) != 3 or len(set(parsed)) != 3 or not all(parsed):
-        raise BadRequest(
-            f"pegs must be three different names like X,Y,Z, not {short_repr(names)}"
-        )
-    return parsed
+    step: int
+    line: int
+    pegs: Pegs
 
 
 class LineNumbers:
@@ -113,25 +40,20 @@ class LineNumbers:
         self.last = line
 
     def add_all(self, lines: Sequence[int]) -> None:
-        """They must rise."""
-        if lines[-1] - lines[0] == len(lines) - 1:
-            self.add(lines[0])
+        """Add many lines, none of which is above the one before."""
+        self.add(lines[0])
+        if isinstance(lines, range):
             self._gaps += b"\1" * (len(lines) - 1)
-            self.last = lines[-1]
-            return
-        for line in lines:
-            self.add(line)
+        elif max(gaps := list(map(sub, lines[1:], lines)), default=0) < _FAR:
+            self._gaps += bytes(gaps)
+        else:
+            for line in lines[1:]:
+                self.add(line)
+        self.last = lines[-1]
 
-    def after(self, line: int) -> "LineNumbers":
-        """The same, with one more move before them all."""
-        lines = LineNumbers()
-        lines.add(line)
-        if self._gaps:
-            lines.add(self[0])
-            lines._gaps += self._gaps[1:]
-            lines._far_gaps |= {at + 1: g for at, g in self._far_gaps.items() if at}
-            lines.last = self.last
-        return lines
+    def keep(self, count: int) -> None:
+        """Drop all but the first `count`."""
+        del self._gaps[count:]
 
     def __iter__(self) -> Iterator[int]:
         gaps = (gap + self._far_gaps.get(at, 0) for at, gap in enumerate(self._gaps))
@@ -146,8 +68,8 @@ class LineNumbers:
 class MoveList:
     """Each move is one of a few `kinds`, so `codes` holds it in a byte or two.
 
-    A kind whose source is "" is a disk and its target alone. `shown` has a fingerprint
-    of each position that the list itself shows, by step.
+    A kind whose source is "" is a disk and its target alone. `names` are what the list
+    calls A, B and C, and `pattern` is how its lines were read.
     """
 
     puzzle: Puzzle
@@ -156,7 +78,10 @@ class MoveList:
     lines: LineNumbers = field(default_factory=LineNumbers)
     assumed: list[str] = field(default_factory=list)
     cut_off: bool = False
-    shown: "array[int]" = field(default_factory=lambda: array("H"))
+    shown: list[Shown] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
+    pattern: str | None = None
+    is_puzzle_named: bool = True
 
     def blocks(self) -> Iterator[list[Claim]]:
         """The moves, a block at a time. The lists are shared: do not change them."""
@@ -174,6 +99,21 @@ class MoveList:
             if lacks_sources:
                 block = [with_source(claim, places) for claim in block]
             yield block
+
+    def judged(self, *, counts_waste: bool = False) -> Judge:
+        """Return a judge who has taken the moves, up to the first illegal one."""
+        judge = Judge(
+            self.puzzle.start, goal=self.puzzle.goal, counts_waste=counts_waste
+        )
+        for block in self.blocks():
+            judge.play_all(block)
+            if judge.foul:
+                break
+        return judge
+
+    def is_a_solve(self) -> bool:
+        judge = self.judged()
+        return not judge.foul and not judge.remaining
 
 
 def places_of(pegs: Pegs) -> dict[int | None, str]:

@@ -1,79 +1,161 @@
-"""What does a list call its pegs?
+"""Which of A, B and C does each of a list's names stand for?"""
 
-Put lines that look alike under each other. Two columns of words that hold the same
-three values are the source and the target, and those values are the pegs' names.
-"""
+from collections.abc import Sequence
+from itertools import permutations
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import combinations
+from hanoi_stream.errors import Unreadable
+from hanoi_stream.lists.listing import Line, Listing
+from hanoi_stream.lists.options import Ambiguous, PuzzleOptions, is_peg_name
+from hanoi_stream.puzzle.rules import PEGS
 
-from hanoi_stream.lists.tokens import Tokenizer, all_tokens, is_known_word
+Names = dict[str, str]
+"""The peg for each name."""
 
-_MISLEADING = re.compile(r"\b((from|to)_\w+|[abc][0-9]\b)")
-_whole_words = re.compile(r"\w+|\S").findall
-
-
-def learn_names(lines: Sequence[str]) -> Tokenizer | None:
-    """A tokenizer that knows the pegs' names, if the lines show them."""
-    lines = [line.lower() for line in lines]
-    # In pieces, such names would read as "from", "to" or another peg.
-    if any(map(_MISLEADING.search, lines)):
-        tokenizer = _learn(lines, _whole_words)
-        if tokenizer and any(map(_MISLEADING.fullmatch, tokenizer.names)):
-            return tokenizer
-    return _learn(lines, all_tokens)
+_FAMILIAR = ("A LEFT", "B MIDDLE MID CENTER CENTRE", "C RIGHT")
+_IN_ORDER = (
+    *("LMR", "LCR", "甲乙丙", "左中右", "\u0410\u0412\u0421"),
+    ("FIRST ONE I", "SECOND TWO II", "THIRD THREE III"),
+    (
+        "SOURCE SRC START ORIGIN FROM",
+        "AUXILIARY AUX HELPER SPARE TEMP TMP VIA BUFFER MIDDLE",
+        "DESTINATION DEST DST TARGET END GOAL TO",
+    ),
+)
 
 
-def _learn(lines: list[str], split: Callable[[str], list[str]]) -> Tokenizer | None:
-    groups = defaultdict(list)
-    for line in lines:
-        for row in _cut_at_commas(split(line)):
-            groups[tuple(map(_outline, row))].append(row)
-    for rows in sorted(groups.values(), key=len, reverse=True):
-        if len(rows) < max(3, len(lines) // 8):
-            break
-        columns = [column for column in zip(*rows, strict=True) if len(set(column)) > 1]
-        worded = [c for c in columns if all(word[0].isalpha() for word in c)]
-        # A move's two pegs differ, which other words that vary need not do.
-        for one, other in sorted(combinations(worded, 2), key=count_equal):
-            names = _names_in(one + other)
-            if set(one) & set(other) and len(names) in (3, 4):
-                others = [c for c in worded if not any(map(is_known_word, c))]
-                return Tokenizer(names, set().union(*others))
-        has_disks = any(all(map(str.isdigit, column)) for column in columns)
-        if has_disks and len(worded) == 1 and len(set(worded[0])) == 3:
-            return Tokenizer(set(worded[0]))
+def name_pegs(
+    listing: Listing, options: PuzzleOptions, assumed: list[str], *, is_final: bool
+) -> tuple[Names, bool]:
+    """Return the peg for each name, and whether B and C may as well be swapped.
+
+    Raises Unreadable. Unless the list `is_final`, nothing is taken from its end.
+    """
+    examples: dict[str, Line] = {}
+    for move, line in zip(listing.kinds, listing.examples, strict=True):
+        for name in filter(None, move[1:]):
+            examples.setdefault(name, line)
+    names = list(examples)
+    pegs = settled_pegs(names, options, assumed)
+    if len(names) > 3 and not (pegs and pegs.keys() >= set(names)):
+        known = [name for name in names if name in (pegs or names[:3])][:3]
+        fourth = next(name for name in names if name not in known)
+        raise Unreadable(
+            f"line {examples[fourth].number} names a fourth peg, {fourth}, "
+            f"beside {listed(sorted(known))}: {examples[fourth]}",
+            "four-pegs",
+        )
+    if pegs is None:
+        return _by_the_moves(listing, names, options, assumed, is_final)
+    for name, line in examples.items():
+        if name not in pegs:
+            others = listed(options.pegs or [n for n in names if n in pegs])
+            raise _needs_pegs(
+                f"line {line.number} names the peg {name}, which does not go with "
+                f"{others or 'a count from 0 or 1'}: {line}",
+                names,
+                options,
+            )
+    return pegs, False
+
+
+def settled_pegs(
+    names: list[str], options: PuzzleOptions, assumed: list[str]
+) -> Names | None:
+    """Return the pegs by the options, or by an order that the names have."""
+    if options.pegs:
+        return options.named_pegs()
+    numbers = [int(name) for name in names if name.isdecimal() and len(name) < 20]
+    if numbers:
+        first = _first_number(numbers, options, assumed)
+        pegs = {str(first + index): peg for index, peg in enumerate(PEGS)}
+        return pegs | _by_family(_FAMILIAR)
+    familiar = _by_family(_FAMILIAR)
+    if len(familiar.keys() & names) >= min(2, len(names)):
+        return familiar
+    for pegs in map(_by_family, _IN_ORDER):
+        roots = {name: name.partition("_")[0] for name in names[:3]}  # from_peg
+        named = {name: pegs.get(root, "") for name, root in roots.items()}
+        if all(named.values()) and len(set(named.values())) == len(named):
+            assumed.append(described(named, "their names"))
+            return named
     return None
 
 
-def count_equal(columns: tuple[Sequence[str], Sequence[str]]) -> int:
-    """On how many lines the two columns agree."""
-    return sum(map(str.__eq__, *columns))
+def described(pegs: Names, how: str) -> str:
+    names = sorted(pegs, key=pegs.__getitem__)
+    letters = listed([pegs[name] for name in names])
+    return f"pegs {listed(names)} are {letters}, going by {how} (--pegs says otherwise)"
 
 
-def _names_in(words: Sequence[str]) -> set[str]:
-    """The last word is no name of its own if the text broke off within it."""
-    last, others = words[-1], set(words[:-1])
-    is_torn = len(others) == 3 and any(name.startswith(last) for name in others)
-    return others if is_torn else set(words)
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def _outline(token: str) -> str:
-    if token[0].isalpha():
-        return "word"
-    return "number" if token[0].isdigit() else token
+def _by_family(family: Sequence[str]) -> Names:
+    pairs = zip(PEGS, family, strict=True)
+    return {name: peg for peg, names in pairs for name in names.split()}
 
 
-def _cut_at_commas(texts: list[str]) -> list[list[str]]:
-    """A long line's items, which commas outside their own brackets divide."""
-    items: list[list[str]] = [[]]
-    depth = 0
-    for text in texts:
-        if text in ",;" and depth <= 1 and (depth == 0 or "[" in texts[:4]):
-            items.append([])
-            continue
-        depth += (text in "[(") - (text in "])")
-        items[-1].append(text)
-    return items if len(items) > 4 else [texts]
+def _first_number(
+    numbers: list[int], options: PuzzleOptions, assumed: list[str]
+) -> int:
+    if options.first_peg is not None:
+        return options.first_peg
+    ends = (str(options.start).strip(), str(options.goal).strip())
+    numbers = numbers + [int(name[:9]) for name in ends if name.isdecimal()]
+    telling = next((number for number in numbers if number not in (1, 2)), None)
+    if telling is None:
+        raise Ambiguous(
+            "its pegs may be counted from 0 or from 1, since neither peg 0 nor peg 3 "
+            "is named; give --first-peg 0 or --first-peg 1",
+            [options._replace(first_peg=first) for first in (0, 1)],
+        )
+    first = min(telling, 1)
+    assumed.append(
+        f"pegs {first}, {first + 1} and {first + 2} are A, B and C, "
+        f"since peg {telling} is named"
+    )
+    return first
+
+
+def _by_the_moves(
+    listing: Listing,
+    names: list[str],
+    options: PuzzleOptions,
+    assumed: list[str],
+    is_final: bool,
+) -> tuple[Names, bool]:
+    """Name the pegs by the alphabet, or else by where the moves begin and end."""
+    kinds = list(listing.kinds)
+    ends = [
+        options.start or kinds[0].source,
+        options.goal or kinds[listing.codes[-1]][2],
+    ]
+    start, goal = (str(end).strip().upper() if is_peg_name(end) else "" for end in ends)
+    why = f"its pegs are called {listed(names)}, which have no order"
+    letters = "XYZ" if set(names) <= set("XYZ") else "".join(sorted(names))
+    if len(letters) == 3 and ord(letters[2]) - ord(letters[0]) == 2:
+        # In S, T and U, a whole solve may well go from the source to the target.
+        is_whole = is_final and len(listing.codes) + 1 == 2 ** (options.disks or 0)
+        is_other = (start, goal) != (letters[0], letters[2])
+        if is_whole and is_other and not (options.start or options.goal):
+            raise _needs_pegs(f"its tower goes from {start} to {goal}", names, options)
+        pegs = dict(zip(letters, PEGS, strict=True))
+        assumed.append(described(pegs, "the alphabet"))
+        return pegs, False
+    if not is_final or start not in names or (options.goal and goal not in names):
+        raise _needs_pegs(why, names, options)
+    others = sorted((name for name in names if name != start), key=goal.__eq__)
+    pegs = {start: "A"} | dict(zip(reversed(others), "CB", strict=False))
+    return pegs, not options.goal
+
+
+def _needs_pegs(why: str, names: list[str], options: PuzzleOptions) -> Ambiguous:
+    three = [*names, "X", "Y", "Z"] if len(names) < 3 else names
+    orders = permutations(list(dict.fromkeys(three))[:3])
+    choices = [options._replace(pegs=order) for order in orders]
+    example = ",".join(choices[0].pegs or ())
+    return Ambiguous(
+        f"{why}; give --pegs for A, B and C in that order, like --pegs {example}",
+        choices,
+    )

@@ -1,69 +1,65 @@
-"""The quick way through a long list whose lines all differ.
-
-A step's number, or the pegs beside a move, make each line unlike the others. The part
-that tells its move still repeats, so that part can be looked up.
-"""
+"""The quick way through a long list: look each line up, and read only the new ones."""
 
 import re
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
-_MOST_KEYS = 1000
+from hanoi_stream.lists.listing import Block, Line, Spans
 
-
-class _Cut(NamedTuple):
-    """`keep` finds a line's key. `mark` occurs equally often in every line."""
-
-    keep: re.Pattern[str]
-    mark: str
-
-
-def _cut(keep: str, mark: str = "") -> _Cut:
-    """A line that does not fit still matches, with an empty key."""
-    return _Cut(re.compile(rf"{keep}.*+\n|.*+\n"), mark)
-
-
-# The first that suits a list is used, so those that keep the most come first.
-_CUTS = (
-    _cut(r"(.*+)"),  # the whole line
-    _cut(r"([^0-9\n]*+)[0-9]++(.*+)"),  # all but the first number
-    _cut(r"(.*[^0-9\n])[0-9]++(.*+)"),  # all but the last number
-    # From the step to the pegs. The first two do what the third does, but sooner.
-    _cut(r'\{"type":"move","step":[0-9]++([^\[]{0,200}+)', '{"type":"move"'),
-    _cut(r"[0-9]++([^\[]{0,200}+)", "["),
-    _cut(r"([^0-9\n]*+)[0-9]++([^\[]{0,200}+)", "["),
-    _cut(r"[0-9]++(,[^,]{0,40}+,[^,]{0,40}+,[^,]{0,40}+)", ","),  # cells 2 to 4
-    _cut(r"(.).* (.*+)", ":"),  # the first letter and the last word
-)
+_MOST_KEYS = 2**14
+_MOST_FAILURES = 20
 
 
 class Skimmer:
-    """Learns from lines that were read in full, and then gives others' codes.
+    """Looks lines up whole, or by the part that holds the move if they all differ.
 
-    A cut is dropped once it gives two different moves one key, or has too many keys.
+    `example` is a line of one move, whose values stand at `spans`. `code_of` reads a
+    new line, and returns None unless it is exactly one move.
     """
 
-    def __init__(self) -> None:
-        self._codes: dict[_Cut, dict[object, int]] = {cut: {} for cut in _CUTS}
-        self._example = ""
+    def __init__(
+        self, example: str, spans: Spans, code_of: Callable[[Line], int | None]
+    ) -> None:
+        self._code_of = code_of
+        self._codes: dict[str, int] = {}
+        self._failures = 0
+        self._find: Callable[[str], list[str]] | None = None
+        spans = sorted(spans)
+        if len(spans) < 2:
+            return
+        head, tail = example[: spans[0][0]], example[spans[-1][1] :]
+        if not re.search(r"\d", head + tail):
+            return
+        between = [example[a[1] : b[0]] for a, b in pairwise(spans)]
+        key = "".join(rf"\w++{re.escape(text)}" for text in between) + r"\w++"
+        opening = re.sub(r"(\\ )*\d+", lambda _: r" *+\d++", re.escape(head))
+        # The rest of a line may differ, but has no room for a second move.
+        closing = re.escape(tail)
+        if re.search(r"\w", tail):
+            closing = f".{{0,{len(tail) + len(example) // 4}}}+"
+        flags = re.MULTILINE | (re.ASCII if example.isascii() else 0)
+        self._find = re.compile(rf"^{opening}({key}){closing}\n", flags).findall
 
-    def learn(self, line: str, code: int) -> None:
-        self._example = line + "\n"
-        for cut, codes in list(self._codes.items()):
-            keys = cut.keep.findall(self._example)
-            suits = any(keys[0]) and codes.setdefault(keys[0], code) == code
-            if not suits or len(codes) > _MOST_KEYS:
-                del self._codes[cut]
-
-    def skim(self, lines: str) -> list[int]:
-        """There are none unless every line is familiar."""
-        if not (self._codes and self._example):
+    def codes_in(self, block: Block) -> list[int]:
+        """Return the code of each line's move, or none unless all are plain moves."""
+        keys = self._keys_in(block)
+        try:
+            return list(map(self._codes.__getitem__, keys))
+        except KeyError:
+            pass
+        if self._failures > _MOST_FAILURES or len(self._codes) > _MOST_KEYS:
             return []
-        cut, codes = next(iter(self._codes.items()))
-        keys = cut.keep.findall(lines)
-        # Two lines that ran together would otherwise pass for one.
-        marks = len(keys) * self._example.count(cut.mark)
-        if not cut.mark or lines.count(cut.mark) == marks:
-            with suppress(KeyError):
-                return list(map(codes.__getitem__, keys))
-        return []
+        for key, number, text in zip(keys, block.numbers, block.texts(), strict=True):
+            if key not in self._codes:
+                code = self._code_of(Line(number, text))
+                if code is None:
+                    self._failures += 1
+                    return []
+                self._codes[key] = code
+        return list(map(self._codes.__getitem__, keys))
+
+    def _keys_in(self, block: Block) -> Sequence[str]:
+        if self._find is None or not block.joined:
+            return block.texts()
+        keys = self._find(block.joined)
+        return keys if len(keys) == len(block.numbers) else []

@@ -1,146 +1,186 @@
-"""A line as tokens: numbers, words and single other characters.
+"""A line as tokens: numbers, words, arrows and other marks.
 
-Each token has a kind, which is one character, so that a line's kinds make a short
-string that a regular expression can search. "Move disk 1 from A to C" is `VDNFPTP`.
-
-    N  a number             D  a word for a disk     V  a verb such as "move"
-    P  a peg's name         G  a word for a peg      W  any other word
-    F  "from"               S  a word for a step     X  a word that varies, but no peg
-    T  "to", or an arrow    R  an arrow to the left  M  a word for many disks or moves
-
-Any other character is its own kind. Only English words have kinds of their own. A list
-in another language is all W, and `patterns` reads it by what varies from line to line.
+Only English words have kinds of their own. A list in another language is all WORD, and
+is read by what varies from line to line.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
-ODD_NUMBER = "\0"
-"""The kind of a fraction, or of a number too long to be a step."""
+from hanoi_stream.lists.drawings import POSITION, position_at
 
-_WORDS = {
-    "P": "a b c d left middle mid center centre right",
-    "F": "from",
-    "T": "to onto into",
-    "D": "disk disc ring plate",
-    "G": "peg rod tower pole post stack pillar needle pin",
-    "S": "step phase part no turn",
-    "V": "move moved moving take transfer put place shift",
-    "M": "disks discs rings moves hanoi goal all",
-}
-_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_KINDS |= dict.fromkeys([*"→⟶⇒➔➜➡↦", "\\rightarrow", "\\to"], "T")
-_KINDS |= dict.fromkeys("←⟵⇐", "R")
 
-_FILLER = re.compile(
-    r"the|then|and|it|next|now|finally|lastly|first|second|third"
-    r"|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|[a-z]{3,5}teen)th"
-    r"|(top|small|medium|large|big)(e?r|e?st|gest|most)?"
+class Kind(Enum):
+    NUMBER = auto()
+    NAME = auto()  # of a peg
+    FROM = auto()
+    TO = auto()
+    ARROW = auto()
+    BACK_ARROW = auto()
+    DISK = auto()
+    PEG = auto()
+    STEP = auto()  # a word for any number that is no disk and no peg
+    VERB = auto()
+    MANY = auto()  # a word that speaks of several disks, as titles and plans do
+    FILLER = auto()
+    WORD = auto()  # any other
+    FRACTION = auto()  # or a time, or a number too long to mean anything
+    REMARK = auto()  # a comment, or pegs that are shown
+    MARK = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    start: int
+    end: int
+
+    @property
+    def is_value(self) -> bool:
+        return self.kind in (Kind.NUMBER, Kind.NAME)
+
+
+FAMILIAR_NAMES = frozenset(
+    [*"ABCD甲乙丙", "LEFT", "MIDDLE", "MID", "CENTER", "CENTRE", "RIGHT"]
 )
-_ROLES = ("source", "destination", "target")
+_CAPITALS = frozenset("EFGHJKLMNOPQRSTUVWXYZ")
+
+_PEG = "peg|rod|tower|pole|post|stack|pillar|needle|pin|column"
+_OF_PEG = rf"(?:[_ ]?(?:{_PEG}|index|idx|id))?"
+_KEYWORDS = {
+    Kind.FROM: rf"(?:from|off|source|src|origin){_OF_PEG}",
+    Kind.TO: rf"(?:to|onto|into|target|destination|dest|dst){_OF_PEG}",
+    Kind.DISK: r"(?:dis[ck]|ring|plate)(?:[_ ]?(?:id|no|num|number|size|moved))?",
+    Kind.PEG: _PEG,
+    Kind.STEP: r"step|phase|part|turn|depth|time|(?:step|move)_?(?:id|no|num|number)",
+    Kind.VERB: r"(?:mov|tak|plac)(?:e|ed|es|ing)|(?:transfer|put|shift|send)\w{0,4}",
+    Kind.MANY: r"dis[ck]s|rings|plates|hanoi|goal|all|between|solv\w+|recurs\w+",
+    Kind.FILLER: r"the|a|then|and|it|on|is|next|now|finally|lastly|number|no"
+    r"|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
+    r"|(?:top|small|medium|large|big)(?:e?r|e?st|gest|most)?",
+}
 
 # These scripts put no spaces between words, so each of their letters is a token.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_MARKS = "\u0300-\u036f\u0900-\u0dff"
-_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])"
-_TOKEN = rf"""
-    [0-9]+ (?:\.[0-9]+)?
-  | {_LETTER}+
-  | [-=\u2013\u2014]{{0,9}}>{{1,9}} | <[-=]+ | \\(?:rightarrow|to)\b
-  | [^\s*_`'"$\u2018-\u201d\u200b-\u200f\ufe0f\ufeff]
-"""
-all_tokens = re.compile(_TOKEN, re.VERBOSE).findall
-"""A line's tokens as they stand, with no word left out."""
-_TAG = re.compile(r"</?answer>")
-_TWO_LETTERS = re.compile(r"(?i)(?:\W*[a-d][a-d]\b)+\W*")
+LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
+_WORD = rf"{LETTER}++(?:_{LETTER}++)*+|[{_UNSPACED}]"
+FRACTION = r"\d+(?:[-:]\d\d){2}(?:[.,]\d+)?|\d+\.\d*[1-9]\d*(?:e-?\d+)?|\d{21,}"
+_COMMENT = r"(?<!\S)(?:\#\s|//).*"
+_ONE_STACK = r"(?-i:\b[ABC])\s{0,3}[:=]\s{0,3}\[[\d, ]*+\]"
+_BEFORE_PAIR = r"(?=\W*+[^\W\d])[^\[\\]++(?=\[[ABC],? [ABC]\]|\\boxed\{)"
+REMARK = f"{_COMMENT}|{POSITION}|{_ONE_STACK}|{_BEFORE_PAIR}"
+"""A comment, pegs that are shown, or a model's words before its `[A C]`."""
+DECORATION = r"""\s*_`'"${}"""
+"""The characters that mean nothing: spaces, quotes, braces and Markdown's emphasis."""
 
-
-class Tokens(NamedTuple):
-    kinds: str
-    texts: tuple[str, ...]
-
-    def cut(self, start: int, stop: int | None = None) -> "Tokens":
-        return Tokens(self.kinds[start:stop], self.texts[start:stop])
-
-    def without(self, start: int, stop: int) -> "Tokens":
-        kinds, texts = self
-        return Tokens(kinds[:start] + kinds[stop:], texts[:start] + texts[stop:])
-
-    def has(self, words: set[str]) -> bool:
-        return not words.isdisjoint(map(str.lower, self.texts))
-
-    @property
-    def slots(self) -> list[int]:
-        """Where its values stand: the numbers and the pegs' names."""
-        return [at for at, kind in enumerate(self.kinds) if kind in "NP"]
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        pairs = zip(self.kinds, self.texts, strict=True)
-        return tuple(text.lower() for kind, text in pairs if kind == "W")
-
-    @property
-    def shape(self) -> tuple[str, tuple[str, ...]]:
-        """Equal for lines that one statement of a program could have printed."""
-        return self.kinds, self.words
+_TOKEN = re.compile(
+    rf"""
+    (?P<FRACTION>   {FRACTION} )
+  | (?P<NUMBER>     \d++ (?:\.0+)? )
+  | (?P<ARROW>      [-=~\u2013\u2014]{{0,9}}>{{1,9}} | [→⟶⇒➔➜➡↦]
+                  | \\(?:rightarrow|to)\b )
+  | (?P<BACK_ARROW> <[-=]{{1,9}} | [←⟵⇐] )
+  | (?P<WORD>       (?<!\w)[ABCabc](?=[ABCabc]\b) | {_WORD} )
+  | (?P<MARK>       [^{DECORATION}] )
+    """,
+    re.VERBOSE,
+)
+_REMARK = re.compile(rf"{_COMMENT}|{POSITION}|{_ONE_STACK}|\A{_BEFORE_PAIR}", re.I)
+_MAY_HAVE_REMARK = re.compile(r"[\[#/柱\\]")
 
 
 class Tokenizer:
-    """`names` are the pegs', in place of the familiar ones. `others` are kind X."""
+    """Splits lines. It knows the familiar names of pegs, and `names` too."""
 
-    def __init__(self, names: Collection[str] = (), others: Iterable[str] = ()) -> None:
-        self.names = names
-        words = sorted((name for name in names if not name.isdecimal()), key=len)
-        self._kinds = dict(_KINDS)
-        if words:
-            self._kinds = {word: kind for word, kind in _KINDS.items() if kind != "P"}
-        self._kinds = {word.lower(): "X" for word in others} | self._kinds
-        self._kinds |= {word.lower(): "P" for word in words}
-        # A name may be of several tokens, like "Tower 1".
-        long_names = [re.escape(w) for w in reversed(words) if len(all_tokens(w)) > 1]
-        pattern = "".join(rf"(?<![a-z]){name}(?![a-z0-9])|" for name in long_names)
-        self._find = re.compile(pattern + _TOKEN, re.VERBOSE | re.IGNORECASE).findall
+    def __init__(self, names: Collection[str] = ()) -> None:
+        self.names = FAMILIAR_NAMES | {name.upper() for name in names}
+        # A name may be of several tokens, like "rod1" or "Tower 1".
+        long_names = [
+            name for name in names if not name.isalpha() and not name.isdecimal()
+        ]
+        long_names += [name for name in names if len(_TOKEN.findall(name)) > 1]
+        self._long_names = long_names and re.compile(
+            rf"(?i)(?<![a-z])(?:{any_of(long_names)})(?![a-z0-9])"
+        )
 
-    def split(self, line: str) -> Tokens:
-        line = _TAG.sub("", line)
-        if _TWO_LETTERS.fullmatch(line):
-            line = re.sub(r"(\w)(\w)", r"\1>\2", line)
-        texts = self._find(line)
-        kinds = list(map(self._kind_of, texts))
-        for at, text in enumerate(texts[:-1]):
-            kinds[at] = _kind_in_context(text.lower(), kinds, at)
-        kept = [text for text, kind in zip(texts, kinds, strict=True) if kind]
-        return Tokens("".join(kinds), tuple(kept))
+    def knows(self, name: str) -> bool:
+        return name in self.names or name in _CAPITALS
 
-    def _kind_of(self, text: str) -> str:
-        """It is "" for a word that says nothing about a move."""
-        known = self._kinds.get(text.lower())
-        if known:
-            return known
-        if text[0] in "0123456789":
-            return "N" if len(text) < 24 and float(text).is_integer() else ODD_NUMBER
-        if text.endswith(">"):
-            return "T"
-        if len(text) > 1 and text[0] == "<":
-            return "R"
-        if _FILLER.fullmatch(text.lower()):
-            return ""
-        return "W" if text[0].isalpha() or len(text) > 1 else text
+    def split(self, line: str) -> list[Token]:
+        """Return a line's tokens, without the punctuation at its end."""
+        tokens: list[Token] = []
+        done = 0
+        for whole in sorted(self._wholes_in(line), key=lambda token: token.start):
+            if whole.start >= done:
+                tokens += [*self._split(line, done, whole.start), whole]
+                done = whole.end
+        tokens += self._split(line, done, len(line))
+        while tokens and tokens[-1].text in (".", ",", ";"):
+            tokens.pop()
+        for at, token in enumerate(tokens):
+            if token.kind is Kind.NAME and _is_no_name(tokens, at):
+                tokens[at] = token._replace(kind=kind_of(token.text))
+        return tokens
+
+    def _wholes_in(self, line: str) -> Iterator[Token]:
+        """Yield the tokens that would otherwise fall apart."""
+        for span in _remarks_in(line):
+            yield Token(Kind.REMARK, "", *span)
+        for name in self._long_names.finditer(line) if self._long_names else ():
+            yield Token(Kind.NAME, name[0], *name.span())
+
+    def _split(self, line: str, start: int, end: int) -> list[Token]:
+        tokens = []
+        for found in _TOKEN.finditer(line, start, end):
+            text, kind = found[0], Kind[found.lastgroup or ""]
+            if kind is Kind.WORD:
+                is_name = text.upper() in self.names or text in _CAPITALS
+                kind = Kind.NAME if is_name else kind_of(text)
+            tokens.append(Token(kind, text, *found.span()))
+        return tokens
 
 
-def is_known_word(word: str) -> bool:
-    return word in _KINDS
+def any_of(names: Iterable[str]) -> str:
+    """Return a regular expression for any of these names, the longest first."""
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
-def _kind_in_context(word: str, kinds: list[str], at: int) -> str:
-    """Some words are known only by the kinds around them."""
-    kind, following = kinds[at], kinds[at + 1]
-    if word in _ROLES and following in ("N", "P", "G") and kind != "P":
-        return "G"  # from source A
-    if word in ("a", "middle") and following == "D":
-        # It describes the disk in "move a disk", but is a peg in "to A disk 1".
-        before = "".join(kinds[max(0, at - 2) : at])
-        if not re.search("[FTG]:?$", before):
-            return ""
-    return kind
+@lru_cache(maxsize=4096)
+def kind_of(word: str) -> Kind:
+    for kind, words in _KEYWORDS.items():
+        if re.fullmatch(words, word, re.IGNORECASE):
+            return kind
+    return Kind.WORD
+
+
+def _remarks_in(line: str) -> list[tuple[int, int]]:
+    if not _MAY_HAVE_REMARK.search(line):
+        return []
+    # Three moves in brackets look like a position, but they repeat a number.
+    return [
+        found.span()
+        for found in _REMARK.finditer(line)
+        if found[0].count("[") < 3 or found[0][0] in "#/" or position_at(found[0])
+    ]
+
+
+def _is_no_name(tokens: list[Token], at: int) -> bool:
+    """Whether a peg's name is only a word here: "a disk", "A1 to A3", "src=src"."""
+    token = tokens[at]
+    before, after = tokens[max(0, at - 1)], tokens[min(at + 1, len(tokens) - 1)]
+    nearby = tokens[max(0, at - 10) : at + 10]
+    if after.kind is Kind.NUMBER and after.start == token.end:
+        return token.text in _CAPITALS or [t.text for t in nearby].count(token.text) > 1
+    names = [other.text for other in nearby if other.kind is Kind.NAME]
+    if kind_of(token.text) in (Kind.FROM, Kind.TO):
+        is_labelled = before.kind in (Kind.FROM, Kind.TO) or before.text == "="
+        is_label = after.text in (":", "=") or token.text.lower() in ("from", "to")
+        return is_label and len(names) > 2 and not (is_labelled and at)
+    if token.text not in ("a", "middle"):
+        return False
+    describes_disk = before.kind in (Kind.VERB, Kind.FILLER) and after.kind is Kind.DISK
+    has_other_pegs = any(name not in ("a", "b", "c") for name in names)
+    return describes_disk or (token.text == "a" and has_other_pegs)

@@ -31,7 +31,8 @@ class Judge:
     """Takes one move at a time, from the position `pegs` at `step`.
 
     With a `goal` it also finds the first wasteful move. It does so by following a
-    shortest solve, so that a move which agrees with that costs one comparison.
+    shortest solve, so that a move which agrees with that costs one comparison. One
+    that `counts_waste` goes on from there, and counts all `wasteful_moves`.
     """
 
     def __init__(
@@ -40,12 +41,17 @@ class Judge:
         step: int = 0,
         goal: Pegs | None = None,
         first_wasteful: Waste | None = None,
+        *,
+        counts_waste: bool = False,
     ) -> None:
         self.pegs = copy(pegs)
         self.step = step
         self.first_wasteful = first_wasteful
         self.wasteful_action: Action | None = None
         self.foul: Foul | None = None
+        self.wasteful_moves = 0
+        self._counts_waste = counts_waste
+        self._good_moves = 0
         self._goal = goal
         self._goal_places = places(goal or {})
         self._plan: Iterator[tuple[int, str, str]] | None = None
@@ -80,6 +86,8 @@ class Judge:
             planned = next(self._plan, None)
             if planned != (disk, source, target):
                 self._leave_plan(Action(disk, source, target), planned)
+        elif self._counts_waste:
+            self._measure()
         return disk
 
     def play_all(self, claims: list[Claim]) -> list[tuple[int, str, str]]:
@@ -129,8 +137,25 @@ class Judge:
             self._follow(self._shortest_way())
             return
         self._plan = self._way = None
-        self.wasteful_action = made
-        self.first_wasteful = Waste(self.step, planned and Action(*planned))
+        if self.first_wasteful is None:
+            self.wasteful_action = made
+            self.first_wasteful = Waste(
+                self.step, Action(*planned) if planned else None
+            )
+        if self._counts_waste:
+            self._measure()
+
+    def _measure(self) -> None:
+        """Count a move that was made without a plan, if it brought nothing."""
+        arrival = self.step + self.remaining
+        if arrival > self._arrival:
+            self.wasteful_moves += 1
+            self._arrival, self._good_moves = arrival, 0
+            return
+        # A plan costs as much as measuring many moves, so it waits for a good run.
+        self._good_moves += 1
+        if self._good_moves == _MANY:
+            self._follow(self._shortest_way())
 
     def _follow(self, way: Solution) -> None:
         self._way = way

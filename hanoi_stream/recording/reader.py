@@ -237,7 +237,7 @@ def _open_plain_file(path: Path, name: str) -> FileIO:
         trouble = f"cannot read {name}: {error.strerror}"
         if error.errno in (errno.EMFILE, errno.ENFILE):
             raise Unavailable(f"{trouble}; try again later") from error
-        raise Unreadable(f"{trouble}; check the path") from error
+        raise Unreadable(f"{trouble}; check the path", "missing") from error
     if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
         file.close()
         raise not_plain

@@ -1,22 +1,21 @@
-"""Many answers in one file, a row each: JSON lines, or CSV."""
+"""Many answers in one file, a row each."""
 
-import csv
 import json
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
 from typing import NamedTuple, TextIO
 
-from hanoi_stream.errors import BadRequest, Damaged, short_repr
-from hanoi_stream.lists.move_list import PuzzleOptions
-from hanoi_stream.lists.pieces import MAX_LINE
+from hanoi_stream.errors import BadRequest, Unreadable, short_repr
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.rules import MAX_DISKS
-from hanoi_stream.reports.report import Findings, Report, examine_text
-from hanoi_stream.wire.codec import Fields, decode
+from hanoi_stream.reports.report import Findings, examine_text, unreadable
+from hanoi_stream.reports.rows import rows_in
+from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.values import parse_int
 
 
 class FieldNames(NamedTuple):
-    """The names of a dataset's fields."""
+    """The names of a dataset's fields. A nested one is written `metadata.disks`."""
 
     text: str
     disks: str | None = None
@@ -25,59 +24,53 @@ class FieldNames(NamedTuple):
 
 
 def examine_rows(
-    name: str, text: TextIO, columns: FieldNames, options: PuzzleOptions
+    name: str, file: TextIO, columns: FieldNames, options: PuzzleOptions
 ) -> Iterator[tuple[Findings, Fields]]:
     """Yield each row's findings and its other fields. A bad row is `unreadable`.
 
-    Raises BadRequest if the dataset lacks a column.
+    Raises as `rows_in` does.
     """
-    for row in _rows(text, columns):
-        if isinstance(row, Damaged):
-            yield Findings(Report(name, error=str(row))), {}
+    for row in rows_in(file, columns.text):
+        if isinstance(row, Unreadable):
+            yield unreadable(name, options, row), {}
             continue
-        others = {key: value for key, value in row.items() if key != columns.text}
+        text_key = _key_in(row, columns.text)
+        others = {key: value for key, value in row.items() if key != text_key}
         try:
             answer = _answer(row, columns.text)
-            yield examine_text(name, answer, _options(row, columns, options)), others
-        except BadRequest as error:
-            yield Findings(Report(name, error=str(error))), others
+            findings = examine_text(name, answer, _options(row, columns, options))
+        except (BadRequest, Unreadable) as error:
+            findings = unreadable(name, options, error)
+        yield findings, others
 
 
-def _rows(text: TextIO, columns: FieldNames) -> Iterator[Fields | Damaged]:
-    filled = (line for line in text if line.strip("\ufeff \t\n"))
-    first = next(filled, "").removeprefix("\ufeff")
-    if not first.lstrip().startswith("{"):
-        yield from _csv_rows(first, text, columns)
-        return
-    for line in chain([first], filled):
-        try:
-            yield decode(line)
-        except Damaged:
-            yield Damaged(f"this row is no JSON object: {short_repr(line.strip())}")
+def value_at(row: object, path: str) -> object:
+    """Return a field, or None. Its letter case does not matter, and dots go inside."""
+    if isinstance(row, str):
+        with suppress(ValueError, RecursionError):
+            row = json.loads(row)  # as a CSV holds a nested field
+    if isinstance(row, list):
+        row = {str(at): value for at, value in enumerate(row)}
+    if not isinstance(row, dict):
+        return None
+    key = _key_in(row, path)
+    if key is not None:
+        return row[key]
+    outer, dot, inner = path.partition(".")
+    return value_at(value_at(row, outer), inner) if dot else None
 
 
-def _csv_rows(header: str, rest: TextIO, columns: FieldNames) -> Iterator[Fields]:
-    csv.field_size_limit(MAX_LINE)
-    delimiter = max(",;\t", key=header.count)
-    rows = csv.DictReader(chain([header], rest), delimiter=delimiter, restkey="more")
-    rows.fieldnames = [name.strip() for name in rows.fieldnames or ()]
-    for column in filter(None, columns):
-        if column not in rows.fieldnames:
-            raise BadRequest(
-                f"the dataset has no column {short_repr(column)}; "
-                f"its first line names {short_repr(rows.fieldnames)}"
-            )
-    yield from (row for row in rows if any(map(_is_filled, row.values())))
-
-
-def _is_filled(cell: object) -> bool:
-    return bool(cell and str(cell).strip())
+def _key_in(row: Fields, name: str) -> str | None:
+    if name in row:
+        return name
+    return next((key for key in row if key.casefold() == name.casefold()), None)
 
 
 def _value(row: Fields, column: str) -> object:
-    if row.get(column) is None:
-        raise BadRequest(f"this row has no {short_repr(column)}")
-    return row[column]
+    value = value_at(row, column)
+    if value is None:
+        raise Unreadable(f"this row has no {short_repr(column)}", "missing")
+    return value
 
 
 def _answer(row: Fields, column: str) -> str:

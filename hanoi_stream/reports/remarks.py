@@ -3,27 +3,22 @@
 Each is None if it does not apply.
 """
 
-from itertools import chain
+from itertools import chain, islice
 
-from hanoi_stream.errors import IllegalMove
 from hanoi_stream.lists.move_list import MoveList
 from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle, format_position, tower_peg
 
 
 def first_difference(moves: MoveList) -> str | None:
-    """Where the pegs that the list shows are not those that its moves lead to."""
-    from hanoi_stream.lists.shown_pegs import UNKNOWN, fingerprint
-
+    """Say where the pegs that the list shows are not those that its moves lead to."""
     judge = Judge(moves.puzzle.start)
     claims = chain.from_iterable(moves.blocks())
-    for step, shown in enumerate(moves.shown):
-        if step:
-            try:
-                judge.play(*next(claims))
-            except IllegalMove:
-                return None
-        if shown in (UNKNOWN, fingerprint(judge.pegs)):
+    for step, line, pegs in moves.shown:
+        judge.play_all(list(islice(claims, step - judge.step)))
+        if judge.step < step:
+            return None
+        if pegs == judge.pegs:
             continue
         right = format_position(judge.pegs)
         if not step:
@@ -31,20 +26,19 @@ def first_difference(moves: MoveList) -> str | None:
                 f"the pegs shown before the first move differ from the start, {right}"
             )
         return (
-            f"the pegs shown after move {step:,} (line {moves.lines[step - 1]}) differ "
-            f"from {right}, where the moves lead; the moves are what is judged"
+            f"the pegs shown after move {step:,} (line {line}) differ from {right}, "
+            "where the moves lead; the moves are what is judged"
         )
     return None
 
 
 def second_run(moves: MoveList, judge: Judge) -> str | None:
-    """A tower is finished, and the next move is from where it first stood."""
+    """Say if a tower is finished, and the next moves would be legal from the start."""
     start, step = tower_peg(moves.puzzle.start), judge.step
-    if not (
-        judge.foul and step and start and tower_peg(judge.pegs) not in (None, start)
-    ):
+    if not (judge.foul and start) or tower_peg(judge.pegs) in (None, start):
         return None
-    if judge.foul.attempt.source != start or len(moves.codes) < step + 2:
+    again = list(islice(chain.from_iterable(moves.blocks()), step, step + 3))
+    if len(Judge(moves.puzzle.start, goal=moves.puzzle.goal).play_all(again)) < 3:
         return None
     return (
         f"a second run begins on line {moves.lines[step]}, and is judged as more moves "

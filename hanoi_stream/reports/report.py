@@ -1,16 +1,19 @@
 """What `check` finds out about one move list or recording."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
+from hanoi_stream.errors import BadRequest, Damaged, Unreadable
+from hanoi_stream.lists.move_list import MoveList
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.judge import Judge
-from hanoi_stream.puzzle.position import Puzzle, tower_peg
+from hanoi_stream.puzzle.position import Puzzle, format_position, tower_peg
 from hanoi_stream.puzzle.rules import Action, FaultKind, Pegs, Waste
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.reports.remarks import first_difference, second_run, wrong_tower
+from hanoi_stream.reports.spreadsheet import as_csv
 from hanoi_stream.stream.log import MoveLog, read_log
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import End, action_fields, illegal_in, waste_fields
@@ -43,6 +46,15 @@ class Report:
     tower_on: str | None = None
     assumed: list[str] = field(default_factory=list)
     error: str | None = None
+    problem: str | None = None
+    start: str | None = None
+    goal: str | None = None
+    wasteful_moves: int = 0
+    pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        # What `check` has read, so that the report can be played. It is no field.
+        self._judged: MoveList | str | None = None
 
 
 @dataclass
@@ -53,29 +65,45 @@ class Findings:
     pegs: Pegs | None = None
     wasteful_action: Action | None = None
     wasteful_line: int | None = None
+    guessed_puzzle: Puzzle | None = None
 
 
 def examine_text(name: str | None, text: str, options: PuzzleOptions) -> Findings:
-    from hanoi_stream.lists.finder import read_list  # slow to load
+    from hanoi_stream.lists.answer import read_text
 
     try:
-        return examine_list(name, read_list(text, options))
+        return examine_list(name, read_text(text, options))
     except (Damaged, BadRequest) as error:
         return unreadable(name, options, error)
 
 
 def unreadable(name: str | None, options: PuzzleOptions, error: Exception) -> Findings:
-    return Findings(Report(name, disks=options.disks, error=str(error)))
+    problem = "other-puzzle" if isinstance(error, BadRequest) else "bad-line"
+    if isinstance(error, Unreadable):
+        problem = error.problem
+    return Findings(
+        Report(name, disks=options.disks, error=str(error), problem=problem)
+    )
 
 
 def report_fields(report: Report) -> Fields:
-    fields = dict(vars(report))
+    fields = {name: value for name, value in vars(report).items() if name[0] != "_"}
     if report.first_illegal:
         better = action_fields(report.first_illegal.better)
         fields["first_illegal"] = report.first_illegal._asdict() | {"better": better}
     if report.first_wasteful:
         fields["first_wasteful"] = waste_fields(report.first_wasteful)
     return fields
+
+
+def reports_as_csv(rows: Iterable[Fields]) -> str:
+    """Return `report_fields` as a table, in which every report has the same columns."""
+    better = dict.fromkeys(("disk", "from", "to"))
+    blank = report_fields(Report(None))
+    illegal = dict.fromkeys(("step", "line", "reason", "kind"))
+    blank["first_illegal"] = illegal | {"better": better}
+    blank["first_wasteful"] = {"step": None, "better": better}
+    return as_csv((row | {"assumed": "; ".join(row["assumed"])} for row in rows), blank)
 
 
 def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings:
@@ -87,18 +115,16 @@ def judged_stream(name: str, puzzle: Puzzle, judge: Judge, end: End) -> Findings
 
 def examine_list(name: str | None, moves: MoveList) -> Findings:
     puzzle = moves.puzzle
-    judge = Judge(puzzle.start, goal=puzzle.goal)
-    for block in moves.blocks():
-        judge.play_all(block)
-        if judge.foul:
-            break
+    judge = moves.judged(counts_waste=True)
     report = Report(name, moves=len(moves.codes), cut_off=moves.cut_off)
+    report.pattern, report._judged = moves.pattern, moves
     if judge.foul:
         foul, line = judge.foul, moves.lines[judge.step]
         report.first_illegal = FirstIllegal(
             judge.step + 1, line, str(foul), foul.attempt.better, foul.rule.kind
         )
     findings = _conclude(report, puzzle, judge, first_step=0)
+    findings.guessed_puzzle = None if moves.is_puzzle_named else puzzle
     if judge.first_wasteful:
         findings.wasteful_line = moves.lines[judge.first_wasteful.step - 1]
     remarks = (
@@ -113,7 +139,7 @@ def examine_list(name: str | None, moves: MoveList) -> Findings:
 def examine_log(name: str | None, recording: MoveLog) -> Findings:
     """Judge a recording from its first position. Its steps keep their numbers."""
     hello, report = recording.hello, Report(name)
-    judge = Judge(hello.pegs, hello.first, hello.goal)
+    judge = Judge(hello.pegs, hello.first, hello.goal, counts_waste=True)
     if hello.first:
         report.assumed.append(
             f"the start is where the recording begins, at step {hello.first}"
@@ -146,10 +172,16 @@ def _illegal_end(judge: Judge, end: End) -> FirstIllegal | None:
     return FirstIllegal(illegal.step, None, illegal.reason, judge.hint(), kind)
 
 
+def _as_typed(pegs: Pegs) -> str:
+    return tower_peg(pegs) or format_position(pegs)
+
+
 def _conclude(
     report: Report, puzzle: Puzzle, judge: Judge, first_step: int
 ) -> Findings:
     report.disks = puzzle.disks
+    report.start, report.goal = map(_as_typed, (puzzle.start, puzzle.goal))
+    report.wasteful_moves = judge.wasteful_moves
     report.legal_moves = judge.step - first_step
     report.optimal_moves = Solution(puzzle).total
     report.remaining = judge.remaining

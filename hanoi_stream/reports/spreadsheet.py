@@ -1,61 +1,72 @@
-"""Reports as CSV, in which no cell can run as a formula."""
+"""The one writer of CSV. No cell of it can run as a formula."""
 
 import csv
 import io
 import json
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from hanoi_stream.errors import printable
-from hanoi_stream.reports.report import Report, report_fields
 from hanoi_stream.wire.codec import Fields
 
-_BETTER = dict.fromkeys(("disk", "from", "to"))
-_NESTED = {
-    "first_illegal": dict.fromkeys(("step", "line", "reason", "kind"))
-    | {"better": _BETTER},
-    "first_wasteful": {"step": None, "better": _BETTER},
-}
+FOR_EXCEL = "utf-8-sig"
+"""The encoding of a CSV file. Without its mark, Excel reads a legacy code page."""
+
+# Where `;` parts the cells, a spreadsheet ignores our quotes and begins a cell there.
+_FORMULA = re.compile(r"""(^|[;\n])(?=[\s"]*+(?:[=+@]|-(?![\d.]*+$)))""")
+
+KeyPath = tuple[str, ...]
 
 
-def as_csv(reports: list[Fields]) -> str:
-    """Every report has the same columns, and after them those of a dataset's rows."""
-    blank = report_fields(Report(None)) | _NESTED
-    rows = [dict(_flatten(fields)) for fields in reports]
-    names = dict(_flatten(blank))
-    for row in rows:
-        names |= row
+def as_csv(rows: Iterable[Fields], blank: Fields | None = None) -> str:
+    """Return a table with the columns of `blank`, and then any others that rows have.
+
+    The names of a nested field are joined by `_`, or by `.` if that is taken.
+    """
+    flat = [dict(_flatten(row)) for row in rows]
+    paths = dict(_flatten(blank or {}))
+    for row in flat:
+        paths |= row
+    # A null in the place of a map is no column of its own.
+    parents = {path[:end] for path in paths for end in range(1, len(path))}
+    columns = [
+        path
+        for path in paths
+        if path not in parents or any(row.get(path) is not None for row in flat)
+    ]
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    columns = [
-        name for name in names if name not in _NESTED and not name.endswith("_better")
-    ]
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
+    writer.writerow(map(_cell, _names(columns)))
+    writer.writerows([_cell(row.get(path)) for path in columns] for row in flat)
     return output.getvalue()
 
 
-def _flatten(fields: Fields, prefix: str = "") -> Iterator[tuple[str, object]]:
+def _flatten(fields: Fields, prefix: KeyPath = ()) -> Iterator[tuple[KeyPath, object]]:
     for key, value in fields.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}_")
-        elif key == "assumed" and not prefix:
-            yield key, "; ".join(value)
+        if isinstance(value, dict) and value:
+            yield from _flatten(value, (*prefix, key))
         else:
-            yield prefix + key, value
+            yield (*prefix, key), None if value == {} else value
+
+
+def _names(paths: Sequence[KeyPath]) -> list[str]:
+    """Of the paths that would share a name, the one that is least nested keeps it."""
+    names: dict[KeyPath, str] = {}
+    uses = Counter[str]()
+    for path in sorted(paths, key=len):
+        name = "_".join(path)
+        if uses[name]:
+            name = f"{path[0]}_{'.'.join(path[1:])}"
+        uses[name] += 1
+        names[path] = name if uses[name] == 1 else f"{name} ({uses[name]})"
+    return [names[path] for path in paths]
 
 
 def _cell(value: object) -> str:
     if value is None:
         return ""
-    if not isinstance(value, str):
-        return json.dumps(value)
-    text = "\n".join(map(printable, value.split("\n")))
-    # A spreadsheet would run it as a formula.
-    if text.lstrip().startswith(("=", "+", "-", "@")) and not _is_harmless(text):
-        return f"'{text}"
-    return text
-
-
-def _is_harmless(text: str) -> bool:
-    """A negative number, or the name of standard input."""
-    return text[0] == "-" and not text[1:].strip("0123456789.")
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, int | float):
+        return text
+    return _FORMULA.sub(r"\1'", "\n".join(map(printable, text.split("\n"))))

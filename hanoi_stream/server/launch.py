@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hanoi_stream.errors import BadRequest, Damaged, Exists, NotFound
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import Ambiguous, PuzzleOptions
 from hanoi_stream.live.names import check_name
 from hanoi_stream.live.registry import Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
@@ -112,20 +112,26 @@ def open_session_log(timeline: Timeline, launch: Launch, files: ExitStack) -> Mo
 
 def _reopen(timeline: Timeline, broadcast: Broadcast, files: ExitStack) -> MoveLog:
     path, puzzle = Path(broadcast.path), timeline.puzzle
-    options = PuzzleOptions(
-        start=puzzle.start,
-        goal=puzzle.goal,
-        first_peg=broadcast.first_peg,
-        pegs=broadcast.pegs,
-        encoding=broadcast.encoding,
-    )
+    ways = [
+        PuzzleOptions(
+            first_peg=broadcast.first_peg,
+            pegs=broadcast.pegs,
+            encoding=broadcast.encoding,
+            pattern=broadcast.pattern,
+        ).with_puzzle(puzzle)
+    ]
     trouble = "cannot be read any more"
-    with suppress(OSError, Damaged, BadRequest):
-        if path.is_file():
+    for options in ways if path.is_file() else ():
+        try:
             log = files.enter_context(closing(open_log(str(path), options)))
-            if log.hello.id == broadcast.id:
-                return log
-            trouble = "holds another run now"
+        except (OSError, Damaged, BadRequest) as error:
+            # Where a list can be read in several ways, the run's id says which it was.
+            if isinstance(error.__cause__, Ambiguous) and len(ways) == 1:
+                ways += error.__cause__.choices
+            continue
+        if log.hello.id == broadcast.id:
+            return log
+        trouble = "holds another run now"
     raise NotFound(
         f"this session plays {path.name}, which {trouble}; "
         "put it back and restart the server, or delete the session"

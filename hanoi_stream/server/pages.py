@@ -17,6 +17,8 @@ from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.live.game_registry import Games
 from hanoi_stream.live.registry import Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
+from hanoi_stream.reports.results import results_as_csv
+from hanoi_stream.reports.spreadsheet import FOR_EXCEL
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.archive import Archive
 from hanoi_stream.server.folder import Folder
@@ -36,6 +38,13 @@ _MEDIA_TYPES = {
 # The pages' one inline script. The policy allows exactly this text, by its hash.
 _IMPORT_MAP = b'{"imports": {"#web/": "./"}}'
 _IMPORT_MAP_HASH = base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()
+_FOR_VIEWERS = (
+    "/metrics",
+    "/api/streams",
+    "/api/players",
+    "/api/qr",
+    "/api/results.csv",
+)
 _POLICY = (
     f"default-src 'none'; script-src 'self' 'sha256-{_IMPORT_MAP_HASH}'; "
     "style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
@@ -84,7 +93,7 @@ class Pages:
             return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
         if query.path == "/healthz":
             return self._health()
-        if query.path not in ("/metrics", "/api/streams", "/api/players", "/api/qr"):
+        if query.path not in _FOR_VIEWERS:
             advice = "There is no such page. Streams need a WebSocket."
             return text_response(HTTPStatus.NOT_FOUND, advice)
         await self.access.check_view(query.values.get("token", _bearer_token(request)))
@@ -92,6 +101,8 @@ class Pages:
             return response(HTTPStatus.OK, self.metrics.text(), CONTENT_TYPE_LATEST)
         if query.path == "/api/players":
             return _json_response(HTTPStatus.OK, {"players": self.games.players})
+        if query.path == "/api/results.csv":
+            return await self._results()
         if query.path == "/api/qr":
             async with self.turns.take():
                 code = qr_code(query.values.get("link", ""), self.access.view_token)
@@ -106,6 +117,15 @@ class Pages:
             return _json_response(HTTPStatus.OK, {"status": "ok"})
         report = {"status": "failing", "problems": problems}
         return _json_response(HTTPStatus.SERVICE_UNAVAILABLE, report)
+
+    async def _results(self) -> Response:
+        self.sessions.check_connected()
+        games = await self.games.listed()
+        async with self.turns.take():
+            table = results_as_csv([game.status() for game in games])
+        return response(
+            HTTPStatus.OK, table.encode(FOR_EXCEL), "text/csv; charset=utf-8"
+        )
 
     async def _streams(self, only: str | None) -> Response:
         if only not in (None, "games"):

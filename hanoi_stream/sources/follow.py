@@ -11,12 +11,12 @@ import time
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.judge import Claim
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
 from hanoi_stream.recording.frames import SIGNATURE
 from hanoi_stream.sources.local import opened, title_of
-from hanoi_stream.sources.text import check_encoding
+from hanoi_stream.sources.text import check_encoding, encoding_of, not_all
 from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import delay_at
 from hanoi_stream.wire.events import End
@@ -25,7 +25,6 @@ _CHUNK = 2**14
 _MOST_CHUNKS = 64
 _LONGEST_LINE = 2**20
 _POLL_SECONDS = 0.05
-_QUIET_SECONDS = 1.0
 
 
 class _Chunk(NamedTuple):
@@ -36,7 +35,7 @@ class _Chunk(NamedTuple):
 
 
 class FollowedList(ListLog):
-    """A pipe's list ends with the pipe. A file's ends once it rests at the goal.
+    """A pipe's list ends with the pipe. A file's goes on until it is told to `stop`.
 
     Without a `rate`, a move's delay is the time by which it came after the one before.
     """
@@ -53,20 +52,24 @@ class FollowedList(ListLog):
         self._title = title_of(name)
         self._rate = rate
         self._follower = Follower(options)
-        self._encoding = check_encoding(options.encoding or "utf-8")
-        decoder = codecs.getincrementaldecoder(self._encoding)()
-        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        self._encoding = options.encoding and check_encoding(options.encoding)
+        self._decoder: io.IncrementalNewlineDecoder | None = None
         self._partial_line = ""
-        self._last_chunk_at = self._last_move_at = time.monotonic()
+        self._last_move_at = time.monotonic()
         self._failure: Unreadable | None = None
         self._chunks: queue.Queue[_Chunk] = queue.Queue(_MOST_CHUNKS)
         self._closed = threading.Event()
+        self._stopped = threading.Event()
         with opened(name) as file:
             descriptor = os.dup(file.fileno())
         self._is_file = stat.S_ISREG(os.fstat(descriptor).st_mode) and name != "-"
         # A read from a pipe cannot be interrupted, so the thread must not hold up an
         # exit.
         threading.Thread(target=self._pump, args=[descriptor], daemon=True).start()
+
+    def stop(self) -> None:
+        """End the list with what has been written so far."""
+        self._stopped.set()
 
     def close(self) -> None:
         self._closed.set()
@@ -78,8 +81,8 @@ class FollowedList(ListLog):
             try:
                 self._take_chunk()
             except UnicodeError:
-                why = f"it is not all {self._encoding}; give its --encoding"
-                self._failure = Unreadable(f"{self._title}: {why}")
+                why = not_all(self._encoding or "")
+                self._failure = Unreadable(f"{self._title}: {why}", why.problem)
             except Unreadable as error:
                 self._failure = Unreadable(f"{self._title}: {error}")
         return super().read(step)
@@ -87,8 +90,9 @@ class FollowedList(ListLog):
     def _pump(self, descriptor: int) -> None:
         with io.FileIO(descriptor) as file:
             while not self._closed.is_set():
+                goes_on = self._is_file and not self._stopped.is_set()
                 data = file.read(_CHUNK)
-                if not data and self._is_file:
+                if not data and goes_on:
                     self._closed.wait(_POLL_SECONDS)
                     # Wine's C library remembers a file's end until the next seek.
                     file.seek(file.tell())
@@ -100,16 +104,17 @@ class FollowedList(ListLog):
     def _take_chunk(self) -> None:
         if not self._chunks.empty():
             chunk = self._chunks.get()
-        elif self._is_file and self._rests_at_goal():
+        elif self._stopped.is_set() and not self._is_file:
             chunk = _Chunk(b"", time.monotonic())
         else:
             return
         if chunk.data.startswith(SIGNATURE):
             raise Unreadable("it is a recording; name its file, and leave out --follow")
-        self._last_chunk_at = chunk.time
-        text = self._partial_line + self._decoder.decode(
-            chunk.data, final=not chunk.data
-        )
+        if self._decoder is None:
+            self._encoding = encoding_of(chunk.data, self._encoding)
+            decoder = codecs.getincrementaldecoder(self._encoding)()
+            self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        text = self._partial_line + self._decoder.decode(chunk.data, not chunk.data)
         if not chunk.data:
             self._add(self._follower.feed(text) + self._follower.finish(), chunk.time)
             self.finish()
@@ -121,10 +126,6 @@ class FollowedList(ListLog):
             raise Unreadable(
                 "a list that is read as it comes takes lines of up to 1 MiB"
             )
-
-    def _rests_at_goal(self) -> bool:
-        is_quiet = time.monotonic() > self._last_chunk_at + _QUIET_SECONDS
-        return is_quiet and self.judge.pegs == self.hello.goal
 
     def _add(self, claims: list[Claim], now: float) -> None:
         if not claims:

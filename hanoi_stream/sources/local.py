@@ -7,20 +7,22 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from io import BufferedReader, FileIO
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from hanoi_stream.errors import Damaged, Unreadable
-from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
+from hanoi_stream.lists.move_list import MoveList
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.lists.pieces import pieces_of
 from hanoi_stream.recording.frames import SIGNATURE
 from hanoi_stream.recording.reader import Recording
-from hanoi_stream.sources.text import as_text
+from hanoi_stream.sources.text import as_text, guessed_encoding
 from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import MoveLog
-from hanoi_stream.wire.codec import unpack_stream
+from hanoi_stream.wire.codec import Fields, to_json, unpack_stream
 
 STDIN = "-"
+_PROGRAMS = (".py", ".java", ".c", ".cc", ".cpp", ".cs", ".js", ".mjs")
 _MSGPACK_HELLO = b"\xa4type\xa5hello"
 
 
@@ -35,9 +37,9 @@ def read_file(name: str, options: PuzzleOptions) -> Recording | MoveList:
         start = file.read(len(SIGNATURE))
         if start != SIGNATURE:
             try:
-                return _read_move_list(start, file, options)
+                return _read_move_list(name, start, file, options)
             except Damaged as error:
-                raise _unreadable(name, error) from None
+                raise _unreadable(name, error) from error
         if name != STDIN and file.seekable():
             return _checked(Recording(Path(name)), options)
         return _checked(_copy_recording(start, file, title_of(name)), options)
@@ -70,7 +72,8 @@ def opened(name: str) -> Iterator[BufferedReader]:
             yield file
     except OSError as error:
         raise Unreadable(
-            f"cannot read {title_of(name)}: {error.strerror}; check the path"
+            f"cannot read {title_of(name)}: {error.strerror}; check the path",
+            "missing",
         ) from None
 
 
@@ -85,29 +88,45 @@ def _copy_recording(start: bytes, rest: BufferedReader, title: str) -> Recording
 
 
 def _read_move_list(
-    start: bytes, rest: BufferedReader, options: PuzzleOptions
+    name: str, start: bytes, rest: BufferedReader, options: PuzzleOptions
 ) -> MoveList:
     # The list reader takes a while to load, which no other source should pay.
-    from hanoi_stream.lists.finder import read_events, read_pieces
-    from hanoi_stream.lists.meaning import interpret
+    from hanoi_stream.lists.answer import read_list
+    from hanoi_stream.lists.passages import has_code
 
     if start.startswith(_MSGPACK_HELLO, 1):
         events = unpack_stream(chain([start], iter(partial(rest.read, 2**16), b"")))
-        return interpret(read_events(events, options), options)
+        return read_list(_as_json_lines(events), options)
     with as_text(start, rest, options.encoding) as text:
-        moves = read_pieces(pieces_of(text), options)
-        if options.encoding is None and text.encoding == "cp1252":
-            moves.assumed.append("the text is in cp1252 (--encoding says otherwise)")
+        pieces = pieces_of(text)
+        first = next(pieces, "")
+        # A program may well hold a list that looks like moves.
+        if _is_program(name) and has_code(first) and not options.pattern:
+            raise Unreadable("it holds code, which is never run here", "no-moves")
+        moves = read_list(chain([first], pieces), options)
+        moves.assumed += guessed_encoding(text, options.encoding)
         return moves
 
 
+def _is_program(name: str) -> bool:
+    return name.lower().endswith(_PROGRAMS)
+
+
 def _unreadable(name: str, cause: Damaged) -> Unreadable:
-    if name.lower().endswith((".py", ".java")):
-        return Unreadable(
-            f"if {name} is a program, run it with `hanoi-stream trace`; "
-            f"read as a list of moves, {cause}"
-        )
-    return Unreadable(f"{title_of(name)}: {cause}")
+    problem = cause.problem if isinstance(cause, Unreadable) else "bad-line"
+    if _is_program(name):
+        advice = f"if {name} is a program, run it with `hanoi-stream trace`"
+        return Unreadable(f"{advice}; read as a list of moves, {cause}", problem)
+    return Unreadable(f"{title_of(name)}: {cause}", problem)
+
+
+def _as_json_lines(events: Iterator[Fields]) -> Iterator[str]:
+    """Each event counts as a line."""
+    while some := list(islice(events, 1000)):
+        try:
+            yield "".join(to_json(event) + "\n" for event in some)
+        except (TypeError, ValueError, RecursionError):
+            raise Unreadable("one of its events is no move") from None
 
 
 def _checked(recording: Recording, options: PuzzleOptions) -> Recording:
@@ -117,7 +136,8 @@ def _checked(recording: Recording, options: PuzzleOptions) -> Recording:
         if options.names_puzzle and options.puzzle(puzzle.disks) != puzzle:
             raise Unreadable(
                 f"{recording.name} has a puzzle of its own, {puzzle}; "
-                "leave out the puzzle options"
+                "leave out the puzzle options",
+                "other-puzzle",
             )
         on_failure.pop_all()
     return recording

@@ -9,12 +9,15 @@ from typing import Protocol, runtime_checkable
 
 from hanoi_stream.client.remote import RETRY_FOR, RemoteSource
 from hanoi_stream.client.urls import split_url
-from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.errors import BadRequest, Unreadable, short_repr
+from hanoi_stream.lists.move_list import MoveList
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.reader import Recording
+from hanoi_stream.reports.report import Report
 from hanoi_stream.sources.follow import FollowedList
 from hanoi_stream.sources.local import open_log
+from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import MoveLog, SolveLog
 from hanoi_stream.stream.playhead import UNPACED, Pace
 from hanoi_stream.stream.source import LogSource
@@ -29,7 +32,7 @@ class HasMoves(Protocol):
     def _move_log(self) -> MoveLog: ...
 
 
-SourceName = Puzzle | HasMoves | str | os.PathLike[str]
+SourceName = Puzzle | HasMoves | Report | str | os.PathLike[str]
 AnySource = LogSource | RemoteSource
 
 _NO_OPTIONS = PuzzleOptions()
@@ -67,9 +70,18 @@ def open_source(
         log = name._move_log()
         yield LogSource(str(log.hello.puzzle), log, pace), subscription
         return
+    if isinstance(name, Report):
+        if isinstance(name._judged, MoveList):
+            log = ListLog.of(name._judged, rate)
+            yield LogSource(name.file or str(log.hello.puzzle), log, pace), subscription
+            return
+        if name._judged is None:
+            raise Unreadable(f"this report has no moves to play: {name.error}")
+        name = name._judged
     if not isinstance(name, str | os.PathLike):
         raise BadRequest(
-            f"a source is a Puzzle, a Game, a path or a URL, not {short_repr(name)}"
+            "a source is a Puzzle, a Game, a Report, a path or a URL, "
+            f"not {short_repr(name)}"
         )
     open_file = FollowedList if follow else open_log
     with closing(open_file(os.fspath(name), options, rate)) as log:

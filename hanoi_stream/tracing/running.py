@@ -21,7 +21,7 @@ from typing import BinaryIO, NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable, printable
 from hanoi_stream.host.processes import process_family
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.calls import MAX_SOURCE_BYTES, Program
 from hanoi_stream.sources.text import as_text
 from hanoi_stream.tracing.analysis.judging import Trace, judged

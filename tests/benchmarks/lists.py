@@ -28,6 +28,7 @@ for line in open(sys.argv[1]):
         target.append(source.pop())
 assert len(pegs["C"]) == 20
 """
+JSON_LOADS = "import json, sys; json.loads(open(sys.argv[1]).read().partition('=')[2])"
 ROUTES = {
     "arrows": r"(\w)>>(\w)",
     "text": r"(\w) -> (\w)",
@@ -78,6 +79,15 @@ def checking(folder):
         report("ours, seconds", median(ours))
         report_ratio("times as fast as a loop with one regex", plain, ours, 1)
         report("MB", max(peak for _, peak in results["ours"]) / 1e6, most=100)
+    print("check of 1M moves as `moves = [[...]]`")
+    path = written(20, "triples")
+    results = interleaved(
+        ours=partial(timed, *PROGRAM, "check", path),
+        plain=partial(timed, sys.executable, "-c", JSON_LOADS, path),
+    )
+    ours, plain = ([seconds for seconds, _ in runs] for runs in results.values())
+    report("ours, seconds", median(ours))
+    report_ratio("times as fast as json.loads", plain, ours, 1 / 3)
     print("check of 17M moves as arrows")
     seconds, peak = timed(*PROGRAM, "check", written(24, "arrows"))
     report("seconds", seconds)

@@ -59,6 +59,11 @@ def test_the_fields():
         "first_wasteful": {"step": 1, "better": {"disk": 1, "from": "A", "to": "B"}},
         "assumed": [],
         "error": None,
+        "problem": None,
+        "start": "A",
+        "goal": "C",
+        "wasteful_moves": 1,
+        "pattern": "{from}>>{to}",
     }
 
 
@@ -83,13 +88,11 @@ def test_the_report_draws_the_pegs_and_ends_with_a_summary(folder):
         "━ A ━",
         "line 2 looks like a move",
         "cannot read missing",
-        "Assumed: 2 disks from A to C",
+        "optimal: optimal for 2 disks from A to C",
     ):
         assert said in text
     assert "\x1b" not in text
-    assert text.endswith(
-        "8 files: 2 optimal, 1 solved, 1 unsolved, 1 illegal, 3 unreadable\n"
-    )
+    assert text.endswith("8 files: 3 optimal, 1 solved, 1 illegal, 3 unreadable\n")
 
 
 def test_a_wrong_option_is_no_verdict(folder):
@@ -128,8 +131,20 @@ def test_guesses_go_to_standard_error_and_first_peg_settles_one():
     done = run("view", "-", "--first-peg", 1, "--format", "arrows", input="1 2")
     assert (done.stdout, done.stderr.partition(",")[0]) == (
         "A>>B\n",
-        "assumed: 1 disk from A to C",
+        "assumed: it is judged as 1 disk from A to B",
     )
+
+
+def test_a_stored_list_that_is_now_in_doubt_is_known_by_its_id(folder, serve):
+    """A release that guessed stored no `--pegs` for it."""
+    (path := folder / "colours").write_text("red->green\nred->blue\ngreen->blue\n")
+    puzzle = "--disks", 2, "--goal", "B", "--pegs", "red,blue,green"
+    serve(path, *puzzle, "--name", "mine", "--rate", 1000).stop()
+    stored = next(folder.glob("**/.sessions/mine.json"))
+    fields = json.loads(stored.read_text())
+    fields["broadcast"]["pegs"] = None
+    stored.write_text(json.dumps(fields))
+    assert serve().events("/live/mine?since=0")[-1]["reason"] == "solved"
 
 
 def test_a_served_list_is_read_again_after_a_restart_unless_it_changed(folder, serve):

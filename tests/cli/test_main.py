@@ -90,7 +90,7 @@ def test_quick_commands_import_nothing_heavy(args):
             "websockets",
             "anyio",
             "hanoi_stream.server",
-            "hanoi_stream.lists.patterns",
+            "hanoi_stream.lists.shapes",
         )
         if f"import '{m}'" in imports
     ]

@@ -10,11 +10,17 @@ from tests.support import output
 @pytest.fixture(
     scope="module",
     params=[
-        *("text", "csv", "jsonl", "pillars"),
+        "csv",
         "Step {n}: disk {d} from {s} to {t}",
-        "  {n}. disk {d} from {s} to {t} ",
-        "Disk {d} from {s} to {t} (step {n})",
-        "\nDisk {d} from {s} to {t}",
+        *(
+            pytest.param(form, marks=pytest.mark.slow)
+            for form in (
+                *("text", "jsonl", "pillars"),
+                "  {n}. disk {d} from {s} to {t} ",
+                "Disk {d} from {s} to {t} (step {n})",
+                "\nDisk {d} from {s} to {t}",
+            )
+        ),
     ],
 )
 def long_list(request):

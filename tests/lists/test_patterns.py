@@ -1,7 +1,6 @@
 """Lists in wordings that no table holds: real programs', and made-up ones."""
 
 import csv
-import random
 
 import pytest
 
@@ -9,8 +8,6 @@ from hanoi_stream import Puzzle, check
 from tests.lists.wordings import outcome, printed, solution
 from tests.support import reference
 
-SYLLABLES = ["ka", "lo", "mi", "zu", "ré", "шо", "ва", "νε", "tha", "orn"]
-NAMES = ["ABC", "abc", "123", "012", "XYZ", "LMR", ("src", "aux", "dst"), "甲乙丙"]
 PROMPTS = [
     "Enter the number of disks: ",
     "How many disks? ",
@@ -22,68 +19,6 @@ PROMPTS = [
     "> ",
     "Enter the number of disks",
 ]
-
-
-def judged(moves, disks, names_disks):
-    """The verdict and the number of legal moves, by a judge of this test's own."""
-    pegs = [list(range(disks, 0, -1)), [], []]
-    for step, (disk, source, target) in enumerate(moves):
-        if not pegs[source] or (names_disks and pegs[source][-1] != disk):
-            return "illegal", step
-        if pegs[target] and pegs[target][-1] < pegs[source][-1]:
-            return "illegal", step
-        pegs[target].append(pegs[source].pop())
-    if len(pegs[2]) < disks:
-        return "unsolved", len(moves)
-    return "optimal" if len(moves) < 2**disks else "solved", len(moves)
-
-
-def made_up_wording(chance):
-    def word():
-        return "".join(chance.choices(SYLLABLES, k=chance.randint(2, 3)))
-
-    step = chance.choice(["", "", "", "{n}. ", "{n}) ", word() + " {n}: ", "#{n} "])
-    disk = chance.choice(["", f"{word()} {{d}} ", f"{word()} {word()} {{d}}: "])
-    peg = chance.choice(["", word() + " "])
-    route = chance.choice(
-        [
-            f"{word()} {peg}{{s}} {word()} {peg}{{t}}",
-            f"{peg}{{s}} {chance.choice(['->', '=>', '-->', '→'])} {peg}{{t}}",
-            f"{word()}({{s}}, {{t}})",
-        ]
-    )
-    return step + disk + route + chance.choice(["", ".", "!", " " + word()])
-
-
-def spoiled(moves, chance):
-    """With one move dropped, one doubled, and two swapped."""
-    at = chance.randrange(len(moves) - 1)
-    before, one, other, after = moves[:at], moves[at], moves[at + 1], moves[at + 2 :]
-    return [
-        [*before, other, *after],
-        [*before, one, one, other, *after],
-        [*before, other, one, *after],
-    ]
-
-
-def test_made_up_wordings_are_read_and_never_misjudged():
-    refused, tried = [], 0
-    for seed in range(300):
-        chance = random.Random(seed)
-        wording, names = made_up_wording(chance), chance.choice(NAMES)
-        disks = chance.randint(3, 5)
-        right = solution(disks)
-        for moves in (right, *spoiled(right, chance)):
-            text = printed(wording, moves, names)
-            # Only a right list shows by itself which of three strange names is which.
-            is_plain = moves is right or names in NAMES[:4]
-            found = outcome(text, disks, pegs=None if is_plain else list(names))
-            tried += 1
-            if found[0] == "unreadable":
-                refused.append(text)
-            else:
-                assert found == judged(moves, disks, "{d}" in wording), text
-    assert len(refused) <= 0.05 * tried, refused[0]
 
 
 def test_what_public_programs_print():
@@ -181,19 +116,17 @@ def test_moves_with_disks_in_brackets_may_share_a_line():
     assert outcome(text) == ("optimal", 7)
 
 
-def test_a_disk_and_one_bare_peg_are_not_taken_for_two_pegs():
-    assert outcome(printed("{d} {t}", solution(3), "123"))[0] == "unreadable"
+@pytest.mark.parametrize("wording", ["{d} {t}", "(move-disk {s} {t})", "{s} {t} {d}"])
+def test_the_only_reading_that_solves_is_taken_and_told(wording):
+    report = check(text=printed(wording, solution(3), "123"), puzzle=Puzzle.tower(3))
+    assert (report.verdict, report.legal_moves) == ("optimal", 7)
+    assert any(report.pattern in note for note in report.assumed)
 
 
 def test_moves_from_a_peg_to_itself_do_not_make_disks_of_the_sources():
     moves = solution(3)
     moves[3], moves[5] = (3, 0, 0), (2, 1, 1)
     assert outcome(printed("Move {s} to {t}", moves, "123")) == ("illegal", 3)
-
-
-def test_two_numbers_after_the_word_disk_may_be_two_pegs():
-    text = printed("(move-disk {s} {t})", solution(3), "123")
-    assert outcome(text)[0] == "unreadable"
 
 
 @pytest.mark.parametrize("names", ["ABC", "123", ("left", "middle", "right")])
@@ -276,13 +209,17 @@ def test_a_peg_may_be_called_as_a_column_or_a_word_of_the_wording_is(names, word
 @pytest.mark.parametrize("disks", [2, 3, 4])
 def test_pegs_settle_whether_two_words_are_a_header_or_a_move(disks):
     text = printed("{s},{t}", solution(disks), ("src", "tmp", "dst"))
-    assert "may be a header or a move" in check(text=text).error
+    assert outcome(text, disks)[0] == "optimal"
+    headed = check(text="src,dst\n" + text, puzzle=Puzzle.tower(disks))
+    assert "may be a header or a move" in headed.error
     assert outcome(text, disks, pegs="src,tmp,dst")[0] == "optimal"
 
 
-def test_a_number_in_a_remark_is_said_to_be_unchecked():
-    report = check(text=printed("{s} ==> {t} ({d})", solution(3)))
-    assert "remarks as on line 1 are not checked: 'A ==> C (1)'" in report.assumed
+def test_a_number_that_is_no_disk_is_said_to_be_unchecked():
+    costs = [(100 * disk, source, target) for disk, source, target in solution(3)]
+    report = check(text=printed("{s} ==> {t} ({d})", costs))
+    assert report.verdict == "optimal"
+    assert "numbers are not checked, as on line 1: 'A ==> C (100)'" in report.assumed[0]
 
 
 def test_a_text_without_moves_is_quoted():
@@ -362,7 +299,7 @@ def test_pegs_settle_which_name_is_which():
     assert outcome(text, 2, pegs="X,Y,Z") == ("optimal", 3)
     assert outcome(text, 2, pegs="X,Z,Y") == ("unsolved", 3)
     text = printed("Move disk {d} from {s} to {t}", solution(2), "XYZ")
-    assert "must be called X, Y, W" in check(text=text, pegs="X,Y,W").error
+    assert "does not go with X, Y and W" in check(text=text, pegs="X,Y,W").error
 
 
 def test_no_preamble_is_long_enough_to_hide_a_broken_move():

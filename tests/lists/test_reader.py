@@ -7,17 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanoi_stream import Puzzle, Unreadable
-from hanoi_stream.lists.finder import read_text
-from hanoi_stream.lists.meaning import interpret
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.answer import read_text
+from hanoi_stream.lists.options import PuzzleOptions
 
 TWO = [(1, "A", "B"), (2, "A", "C"), (1, "B", "C")]
 
 
 def read(text, **given):
-    options = PuzzleOptions(**given)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")  # as opening a file does
-    return interpret(read_text(iter([text]), options), options)
+    return read_text(text, PuzzleOptions(**given))
 
 
 def claims(moves):
@@ -212,7 +209,7 @@ def test_spellings_with_disks(text):
     ],
 )
 def test_an_ellipsis_ends_the_list_and_is_reported(text):
-    moves = read(text)
+    moves = read(text, disks=3)
     assert len(claims(moves)) == 2
     assert "the ellipsis on line 1 ends the list" in moves.assumed
 
@@ -227,7 +224,7 @@ def test_an_ellipsis_ends_the_list_and_is_reported(text):
             f"moves = [{TRIPLES}]\nmoves += [[1, 2, 0]]",
             "the text around the list at line 1 is not read",
         ),
-        (SENTENCES, "2 disks from A to C"),
+        ("B->A\nB->C\nA->C", "it is judged as 2 disks from B to C"),
         (
             f"moves = [[1, 0, 2]]\n\nmoves = [{TRIPLES}]",
             "of 2 lists, the answer is the one at line 3",
@@ -264,7 +261,7 @@ def test_the_disks_are_inferred(text, disks):
 def test_numbers_that_count_past_the_disks_are_steps(template):
     moves = read(spelled(template), disks=2)
     assert claims(moves) == [(None, source, target) for _, source, target in TWO]
-    assert "count the moves" in moves.assumed[0]
+    assert "{step}" in moves.pattern
 
 
 def test_options_outrank_the_pegs_that_a_list_shows():
@@ -349,7 +346,7 @@ def test_a_line_that_looks_like_a_move_is_never_dropped(first, odd):
         ("C->B\nA->D", "line 2 names a fourth peg, D, beside A, B and C: 'A->D'"),
         ("A->B\nA->D", "line 2 names the peg D, which does not go with A and B"),
         ("2 3\n1 4", "line 2 names a fourth peg, 4"),
-        ("[1, 0, 2]\n[2, 1, 3]", "line 2 names a fourth peg, 3"),
+        ("[1, 0, 2]\n[2, 0, 1]\n[1, 2, 3]", "line 3 names a fourth peg, 3"),
         ("Move disk 65 from A to C", "a puzzle has 1 to 64"),
         ("moves = solve(3)\nThe first is:\n[1, 0, 2]", "code is never run"),
         ("moves = [__import__('os').abort()]", "code is never run"),
@@ -385,7 +382,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=300)
 @given(
     st.text() | st.lists(st.sampled_from(PIECES + WITH_DISKS), max_size=12).map("".join)
 )

@@ -18,6 +18,7 @@ def events_in(lines):
     return [json.loads(line) for line in lines.splitlines()]
 
 
+@pytest.mark.slow
 def test_a_program_prints_what_it_printed_then(tmp_path):
     done = execute(sys.executable, "-X", "utf8", RELEASE / "program.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr

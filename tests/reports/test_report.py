@@ -2,15 +2,17 @@
 
 import csv
 import json
+import pickle
 from itertools import chain
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hanoi_stream import End, Puzzle, record
+import hanoi_stream
+from hanoi_stream import End, Game, Puzzle, record
 from hanoi_stream.api.checking import examine_file
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.reports.report import report_fields
 from hanoi_stream.sources.local import read_file
 from hanoi_stream.stream.log import SolveLog
@@ -157,4 +159,38 @@ def test_a_deeply_nested_value_is_no_peg(tmp_path):
     write(tmp_path / "list", "msgpack", Puzzle.tower(1), Subscription())
     with (tmp_path / "list").open("ab") as file:
         file.write(b"\x82\xa2to\xa1C\xa4from" + b"\x91" * 1010 + b"\x00")
-    assert "event 4 is no move" in check(tmp_path / "list")["error"]
+    assert "one of its events is no move" in check(tmp_path / "list")["error"]
+
+
+async def test_the_end_of_a_solve_is_no_answer_to_the_whole(tmp_path):
+    await record(Puzzle.tower(8), tmp_path / "hw.hanoi", since=254)
+    found = check(tmp_path / "hw.hanoi", 8)
+    assert (found["verdict"], found["problem"]) == ("unreadable", "other-puzzle")
+
+
+@given(st.lists(st.integers(0, 9), max_size=200))
+def test_each_move_that_brings_the_goal_no_nearer_is_counted(choices):
+    """The moves are the best, but for a 0. Long good runs make the judge plan anew."""
+    puzzle, lines, wasted = Puzzle.tower(9), [], 0
+    with Game(puzzle) as game:
+        for choice in [*choices, *[1] * 70, 0]:
+            remaining, (_, source, target) = game.remaining, game.hint()
+            if not choice:
+                source = next(p for p, disks in game.pegs.items() if 1 in disks)
+                target = "BCA"["ABC".index(source)]
+            game.move(source, target)
+            lines.append(f"{source}->{target}")
+            wasted += game.remaining >= remaining
+    report = hanoi_stream.check(text="\n".join(lines), puzzle=puzzle)
+    assert report.wasteful_moves == wasted
+
+
+def test_a_report_is_a_source():
+    report = hanoi_stream.check(text="A->C\nA->B\nA->B", puzzle=Puzzle.tower(3))
+    moves = hanoi_stream.read(pickle.loads(pickle.dumps(report)))
+    assert (len(list(moves)), moves.end.reason) == (2, "illegal")
+    assert "<iframe" in hanoi_stream.show(report)._repr_html_()
+    recorded = hanoi_stream.check(SAMPLES / "sample-3-disks.hanoi")
+    assert len(list(hanoi_stream.read(recorded))) == 7
+    with pytest.raises(hanoi_stream.Unreadable, match="holds no moves"):
+        hanoi_stream.show(hanoi_stream.check(text="No idea."))

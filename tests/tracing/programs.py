@@ -1,6 +1,6 @@
 """Learners' programs, right and wrong, in both languages."""
 
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.tracing.running import Invocation, trace_program
 from tests.support import PATIENCE, tool
 

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from hanoi_stream import Puzzle, solve
-from hanoi_stream.lists.move_list import PuzzleOptions
+from hanoi_stream.lists.options import PuzzleOptions
 from tests.tracing.programs import (
     FIRST,
     FIRST_LINE,

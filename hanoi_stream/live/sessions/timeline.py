@@ -76,6 +76,7 @@ class Broadcast(NamedTuple):
     first_peg: int | None = None
     pegs: tuple[str, ...] | None = None
     encoding: str | None = None
+    pattern: str | None = None
 
 
 @dataclass(frozen=True)

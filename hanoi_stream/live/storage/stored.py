@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
-from hanoi_stream.lists.move_list import parse_peg_names
+from hanoi_stream.lists.options import parse_peg_names
 from hanoi_stream.live.games.journal import GameSetup
 from hanoi_stream.live.sessions.timeline import Broadcast, Segment, Timeline
 from hanoi_stream.live.storage.store import Stored

@@ -1,17 +1,17 @@
 """Judges the moves in a program's transcript, and says which line is wrong."""
 
-import io
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from hanoi_stream.errors import BadRequest, Damaged
-from hanoi_stream.lists.finder import read_text
+from hanoi_stream.lists.answer import find_answer
 from hanoi_stream.lists.listing import Listing
 from hanoi_stream.lists.meaning import interpret
-from hanoi_stream.lists.move_list import MoveList, PuzzleOptions
-from hanoi_stream.lists.pieces import pieces_of
+from hanoi_stream.lists.move_list import MoveList
+from hanoi_stream.lists.options import PuzzleOptions
+from hanoi_stream.lists.pieces import pieces_of_text
 from hanoi_stream.puzzle.calls import Blame, Program
 from hanoi_stream.puzzle.rules import PEGS
 from hanoi_stream.reports.report import Findings, Report, examine_list, report_fields
@@ -132,14 +132,14 @@ def _read_output(
     output: str, transcript: Transcript, options: PuzzleOptions
 ) -> Listing:
     with suppress(Damaged):
-        listing = read_text(pieces_of(io.StringIO(output)), options)
-        if listing.codes:
+        listing = find_answer(pieces_of_text(output), options)
+        if listing.codes and all(move.source for move in listing.kinds):
             return listing
     # A faulty program may never print one of its pegs, but its calls name all three.
     names = _named_arguments(transcript)
     if len(names) == 3 and not options.pegs:
         options = options._replace(pegs=names)
-    return read_text(pieces_of(io.StringIO(output)), options)
+    return find_answer(pieces_of_text(output), options)
 
 
 def _named_arguments(transcript: Transcript) -> tuple[str, ...]:

@@ -13,9 +13,9 @@ from contextlib import suppress
 from itertools import permutations
 from typing import NamedTuple
 
-from hanoi_stream.errors import BadRequest
-from hanoi_stream.lists.move_list import PuzzleOptions
-from hanoi_stream.lists.pegs import known_pegs
+from hanoi_stream.errors import BadRequest, Unreadable
+from hanoi_stream.lists.options import PuzzleOptions
+from hanoi_stream.lists.peg_names import settled_pegs
 from hanoi_stream.puzzle.position import Puzzle, tower_peg
 from hanoi_stream.puzzle.rules import MAX_DISKS, spare
 from hanoi_stream.tracing.analysis.recursion import FIRST, Child, Recursion
@@ -190,10 +190,10 @@ def _meaning(
     shared = set.intersection(*map(set, words))
     names = ["".join(word for word in each if word not in shared) for each in words]
     prints_them = set(printed) <= set(names)
-    pegs = known_pegs(names, options)
+    pegs = _known_pegs(names, options)
     if pegs is None and prints_them and len(set(names)) == 3:
         # Strange names mean what the outermost call does with them.
-        start, goal = options.tower_pegs()
+        start, goal = _tower_pegs(options)
         if start == goal:
             return None
         peg_of = dict(zip(ends, (start, goal), strict=True))
@@ -203,10 +203,27 @@ def _meaning(
         }
     if pegs is None or len(set(pegs.values())) < 3:
         return None
-    printed_pegs = pegs if prints_them else known_pegs(printed, options)
+    printed_pegs = pegs if prints_them else _known_pegs(printed, options)
     if printed_pegs is None:
         return None
     return dict(zip(texts, map(pegs.__getitem__, names), strict=True)), printed_pegs
+
+
+def _known_pegs(names: list[str], options: PuzzleOptions) -> dict[str, str] | None:
+    """The peg for each of these names, if that needs no look at the moves."""
+    try:
+        pegs = settled_pegs(names, options, []) or {}
+        return {name: pegs[name] for name in names}
+    except (Unreadable, KeyError):
+        return None
+
+
+def _tower_pegs(options: PuzzleOptions) -> tuple[str, str]:
+    try:
+        puzzle = options.puzzle(default_disks=1)
+    except BadRequest:
+        return "A", "C"
+    return tower_peg(puzzle.start) or "A", tower_peg(puzzle.goal) or "C"
 
 
 def _wrong_lines(

@@ -79,7 +79,7 @@ export class Cards {
  * Returns the games sorted by name, with team-2 before team-10.
  * @param {GameEntry[]} games
  */
-export function sortedByName(games) {
+function sortedByName(games) {
   return games.toSorted((a, b) => collator.compare(a.name, b.name));
 }
 

@@ -1,0 +1,31 @@
+"""A server's games as a table for a spreadsheet, a row each."""
+
+import re
+
+from hanoi_stream.reports.spreadsheet import as_csv
+from hanoi_stream.wire.codec import Fields
+
+_COLUMNS = (
+    *("name", "disks", "ended", "moves", "remaining", "optimal_moves"),
+    *("first_wasteful_step", "illegal_moves", "seconds"),
+)
+
+
+def results_as_csv(games: list[Fields]) -> str:
+    """Return the table of games, each given as its status."""
+    rows = map(_row, sorted(games, key=lambda game: _natural_order(game["name"])))
+    return as_csv(rows, dict.fromkeys(_COLUMNS))
+
+
+def _row(game: Fields) -> Fields:
+    # A damaged game's counts stop at the damage, and are no result.
+    if game["pegs"] is None:
+        return {"name": game["name"], "disks": game["disks"], "ended": "damaged"}
+    waste = game["first_wasteful"] or {}
+    game = game | {"moves": game["step"], "first_wasteful_step": waste.get("step")}
+    return {column: game[column] for column in _COLUMNS}
+
+
+def _natural_order(name: str) -> str:
+    """Return a key by which team-2 comes before team-10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(64), name.casefold())
