@@ -1,1 +1,3 @@
-"""The tracers, which run inside the user's program."""
+"""The languages that can be traced. Each builds a program that writes the records of
+`analysis/transcript.py` among its own output.
+"""

@@ -1,0 +1,120 @@
+"""The evident call for a program that has no main, in any language."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from hanoi_stream.tracing.analysis.failure import Failure
+
+_HEIGHT = re.compile(r"(?i)^n$|dis[ck]|num|count|height|size|level|ring|plate")
+_ROLES = [
+    re.compile(r"(?i)from|src|source|start|orig|begin|init"),
+    re.compile(r"(?i)via|aux|spare|help|te?mp|mid|buf|using|other|inter"),
+    re.compile(r"(?i)^to|dest|dst|target|end|goal|final"),
+]
+
+
+class Kind(Enum):
+    """What a parameter takes, as far as its type or its use says."""
+
+    NUMBER = auto()
+    CHAR = auto()
+    TEXT = auto()
+    LIST = auto()  # or a stack, or a buffer of text
+    UNTYPED = auto()
+    OTHER = auto()
+
+
+class Parameter(NamedTuple):
+    """`type` is as the source spells it, for a language that must name it again."""
+
+    name: str
+    kind: Kind
+    type: str = ""
+
+
+class Function(NamedTuple):
+    """A function, with the parameters that it needs and the names that it `calls`.
+
+    `callee` is what stands before the arguments of a call, like `new Planner().Plan`.
+    """
+
+    name: str
+    callee: str
+    parameters: tuple[Parameter, ...]
+    calls: frozenset[str]
+
+
+Argument = int | str | list[int]
+"""A number, a peg's letter, or the disks of a list from bottom to top."""
+
+
+def evident_call(
+    functions: Sequence[Function], disks: int
+) -> tuple[Function, list[Argument]]:
+    """Return the outermost function that can solve a tower. Raises Failure."""
+    callable_ = [(f, a) for f in functions if (a := _arguments(f, disks)) is not None]
+    if not callable_:
+        raise Failure(
+            "no-entry",
+            "has no main, and no function that evidently solves a tower; "
+            "say what to run with --call",
+        )
+
+    def claim(function: Function) -> tuple[bool, int]:
+        reached = _reached_from(function, functions)
+        return any(each.name in each.calls for each in reached), len(reached)
+
+    return max(callable_, key=lambda each: claim(each[0]))
+
+
+def _reached_from(first: Function, functions: Sequence[Function]) -> list[Function]:
+    reached = [first]
+    for function in reached:
+        reached += [
+            f for f in functions if f.name in function.calls and f not in reached
+        ]
+    return reached
+
+
+def _arguments(function: Function, disks: int) -> list[Argument] | None:
+    """Return a height, pegs and empty lists for the parameters, if that fits them."""
+    parameters = function.parameters
+    if any(parameter.kind is Kind.OTHER for parameter in parameters):
+        return None
+    numbers = [p for p in parameters if p.kind in (Kind.NUMBER, Kind.UNTYPED)]
+    height = next((p for p in numbers if _HEIGHT.search(p.name)), None)
+    height = height or next(iter(numbers), None)
+    lists = [p for p in parameters if p.kind is Kind.LIST]
+    pegs = [p for p in parameters if p is not height and p.kind is not Kind.LIST]
+    if len(lists) >= 3 and not pegs:
+        pegs = lists[:3]
+    elif height is None or len(pegs) not in (0, 2, 3):
+        return None
+
+    values: dict[Parameter, Argument] = {each: [] for each in lists}
+    if height:
+        values[height] = disks
+    for parameter, place in zip(pegs, _places(pegs), strict=True):
+        # With two pegs, the third is mostly 6 - a - b.
+        if parameter.kind is Kind.NUMBER or (
+            parameter.kind is Kind.UNTYPED and len(pegs) == 2
+        ):
+            values[parameter] = place + 1
+        elif parameter.kind is not Kind.LIST:
+            values[parameter] = "ABC"[place]
+        elif place == 0:
+            values[parameter] = list(range(disks, 0, -1))
+    return [values[parameter] for parameter in parameters]
+
+
+def _places(pegs: Sequence[Parameter]) -> list[int]:
+    """Return 0, 1 or 2 for each peg, so that the tower goes from A to C if names tell."""
+    if len(pegs) < 3:
+        return [0, 2][: len(pegs)]
+    named = [
+        next((at for at, role in enumerate(_ROLES) if role.search(peg.name)), -1)
+        for peg in pegs
+    ]
+    return named if sorted(named) == [0, 1, 2] else [0, 1, 2]
