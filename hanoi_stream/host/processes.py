@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, BinaryIO
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -20,13 +22,31 @@ if sys.platform == "win32":
 
 
 @contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Make an empty folder, and remove it with all that it holds when the block ends."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+@contextmanager
 def process_family(
-    command: list[str], stdin: BinaryIO, stdout: BinaryIO, stderr: BinaryIO
+    command: list[str],
+    stdin: IO[bytes] | int,
+    stdout: IO[bytes] | int,
+    stderr: IO[bytes] | int,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Start a process. When the block ends, kill it and all that it has started."""
     with ExitStack() as ending:
         child = subprocess.Popen(
-            command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+            command,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            cwd=cwd,
+            env=env,
+            start_new_session=True,
         )
         ending.callback(child.wait)
         ending.callback(child.kill)
