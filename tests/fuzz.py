@@ -4,7 +4,6 @@ Whatever the bytes, only a HanoiError may escape.
 """
 
 import asyncio
-import json
 import os
 import subprocess
 import sys
@@ -28,7 +27,6 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.live.storage.file_journal import FileJournals
     from hanoi_stream.live.storage.file_store import FileStore
     from hanoi_stream.live.storage.stored import load_changes, load_stored
-    from hanoi_stream.puzzle.calls import Program
     from hanoi_stream.puzzle.spans import MoveSpan
     from hanoi_stream.recording.frames import PREAMBLE, encode_frame
     from hanoi_stream.recording.reader import Recording
@@ -45,6 +43,8 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.stream.tasks import background
     from hanoi_stream.tracing.analysis.judging import judged
+    from hanoi_stream.tracing.analysis.result import Run
+    from hanoi_stream.tracing.analysis.sources import Source
     from hanoi_stream.tracing.analysis.transcript import Transcript
     from hanoi_stream.wire import events, reading
     from hanoi_stream.wire.blocks import encode_span
@@ -213,12 +213,12 @@ def program_output(data):
     transcript = Transcript()
     for number, part in enumerate(data.decode(errors="replace").split("|"), 1):
         *texts, printed = part.split(";")
-        parent, names = max(0, number - 1 - len(printed) % 3), "abcdefghijklm"
-        records = [["label", "f", list(names[: len(texts)]), texts[: len(names)]]]
-        records += [["call", parent, 2, number], ["at", number, 3], printed]
-        transcript.add(json.dumps(records).encode())
-    transcript.finish("")
-    found = judged("a.py", Program(**PROGRAM), transcript, None, PuzzleOptions())
+        parent = max(0, number - 1 - len(printed) % 3)
+        arguments = [field for text in texts for field in ("a", text, "")]
+        call = "\x1f".join(map(str, ["C", number, parent, 2, "f", *arguments]))
+        transcript.feed(f"\x1e{call}\x1d\x1eA\x1f{number}\x1f3\x1d{printed}".encode())
+    sources = [Source("a.py", "a.py", PROGRAM["source"])]
+    found = judged(Run("a.py", "python", sources, transcript), PuzzleOptions())
     to_json(found.fields())
     if found.log():
         list(map(encode_span, filter(is_span, islice(read_log(found.log(), 0), 9))))

@@ -36,7 +36,9 @@ from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 
 _GROUPS = {
-    "What the session plays": "disks start goal pegs first-peg encoding since limit",
+    "What the session plays": (
+        "disks start goal pattern pegs first-peg encoding since limit"
+    ),
     "The session": "name rate paused resume record open",
     "Where the server is": "dir host port tls-cert tls-key",
     "Who may do what": "token view-token players allow-origin",

@@ -14,26 +14,51 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note, progress_bar
 from hanoi_stream.cli.report_text import EXIT_CODES, in_words
-from hanoi_stream.errors import BadRequest, Exists, printable
+from hanoi_stream.errors import printable
+from hanoi_stream.host.files import check_free
 from hanoi_stream.host.processes import exiting_on_stop_signals
 from hanoi_stream.host.terminals import is_terminal
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.tracing.analysis.judging import Trace
+from hanoi_stream.tracing.analysis.result import Trace
+from hanoi_stream.tracing.analysis.sources import locate
 from hanoi_stream.tracing.running import Invocation, trace_program
 from hanoi_stream.wire.codec import to_json
 
 _LONGEST_LINE = 200
 
 
-@click.command()
+class _OneProgram(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The program's own arguments stand after `--`, so a second name is no such."""
+        own = len(args) - args.index("--") - 1 if "--" in args else 0
+        rest = super().parse_args(ctx, args)
+        if len(ctx.params["args"]) > own:
+            raise click.UsageError(
+                "Name one program, with its own arguments after --. "
+                "For several, use `hanoi-stream grade FOLDER`"
+            )
+        return rest
+
+
+@click.command(cls=_OneProgram)
 @click.argument("program", type=PATH)
 @click.argument("args", metavar="[-- ARGS...]", nargs=-1)
 @puzzle_options
 @list_options
 @click.option(
     "--input", "typed", metavar="TEXT", default="", help="Its standard input."
+)
+@click.option(
+    "--call",
+    metavar="EXPR",
+    help="Run this in place of its main, like 'solve({disks})'.",
+)
+@click.option(
+    "--python",
+    metavar="EXE",
+    help="The Python to run it with.  [default: the active environment's]",
 )
 @click.option(
     "--timeout",
@@ -52,26 +77,30 @@ def trace(
     args: tuple[str, ...],
     puzzle: PuzzleOptions,
     typed: str,
+    call: str | None,
+    python: str | None,
     timeout: float,
     output: Path | None,
     force: bool,
     as_json: bool,
 ) -> int:
-    """Run PROGRAM, a .py or .java file, and show the calls behind the moves it prints.
+    """Run PROGRAM, and show the calls behind its moves.
 
-    It runs with your rights, as if you had started it yourself. Exits as `check` does,
-    and with at least 1 if the program fails.
+    It may be in Python, Java, C, C++, C# or JavaScript. It runs with your rights, as
+    if you had started it yourself. Exits as `check` does, and with at least 1 if the
+    program fails.
     """
     puzzle.check()
-    if output and output.exists() and not force:
-        raise Exists(f"{output} exists; overwrite it with --force")
-    if output and output.exists() and output.samefile(program):
-        raise BadRequest(f"{output} is the program itself; choose another file")
+    if output:
+        check_free(output, force, inputs=[program])
+    typed = typed.replace("{disks}", str(puzzle.disks or 3))
     with exiting_on_stop_signals():
-        invocation = Invocation(program, args, typed, timeout, puzzle.encoding)
+        invocation = Invocation(
+            program, args, typed, timeout, puzzle.encoding, call, python
+        )
         found = trace_program(invocation, puzzle)
     if output:
-        _record(found.log(), output, force)
+        _record(found.log() if found.moves else None, output, force)
     elif not as_json and is_terminal(1):
         _view(found)
     click.echo(to_json(found.fields()) if as_json else "\n".join(_in_words(found)))
@@ -90,7 +119,8 @@ def _in_words(found: Trace) -> Iterator[str]:
         source = found.program.line(found.fault.line).strip().expandtabs(1)
         lead = "To mend" if found.fault.called else "Where to look"
         yield f"\n  {lead}: {found.fault.message}."
-        yield f"  {found.fault.line:>5} | {printable(source[:_LONGEST_LINE])}"
+        _, line = locate(found.run.sources, found.fault.line)
+        yield f"  {line:>5} | {printable(source[:_LONGEST_LINE])}"
 
 
 def _record(log: MoveLog | None, output: Path, force: bool) -> None:
@@ -114,8 +144,8 @@ def _view(found: Trace) -> None:
     from hanoi_stream.stream.source import LogSource
     from hanoi_stream.terminal.viewer import show
 
-    log = found.log()
-    if log and can_draw():
+    if found.moves and can_draw():
+        log = found.log()
         blame = found.program.blame
         source = LogSource(found.program.name, log, Pace())
         run_async(show, source, Subscription(), blame and blame.step)

@@ -108,13 +108,17 @@ def test_the_blame_uses_the_program_s_own_names(tmp_path, pegs):
     }
 
 
-def test_a_right_recursion_to_another_peg_blames_the_outermost_call(tmp_path):
+def test_the_outermost_call_says_where_the_tower_goes_unless_options_do(tmp_path):
     source = textbook("py", pegs=("'A'", "'B'", "'C'"))
-    report = traced(tmp_path, "py", source).fields()
+    report = traced(tmp_path, "py", source, PuzzleOptions(disks=4)).fields()
+    assert (report["verdict"], report["goal"], report["blame"]) == (
+        "optimal",
+        "B",
+        None,
+    )
+    report = traced(tmp_path, "py", source, PuzzleOptions(goal="C")).fields()
     assert (report["tower_on"], report["blame"]["line"]) == ("B", MAIN_LINE)
     assert report["blame"]["expected"] == "move(4, 'A', 'C', 'B')"
-    report = traced(tmp_path, "py", source, PuzzleOptions(goal="B")).fields()
-    assert (report["verdict"], report["blame"]) == ("optimal", None)
     report = traced(tmp_path, "py", textbook("py"), PuzzleOptions(disks=5)).fields()
     assert report["blame"]["expected"] == "move(5, 'A', 'C', 'B')"
 

@@ -125,7 +125,8 @@ while not os.path.exists("done"): time.sleep(0.02)"""
 
 def test_what_is_no_program_is_refused(tmp_path):
     assert "cannot read" in refusal(run("trace", tmp_path / "none.py"), 2)
-    assert "no .py or .java" in refusal(run("trace", tmp_path / "hanoi.c"), 2)
+    assert "must end in" in refusal(run("trace", tmp_path / "hanoi.rb"), 2)
+    assert "grade" in refusal(run("trace", "a.py", "b.py"), 2)
     huge = saved(tmp_path, "py", "#" * (256 * 2**10 + 1))
     assert "256 KiB" in refusal(run("trace", huge), 2)
 

@@ -16,7 +16,7 @@ def test_a_recording_plays_without_the_program(serve, tmp_path):
     done = run("trace", program, "-o", path)
     assert (done.returncode, f"l{BLAME}" in done.stdout) == (1, True)
     assert "--force" in refusal(run("trace", program, "-o", path), 1)
-    assert "itself" in refusal(run("trace", program, "-o", program, "--force"), 2)
+    assert "being read" in refusal(run("trace", program, "-o", program, "--force"), 2)
     program.unlink()
     hello, *moves, end = kept = replayed(path)
     assert hello["program"] == {

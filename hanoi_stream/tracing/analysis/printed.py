@@ -6,22 +6,20 @@ put together from pieces: a prompt, a helper's part, or other moves.
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, groupby
 
 from hanoi_stream.lists.listing import Listing
-from hanoi_stream.lists.move_list import MoveList
-from hanoi_stream.tracing.analysis.transcript import Place, Transcript
+from hanoi_stream.tracing.analysis.transcript import Place
 
 
 def places_of_moves(
-    written: Listing | MoveList, transcript: Transcript, skip: int = 0
+    written: Listing, pieces: list[str], places: list[Place]
 ) -> Iterator[Place]:
-    """One for each move in order, after the first `skip`."""
-    pieces = transcript.pieces
+    """Yield one for each move, from the pieces of output and where each was printed."""
     # The line of the output on which each piece begins, and on which the last one ends.
     first_lines = list(accumulate((piece.count("\n") for piece in pieces), initial=1))
     targets = [str(kind[2]) for kind in written.kinds]
-    moves = islice(zip(written.lines, written.codes, strict=True), skip, None)
+    moves = zip(written.lines, written.codes, strict=True)
     for line, alike in groupby(moves, lambda move: move[0]):
         wanted = [targets[code] for _, code in alike]
         first = max(0, bisect_right(first_lines, line - 1) - 1)
@@ -32,7 +30,7 @@ def places_of_moves(
         found = [first] * len(wanted)
         if first < last:
             found = _match(_parts_on_line(pieces, first, last), wanted)
-        yield from map(transcript.place_of, found)
+        yield from map(places.__getitem__, found)
 
 
 def _parts_on_line(pieces: list[str], first: int, last: int) -> list[tuple[int, str]]:

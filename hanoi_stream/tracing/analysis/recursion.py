@@ -21,26 +21,36 @@ Function = tuple[str, tuple[str, ...]]
 
 
 class Child(NamedTuple):
-    """A recursive call, with the halves that it may stand for."""
+    """A recursive call, with the halves that it may stand for, unless it `is_middle`."""
 
     parent: int
     halves: tuple[int, ...]
-    earlier_siblings: int
+    is_middle: bool = False
 
 
 class Recursion:
     """`children` are the recursive calls behind some moves, in the order of opening."""
 
     def __init__(
-        self, transcript: Transcript, function: Function, moves: Iterable[Place]
+        self,
+        transcript: Transcript,
+        function: Function,
+        moves: Iterable[Place],
+        *,
+        has_middle_calls: bool = False,
     ) -> None:
         self.transcript = transcript
         self.children: dict[int, Child] = {}
         self._function = function
         self._child_counts = Counter[int]()
         self._has_moved: set[int] = set()
+        self._second_children: list[int] = []
         for place in moves:
             self._add(place)
+        self.has_middle_calls = has_middle_calls or self._shows_middle_calls()
+        if self.has_middle_calls:
+            for call in self._second_children:
+                self.children[call] = self.children[call]._replace(is_middle=True)
 
     def innermost(self, place: Place) -> Place | None:
         """Where the function's innermost open call stands."""
@@ -57,7 +67,7 @@ class Recursion:
         _, line = self.innermost(made_at) or made_at
         return line
 
-    def has_middle_calls(self) -> bool:
+    def _shows_middle_calls(self) -> bool:
         return any(
             count == 3 and parent not in self._has_moved
             for parent, count in self._child_counts.items()
@@ -78,8 +88,9 @@ class Recursion:
             if call in self.children:
                 break
         for parent, call in pairwise(reversed(chain)):
-            earlier = self._child_counts[parent]
-            self.children[call] = Child(parent, self._next_halves(parent), earlier)
+            if self._child_counts[parent] == 1:
+                self._second_children.append(call)
+            self.children[call] = Child(parent, self._next_halves(parent))
             self._child_counts[parent] += 1
         self._has_moved.update(chain[:1])
 
@@ -94,25 +105,3 @@ class Recursion:
 
 def function_of(label: Label) -> Function:
     return label.function, label.names
-
-
-def outermost_calls(transcript: Transcript, places: list[Place]) -> list[int]:
-    """The calls of the recursive function that begin a recursion, in order."""
-    function = recursive_function(transcript, places)
-    if function is None:
-        return []
-    recursion = Recursion(transcript, function, ())
-    calls = (call for place in places for call in recursion.open_at(place)[:1])
-    return list(dict.fromkeys(calls))
-
-
-def recursive_function(transcript: Transcript, moves: list[Place]) -> Function | None:
-    """The one that is open most often at once, if any is open twice."""
-    deepest = Counter[Function]()
-    for place in moves:
-        labels = (transcript.label(call) for call, _ in transcript.outwards(place))
-        deepest |= Counter(map(function_of, labels))
-    for function, depth in deepest.most_common(1):
-        if depth > 1:
-            return function
-    return None

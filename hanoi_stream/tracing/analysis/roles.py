@@ -1,29 +1,34 @@
 """Which parameter counts the disks, and which are the source, the target and the spare?
 
-Names do not tell, since they come in any language. The outermost call shows which
-parameters can be which, and that leaves a few readings. Each reading makes some lines
-of the program wrong: calls whose arguments do not follow from their parent's, prints
-that are not their call's move, or an outermost call that asks for another puzzle. The
-reading with the fewest wrong lines is taken. If two are level, the roles are not told.
+The calls show which parameters can be which, and that leaves a few readings. Each makes
+some lines of the program wrong: calls whose arguments do not follow from their parent's,
+and prints that are not their call's move. The reading with the fewest wrong lines is
+taken. Only between level ones do the parameters' names count.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import permutations
+from collections.abc import Iterator, Sequence
+from itertools import permutations, takewhile
 from typing import NamedTuple
 
-from hanoi_stream.errors import BadRequest, Unreadable
-from hanoi_stream.lists.options import PuzzleOptions
-from hanoi_stream.lists.peg_names import settled_pegs
-from hanoi_stream.puzzle.position import Puzzle, tower_peg
-from hanoi_stream.puzzle.rules import MAX_DISKS, spare
+from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.tracing.analysis.recursion import FIRST, Child, Recursion
 from hanoi_stream.tracing.analysis.transcript import Label, Place
 
+ROLE_WORDS = [
+    re.compile(r"(?i)from|src|source|start|orig|begin|init"),
+    re.compile(r"(?i)via|aux|spare|help|te?mp|mid|buf|using|other|inter"),
+    re.compile(r"(?i)^to|dest|dst|target|end|goal|final"),
+]
+"""What the names of the source, the spare and the target often hold."""
 
-class PrintedMove(NamedTuple):
-    """The pegs are named as in the output. A move may lack its source."""
+
+UNWRITTEN = ("UNWRITTEN1", "UNWRITTEN2")
+"""The names of pegs that no move has named."""
+
+
+class MadeMove(NamedTuple):
+    """A move under the names that it was written with. It may lack its source."""
 
     place: Place
     source: str
@@ -33,223 +38,176 @@ class PrintedMove(NamedTuple):
 class Roles(NamedTuple):
     """The places of the parameters: the tower's `height`, and the three pegs.
 
-    A program that computes its spare peg has no `via`. `pegs` has the peg for each
-    argument's text, and `names` for each printed name. The height is one short
-    if the program `counts_from_zero`.
+    The height goes down or up by `step` from call to call, and is None if no parameter
+    does. A program that computes its spare peg has no `via`. `names` has the written
+    name for each peg's key.
     """
 
-    height: int
+    height: int | None
+    step: int
     source: int
     target: int
     via: int | None
-    pegs: dict[str, str]
     names: dict[str, str]
-    counts_from_zero: bool
-    has_middle_calls: bool
 
-    def disks(self, label: Label) -> int | None:
-        text = label.texts[self.height]
-        if not re.fullmatch(r"-?[0-9]{1,9}", text):
-            return None
-        return int(text) + self.counts_from_zero
+    def level(self, label: Label) -> int | None:
+        text = "" if self.height is None else label.texts[self.height]
+        return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else None
 
-    def route(self, label: Label) -> tuple[str | None, str | None]:
-        texts = label.texts
-        return self.pegs.get(texts[self.source]), self.pegs.get(texts[self.target])
+    def route(self, label: Label) -> tuple[str, str]:
+        return label.keys[self.source], label.keys[self.target]
 
-    def with_task(self, label: Label, disks: int, source: str, target: str) -> Label:
-        """The call as it would be to move so many disks between those pegs."""
-        text_of = {peg: text for text, peg in self.pegs.items()}
-        texts = list(label.texts)
-        texts[self.height] = str(disks - self.counts_from_zero)
-        texts[self.source], texts[self.target] = text_of[source], text_of[target]
+    def spare(self, source: str, target: str) -> str:
+        return next(key for key in self.names if key not in (source, target))
+
+    def with_task(
+        self, label: Label, level: int | None, source: str, target: str
+    ) -> Label:
+        """Return the call as it would be to move between those pegs at that level."""
+        keys = list(label.keys)
+        keys[self.source], keys[self.target] = source, target
         if self.via is not None:
-            texts[self.via] = text_of[spare(source, target)]
-        return label._replace(texts=tuple(texts))
+            keys[self.via] = self.spare(source, target)
+        if self.height is not None and level is not None:
+            keys[self.height] = str(level)
+        return label._replace(keys=tuple(keys))
 
     def expected(self, label: Label, parent: Label, child: Child) -> Label:
-        """A recursive call as it should be, which is `label` if it is right."""
-        disks, (source, target) = self.disks(parent), self.route(parent)
-        if disks is None or source is None or target is None or source == target:
+        """Return a recursive call as it should be, which is `label` if it is right."""
+        level, (source, target) = self.level(parent), self.route(parent)
+        if source == target or not {source, target} <= self.names.keys():
             return label  # nothing follows from a parent that makes no sense
-        if self.has_middle_calls and child.earlier_siblings == 1:
-            return self.with_task(label, 1, source, target)
-        via = spare(source, target)
-        right = [
-            self.with_task(
-                label, disks - 1, *((source, via) if half == FIRST else (via, target))
-            )
-            for half in child.halves
-        ]
+        if child.is_middle:
+            # It needs no spare peg, so anything may stand there.
+            is_right = self.route(label) == (source, target)
+            return label if is_right else self.with_task(label, None, source, target)
+        via, level = (
+            self.spare(source, target),
+            None if level is None else level + self.step,
+        )
+        routes = [(source, via) if h == FIRST else (via, target) for h in child.halves]
+        right = [self.with_task(label, level, *route) for route in routes]
         return label if label in right else right[0]
-
-    def expected_outermost(self, label: Label, options: PuzzleOptions) -> Label:
-        """Raises BadRequest unless the puzzle is to move a tower."""
-        puzzle = options.with_letters(self.names).puzzle(self.disks(label))
-        return self.with_task(label, puzzle.disks, *_tower_ends(puzzle))
 
 
 def learn_roles(
-    outermost: Label,
-    recursion: Recursion,
-    moves: list[PrintedMove],
-    options: PuzzleOptions,
+    outermost: Label, recursion: Recursion, moves: Sequence[MadeMove]
 ) -> Roles | None:
-    """From the first few `moves`, and the recursive calls behind them."""
-    scored = []
-    for roles in _readings(outermost, recursion, moves, options):
-        with suppress(BadRequest):
-            is_other_task = roles.expected_outermost(outermost, options) != outermost
-            faults = len(_wrong_lines(roles, recursion, moves)) + is_other_task
-            scored.append(((faults, is_other_task), roles))
+    """Return the roles by the first few moves and their calls, if those tell them."""
+    scored = [
+        (_score(roles, outermost, recursion, moves), roles)
+        for roles in _readings(outermost, recursion, moves)
+    ]
     best = min((score for score, _ in scored), default=None)
     winners = [roles for score, roles in scored if score == best]
-    return winners[0] if len(winners) == 1 else None
+    # Three wrong lines are more likely another algorithm than three faults.
+    if best is None or best[0] > 2 or len({roles[:5] for roles in winners}) > 1:
+        return None
+    return winners[0]
+
+
+def wrong_prints(
+    roles: Roles, recursion: Recursion, moves: Sequence[MadeMove]
+) -> list[int]:
+    """Return the line of each move that is not the one of its own call."""
+    lines = []
+    for move in moves:
+        place = recursion.innermost(move.place)
+        if place:
+            route = roles.route(recursion.transcript.label(place[0]))
+            source, target = (roles.names.get(key) for key in route)
+            if (move.source or source, move.target) != (source, target):
+                lines.append(place[1])
+    return lines
+
+
+def plain_names(keys: Sequence[str]) -> list[str]:
+    """Return three pegs as a list would name them, as 1 for 'rod1' and A for Peg.A."""
+    texts = [key.strip("'\"").upper() for key in keys]
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    shared = "".join(letters[0] for letters in alike).rstrip("0123456789")
+    if not shared[-1:].isalpha() or all(t[len(shared) :].isdecimal() for t in texts):
+        texts = [text.removeprefix(shared) for text in texts]
+    return [text.split()[0] if text.split() else text for text in texts]
+
+
+def _score(
+    roles: Roles, outermost: Label, recursion: Recursion, moves: Sequence[MadeMove]
+) -> tuple[int, int, bool, bool, int]:
+    """The lower is the likelier."""
+    label = recursion.transcript.label
+    wrong_calls = {
+        recursion.line_of(call)
+        for call, child in recursion.children.items()
+        if roles.expected(label(call), label(child.parent), child) != label(call)
+    }
+    prints = wrong_prints(roles, recursion, moves)
+    places = zip(ROLE_WORDS, (roles.source, roles.via, roles.target), strict=True)
+    hints = sum(
+        at is not None and bool(w.search(outermost.names[at])) for w, at in places
+    )
+    in_order = sorted(roles.names, key=roles.names.__getitem__)
+    is_unusual = roles.route(outermost) != (in_order[0], in_order[2])
+    faults = len(wrong_calls) + len(set(prints))
+    return faults, -hints, is_unusual, roles.height is None, len(prints)
 
 
 def _readings(
-    outermost: Label,
-    recursion: Recursion,
-    moves: list[PrintedMove],
-    options: PuzzleOptions,
+    outermost: Label, recursion: Recursion, moves: Sequence[MadeMove]
 ) -> Iterator[Roles]:
-    labels = [outermost, *map(recursion.transcript.label, recursion.children)]
-    columns = [
-        set(texts) for texts in zip(*(each.texts for each in labels), strict=True)
-    ]
-    printed = sorted({name for move in moves for name in move[1:] if name})
-    few_valued = [at for at, texts in enumerate(columns) if len(texts) <= 3]
-    has_middle_calls = recursion.has_middle_calls()
-    for count in _counts(outermost, recursion):
-        from_zero = _counts_from_zero(count, recursion, moves[0].place, options)
-        others = [at for at in few_valued if at != count]
+    halves = [call for call, child in recursion.children.items() if not child.is_middle]
+    labels = [outermost, *map(recursion.transcript.label, halves)]
+    columns = [set(keys) for keys in zip(*(each.keys for each in labels), strict=True)]
+    written = sorted({name for move in moves for name in move[1:] if name})
+    heights = list(_heights(outermost, recursion)) or [(None, 0)]
+    for height, step in heights:
+        others = [
+            at for at, keys in enumerate(columns) if len(keys) <= 3 and at != height
+        ]
         choices = _peg_parameters(outermost, columns, others, 3)
-        if recursion.children and not choices:
-            choices = _peg_parameters(outermost, columns, others, 2)
-        for (source, target, *via), texts in choices:
-            ends = outermost.texts[source], outermost.texts[target]
-            meaning = _meaning(texts, ends, printed, options)
-            if meaning:
-                places = count, source, target, next(iter(via), None)
-                yield Roles(*places, *meaning, from_zero, has_middle_calls)
+        for (source, target, *via), keys in choices or _peg_parameters(
+            outermost, columns, others, 2
+        ):
+            for names in _namings(keys, written):
+                yield Roles(height, step, source, target, next(iter(via), None), names)
 
 
-def _counts(outermost: Label, recursion: Recursion) -> Iterator[int]:
-    """Numbers of disks, which at least one recursive call lowers by one."""
+def _heights(
+    outermost: Label, recursion: Recursion
+) -> Iterator[tuple[int | None, int]]:
+    """Yield the parameters that some recursive call lowers or raises by one."""
     label = recursion.transcript.label
-    for at, text in enumerate(outermost.texts):
-        if not (text.isascii() and text.isdecimal() and 1 <= int(text) <= MAX_DISKS):
-            continue
-        steps = {
-            (label(child.parent).texts[at], label(call).texts[at])
-            for call, child in recursion.children.items()
-        }
-        lowered = {(str(disks), str(disks - 1)) for disks in range(1, int(text) + 1)}
-        if not steps or steps & lowered:
-            yield at
-
-
-def _counts_from_zero(
-    count: int, recursion: Recursion, place: Place, options: PuzzleOptions
-) -> bool:
-    """A call for 0 that prints may as well have a wrong base case.
-
-    So --disks, or a call around the recursion, must name one disk more than it does.
-    """
-    if not recursion.prints_at_zero(count):
-        return False
-    transcript = recursion.transcript
-    outermost = recursion.open_at(place)[0]
-    one_more = int(transcript.label(outermost).texts[count]) + 1
-    if options.disks is not None:
-        return options.disks == one_more
-    around = transcript.outwards(transcript.caller(outermost))
-    return any(str(one_more) in transcript.label(call).texts for call, _ in around)
+    for step in (-1, 1):
+        for at, text in enumerate(outermost.texts):
+            if not (text.isascii() and text.isdecimal() and int(text) <= MAX_DISKS):
+                continue
+            pairs = [
+                (label(child.parent).texts[at], label(call).texts[at])
+                for call, child in recursion.children.items()
+            ]
+            steps = sum(a.isdecimal() and b == str(int(a) + step) for a, b in pairs)
+            if steps and 3 * steps >= len(pairs):
+                yield at, step
 
 
 def _peg_parameters(
     outermost: Label, columns: list[set[str]], candidates: list[int], size: int
 ) -> list[tuple[tuple[int, ...], list[str]]]:
-    """Parameters that differ at first, and hold three values between them."""
+    """Return the parameters that differ at first, and hold three values between them."""
     choices = []
     for chosen in permutations(candidates, size):
-        texts = sorted({text for at in chosen for text in columns[at]})
-        if len(texts) == 3 and len({outermost.texts[at] for at in chosen}) == size:
-            choices.append((chosen, texts))
+        keys = sorted({key for at in chosen for key in columns[at]})
+        if len(keys) == 3 and len({outermost.keys[at] for at in chosen}) == size:
+            choices.append((chosen, keys))
     return choices
 
 
-def _meaning(
-    texts: list[str], ends: tuple[str, str], printed: list[str], options: PuzzleOptions
-) -> tuple[dict[str, str], dict[str, str]] | None:
-    """The peg for each text and each printed name, unless the texts are no pegs."""
-    words = [
-        re.findall(r"[^\W_]+", text.upper()) or [text.strip("'\"")] for text in texts
-    ]
-    # As in "Peg A" or Peg.A, where only one word differs.
-    shared = set.intersection(*map(set, words))
-    names = ["".join(word for word in each if word not in shared) for each in words]
-    prints_them = set(printed) <= set(names)
-    pegs = _known_pegs(names, options)
-    if pegs is None and prints_them and len(set(names)) == 3:
-        # Strange names mean what the outermost call does with them.
-        start, goal = _tower_pegs(options)
-        if start == goal:
-            return None
-        peg_of = dict(zip(ends, (start, goal), strict=True))
-        pegs = {
-            name: peg_of.get(text, spare(start, goal))
-            for name, text in zip(names, texts, strict=True)
-        }
-    if pegs is None or len(set(pegs.values())) < 3:
-        return None
-    printed_pegs = pegs if prints_them else _known_pegs(printed, options)
-    if printed_pegs is None:
-        return None
-    return dict(zip(texts, map(pegs.__getitem__, names), strict=True)), printed_pegs
-
-
-def _known_pegs(names: list[str], options: PuzzleOptions) -> dict[str, str] | None:
-    """The peg for each of these names, if that needs no look at the moves."""
-    try:
-        pegs = settled_pegs(names, options, []) or {}
-        return {name: pegs[name] for name in names}
-    except (Unreadable, KeyError):
-        return None
-
-
-def _tower_pegs(options: PuzzleOptions) -> tuple[str, str]:
-    try:
-        puzzle = options.puzzle(default_disks=1)
-    except BadRequest:
-        return "A", "C"
-    return tower_peg(puzzle.start) or "A", tower_peg(puzzle.goal) or "C"
-
-
-def _wrong_lines(
-    roles: Roles, recursion: Recursion, moves: list[PrintedMove]
-) -> set[tuple[str, int]]:
-    transcript = recursion.transcript
-    wrong: set[tuple[str, int]] = set()
-    if not recursion.children:
-        return wrong  # a loop makes other moves than its call's own
-    for call, child in recursion.children.items():
-        label = transcript.label(call)
-        if roles.expected(label, transcript.label(child.parent), child) != label:
-            wrong.add(("call", recursion.line_of(call)))
-    for move in moves:
-        place = recursion.innermost(move.place)
-        if place:
-            call, line = place
-            source, target = roles.route(transcript.label(call))
-            made = roles.names.get(move.source, source), roles.names.get(move.target)
-            if made != (source, target):
-                wrong.add(("print", line))
-    return wrong
-
-
-def _tower_ends(puzzle: Puzzle) -> tuple[str, str]:
-    start, goal = tower_peg(puzzle.start), tower_peg(puzzle.goal)
-    if start is None or goal is None or start == goal:
-        raise BadRequest("the puzzle is not to move a tower")
-    return start, goal
+def _namings(keys: list[str], written: list[str]) -> Iterator[dict[str, str]]:
+    """Yield which written name each key may have: its own text, or else any."""
+    for names in ([key.strip("'\"@").upper() for key in keys], plain_names(keys)):
+        if set(written) <= set(names) and len(set(names)) == 3:
+            yield dict(zip(keys, names, strict=True))
+            return
+    if len(written) <= 3:
+        for names in map(list, permutations([*written, *UNWRITTEN][:3])):
+            yield dict(zip(keys, names, strict=True))

@@ -1,271 +1,378 @@
-"""Runs a Python program, and writes what it prints as the records of `transcript.py`.
+"""Runs a Python program, and writes the records of `analysis/transcript.py`.
 
-    python python_tracer.py RECORDS PROGRAM [ARGS...]
+    python python_tracer.py JOB [ARGS...]
 
-This runs as a script in the program's own process, and imports nothing of the package.
+This runs as a script in the program's own process, on whichever Python the user has. So
+it imports nothing of the package. JOB is a JSON file with the program's `offsets` by
+path, the first being the one to run, and a `call` or null.
 
 A trace function hears of each call, and notes its arguments before the program can
-change them. It does no more than that, since most calls print nothing. When something
-is printed, the stack is walked outwards as far as a call that is written already, and
-the calls on the way are written.
+change them. Each print is written at once, with the records before it. That keeps its
+order with what child processes print, and loses nothing at an abrupt exit.
 """
 
-import atexit
+from __future__ import annotations
+
+import ast
 import builtins
 import io
 import json
 import os
-import reprlib
 import sys
 import threading
-import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from enum import Enum
 from operator import itemgetter
 from pathlib import Path
-from types import CodeType, FrameType, ModuleType, TracebackType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
-_UNCHANGING = frozenset({int, str, type(None)})
+_PLAIN = frozenset({int, str, bool, float, type(None)})
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 _CRASHES: dict[type, str] = {RecursionError: "recursion", EOFError: "input"}
 _VARARGS, _VARKEYWORDS = 0x04, 0x08
 _RESUMABLE = 0x20 | 0x80 | 0x200  # generators and coroutines
-_EAGER_RECORDS = 5000
-_FLUSH_SECONDS = 0.02
+_MARKS = dict.fromkeys((0x1D, 0x1E, 0x1F), " ")
 _LONGEST_TEXT = 81  # one more than is kept, so that a cut shows
+_MOST_ITEMS = 30
+_MOST_CALLS = 600_000
+_MANY_PRINTS = 1000
+_MOST_WATCHED, _TALLEST, _LINES_TO_SEARCH = 32, 64, 500
 
 _builtin_print = print
-_short = reprlib.Repr()
-_short.maxlist = _short.maxtuple = _short.maxdeque = 30
-_short.maxstring = _short.maxother = _short.maxlong = _LONGEST_TEXT
 
 
-class Records:
-    """Written in batches, and at once at first, since a program may die any time."""
-
-    def __init__(self, path: str) -> None:
-        self.pending: list[object] = []
-        self.is_eager = True
-        self._written = 0
-        self._file = io.FileIO(path, "a")
-        self._lock = threading.RLock()
-
-    def add(self, *record: object) -> None:
-        self.pending.append(record)
-        self.flush()
-
-    def flush(self) -> None:
-        with self._lock:
-            batch = self.pending[:]
-            if batch:
-                self._file.write(json.dumps(batch).encode() + b"\n")
-                del self.pending[: len(batch)]
-                self._written += len(batch)
-                self.is_eager = self._written < _EAGER_RECORDS
-
-    def flush_while_wanted(self) -> None:
-        """Also ends the program if whoever started it has been killed."""
-        parent = os.getppid()
-        while os.getppid() == parent:
-            time.sleep(_FLUSH_SECONDS)
-            self.flush()
-        os._exit(1)
+def record(*fields: object) -> str:
+    return "\x1e" + "\x1f".join(str(f).translate(_MARKS) for f in fields) + "\x1d"
 
 
 class Signature(NamedTuple):
     function: str
     names: tuple[str, ...]
     values_in: Callable[[dict[str, Any]], tuple[object, ...]]
-
-
-class Described(NamedTuple):
-    """An argument that may change later, as it was."""
-
-    text: str
+    offset: int
+    is_resumable: bool
 
 
 class Tracer:
-    def __init__(self, code: CodeType, records: Records) -> None:
-        self._records = records
-        # By id, since hashing a code object is slow.
-        self._signatures = {id(each): _signature(each) for each in _functions_in(code)}
-        # By its frame's id, a call's arguments, or its number once it is written. A
-        # later frame may get the same id, and then overwrites the entry.
-        self._calls: dict[int, tuple[object, ...] | int] = {}
-        self._labels: dict[object, int] = {}
-        self._written = 0
-        self._place = 0, 0
+    """Writes every call, until the program proves to print from within them.
 
-    def on_call(self, frame: FrameType, event: str, argument: object) -> None:
+    From then on, a call is written only when something is printed beneath it.
+    """
+
+    def __init__(self, offsets: dict[str, int]) -> None:
+        self.pending: list[str] = []
+        self.watcher = Watcher() if os.environ.get("HANOI_WATCH") else None
+        self._offsets = offsets
+        # By id, since hashing a code object is slow. `_codes` keeps the ids in use.
+        self._signatures: dict[int, Signature | None] = {}
+        self._codes: list[CodeType] = []
+        # By its frame's id, a call's words, or its number once it is written. A later
+        # frame may get the same id, and then overwrites the entry.
+        self._calls: dict[int, str | int] = {}
+        self._words: dict[object, str] = {}
+        self._written = self._prints = 0
+
+    def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         """The trace function."""
-        signature = self._signatures.get(id(frame.f_code))
-        if signature is not None:
-            values = signature.values_in(frame.f_locals)
-            for value in values:
-                if type(value) not in _UNCHANGING:
-                    values = tuple(map(Described, map(_describe, values)))
-                    break
-            self._calls[id(frame)] = values
-        elif frame.f_code is Tracer.on_text.__code__:
-            self._write_text(frame.f_locals["text"], frame)
+        code = frame.f_code
+        if code is _ON_TEXT:
+            return self.write(frame.f_locals["data"], frame)
+        signature = self._signatures.get(id(code), False)
+        if signature is False:
+            signature = self._learn(code)
+        if not isinstance(signature, Signature):
+            return None
+        if not signature.is_resumable or frame.f_lineno == code.co_firstlineno:
+            self._calls[id(frame)] = self._words_of(signature, frame)
+            if self._prints < _MANY_PRINTS and self._written < _MOST_CALLS:
+                self._place_of(frame)
+                if len(self.pending) > 50:
+                    self.flush()
+        return self._on_line if self.watcher else None
 
-    def on_text(self, text: str) -> None:
-        """Code runs far quicker within the trace function, so that does the work."""
+    def on_text(self, data: bytes) -> None:
+        """Print. Code runs far quicker within the trace function, so that does it."""
         if sys.gettrace() != self.on_call:
-            self._write_text(text, sys._getframe())
+            self.write(data, sys._getframe())
 
-    def _write_text(self, text: str, frame: FrameType) -> None:
-        pending = self._records.pending
-        if not text.isspace():
-            place = self._write_calls(frame)
-            if place != self._place:
-                self._place = place
-                pending.append(("at", *place))
-        pending.append(text)
-        if self._records.is_eager:
-            self._records.flush()
+    def write(self, data: bytes, frame: FrameType) -> None:
+        self._prints += 1
+        call, line = self._place_of(frame)
+        self.pending.append(f"\x1eA\x1f{call}\x1f{line}\x1d")
+        self.flush(data)
 
-    def _write_calls(self, frame: FrameType | None) -> tuple[int, int]:
-        """Returns the number of the innermost one, and its line."""
+    def flush(self, data: bytes = b"") -> None:
+        records, self.pending = self.pending, []
+        data = "".join(records).encode(errors="replace") + data
+        while data:
+            data = data[os.write(1, data) :]
+
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        changes = self.watcher and self.watcher.changes(frame)
+        if changes:
+            self.pending += [record("A", *self._place_of(frame)), record("S", *changes)]
+            self.flush()
+        return self._on_line
+
+    def _learn(self, code: CodeType) -> Signature | None:
+        offset = self._offsets.get(code.co_filename)
+        is_own = offset is not None and code.co_name not in _COMPREHENSIONS
+        signature = _signature(code, offset or 0) if is_own else None
+        self._codes.append(code)
+        self._signatures[id(code)] = signature
+        return signature
+
+    def _words_of(self, signature: Signature, frame: FrameType) -> str:
+        values = signature.values_in(frame.f_locals)
+        if not _PLAIN.issuperset(map(type, values)):
+            return _words(signature, values)
+        key = id(signature), values
+        words = self._words.get(key)
+        if words is None:
+            words = self._words[key] = _words(signature, values)
+        return words
+
+    def _place_of(self, frame: FrameType | None) -> tuple[int, int]:
+        """Write the open calls that are not written. Return the innermost one's place."""
         unwritten = []
         number = line = 0
         while frame:
             signature = self._signatures.get(id(frame.f_code))
-            if signature is not None:
-                known = self._calls.get(id(frame), ())
+            if signature:
+                known = self._calls.get(id(frame), signature.function)
                 if isinstance(known, int):
-                    number, line = known, frame.f_lineno
+                    number, line = known, signature.offset + frame.f_lineno
                     break
-                unwritten.append((frame, (signature, known)))
+                unwritten.append((frame, signature.offset, known))
             frame = frame.f_back
-        for frame, words in reversed(unwritten):
-            label = self._labels.get(words) or self._add_label(*words)
-            self._records.pending.append(("call", number, line, label))
-            number = self._calls[id(frame)] = self._written = self._written + 1
-            line = frame.f_lineno
+        for frame, offset, words in reversed(unwritten):
+            self._written = own = self._calls[id(frame)] = self._written + 1
+            self.pending.append(f"\x1eC\x1f{own}\x1f{number}\x1f{line}\x1f{words}\x1d")
+            number, line = own, offset + (frame.f_lineno or 0)
         return number, line
 
-    def _add_label(self, signature: Signature, values: tuple[object, ...]) -> int:
-        function, names, _ = signature
-        texts = list(map(_describe, values))
-        self._records.pending.append(("label", function, names, texts))
-        label = self._labels[signature, values] = len(self._labels) + 1
-        return label
+
+_ON_TEXT = Tracer.on_text.__code__
 
 
-class Output(io.TextIOWrapper):
-    """Its buffer is still the real one, so bytes written there only lack calls."""
+class Watcher:
+    """Finds the short lists that a program's variables lead to, and sees them change."""
 
-    tracer: Tracer
+    def __init__(self) -> None:
+        self._lists: dict[int, Any] = {}
+        self._last: list[list[int | str]] = []
+        self._searches = 0
 
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            return super().write(text)  # which raises the usual error
-        self.tracer.on_text(text)
-        return len(text)
+    def changes(self, frame: FrameType) -> list[str]:
+        """Return the fields of an S record, or none if nothing has changed."""
+        if self._searches < _LINES_TO_SEARCH:
+            self._searches += 1
+            for found in _lists_in([frame.f_locals, frame.f_globals], depth=5):
+                if len(self._lists) < _MOST_WATCHED:
+                    self._lists[id(found)] = found
+        lists = {
+            key: disks for key, disks in self._lists.items() if len(disks) <= _TALLEST
+        }
+        now = [
+            [d if type(d) is int else f"#{id(d)}" for d in each]
+            for each in lists.values()
+        ]
+        if now == self._last:
+            return []
+        self._last = now
+        return [f"{key}:{','.join(map(str, disks))}" for key, disks in zip(lists, now)]  # noqa: B905
 
 
-def _print(*values: object, **options: Any) -> None:
-    """The built-in one writes each value and space apart, which is slow to trace."""
-    output = sys.stdout
-    if options or not isinstance(output, Output):
-        return _builtin_print(*values, **options)
-    text = " ".join(map(str, values)) + "\n"
-    return output.tracer.on_text(text)
+def _lists_in(value: object, depth: int) -> Iterator[Any]:
+    inner: Any = ()
+    if isinstance(value, dict):
+        inner = [each for key, each in value.items() if not str(key).startswith("__")]
+    elif isinstance(value, (list, tuple, deque)) and len(value) <= _TALLEST:
+        inner = value
+        if not isinstance(value, tuple) and not any(map(_is_container, value)):
+            yield value
+    elif not isinstance(value, (type, ModuleType)) and not callable(value):
+        inner = list(getattr(value, "__dict__", {}).values())
+    for each in inner if depth > 1 else ():
+        yield from _lists_in(each, depth - 1)
+
+
+def _is_container(value: object) -> bool:
+    return isinstance(value, (list, tuple, deque, dict))
+
+
+class Output(io.BufferedIOBase):
+    """The bytes beneath `sys.stdout`, so that a program may wrap them anew."""
+
+    name = "<stdout>"
+
+    def __init__(self, tracer: Tracer) -> None:
+        self.on_text = tracer.on_text
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.on_text(bytes(data))
+        return len(data)
 
 
 class Input(io.FileIO):
     """Notes each read, and whether the program asks for more than there is."""
 
-    records: Records
+    tracer: Tracer
     is_hungry = False
 
     def readinto(self, buffer: Any) -> int | None:
         size = super().readinto(buffer)
         if not self.is_hungry:
             self.is_hungry = not size
-            self.records.pending.append(("read", self.is_hungry))
+            self.tracer.flush(record("R", int(self.is_hungry)).encode())
         return size
 
 
-def _functions_in(code: CodeType) -> list[CodeType]:
-    found = [] if code.co_name in _COMPREHENSIONS else [code]
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            found += _functions_in(constant)
-    return found
-
-
-def _signature(code: CodeType) -> Signature:
+def _signature(code: CodeType, offset: int) -> Signature:
     count = code.co_argcount + code.co_kwonlyargcount
     count += bool(code.co_flags & _VARARGS) + bool(code.co_flags & _VARKEYWORDS)
     names = code.co_varnames[:count]
     if names[:1] in (("self",), ("cls",)):
         names = names[1:]
-    if len(names) > 1 and not code.co_flags & _RESUMABLE:
-        return Signature(code.co_name, names, itemgetter(*names))
-    # A generator is called again whenever it goes on, and may have deleted a name.
-    return Signature(code.co_name, names, lambda local: tuple(map(local.get, names)))
+    is_resumable = bool(code.co_flags & _RESUMABLE)
+    if len(names) > 1 and not is_resumable:
+        return Signature(code.co_name, names, itemgetter(*names), offset, False)
+
+    def values_in(variables: dict[str, Any]) -> tuple[object, ...]:
+        return tuple(map(variables.get, names))
+
+    return Signature(code.co_name, names, values_in, offset, is_resumable)
 
 
-def _describe(value: object) -> str:
-    if isinstance(value, Described):
-        return value.text
+def _words(signature: Signature, values: tuple[object, ...]) -> str:
+    fields = [signature.function]
+    for at, value in enumerate(values):
+        is_plain = type(value) in _PLAIN or isinstance(value, (Enum, tuple))
+        text = _describe(value)[:_LONGEST_TEXT].translate(_MARKS)
+        fields += [signature.names[at], text, "" if is_plain else str(id(value))]
+    return "\x1f".join(fields)
+
+
+def _describe(value: Any, is_inner: bool = False) -> str:
+    """Return a short text, in a time that does not grow with the value."""
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
-    try:
-        return _short.repr(value)[:_LONGEST_TEXT]
-    except ValueError:  # a number with too many digits
+    if isinstance(value, str):
+        return repr(value[:_LONGEST_TEXT])
+    if isinstance(value, int) and value.bit_length() > 256:
         return "..."
+    if type(value) in _PLAIN:
+        return repr(value)
+    if isinstance(value, (list, tuple, deque)):
+        opening, closing = "()" if isinstance(value, tuple) else "[]"
+        if is_inner or len(value) > _MOST_ITEMS:
+            return f"{opening}...{closing}"
+        return opening + ", ".join([_describe(each, True) for each in value]) + closing
+    name = getattr(value, "__dict__", {}).get("name")
+    return f"<{type(value).__name__}{f' {name}' * isinstance(name, (str, int))}>"
 
 
-def _note_crash(records: Records, path: str, error: BaseException | None) -> None:
+def _print_result(value: Any) -> None:
+    if isinstance(value, str) or not hasattr(value, "__iter__"):
+        value = [] if value is None else [value]
+    for item in value.values() if isinstance(value, dict) else value:
+        has_words = " object at 0x" not in str(item)
+        fields = getattr(item, "__dict__", {})
+        print(item if has_words else " ".join(f"{k}={v}" for k, v in fields.items()))
+
+
+def _call(text: str, variables: dict[str, Any]) -> None:
+    """Run the call. Then print what it returns, or has put into an empty list."""
+    call = ast.parse(text, "--call", "eval")
+    filled: list[list[object]] = []
+    arguments = getattr(call.body, "args", [])
+    for at, argument in enumerate(arguments):
+        if isinstance(argument, ast.List) and not argument.elts:
+            filled.append(variables.setdefault(f"__list{at}", []))
+            arguments[at] = ast.copy_location(
+                ast.Name(f"__list{at}", ast.Load()), argument
+            )
+    result = eval(compile(call, "--call", "eval"), variables)
+    if len(filled) == 1 and not hasattr(result, "__iter__"):
+        result = filled[0]
+    _print_result(result)
+
+
+def _note_crash(tracer: Tracer, offsets: dict[str, int], error: Any) -> None:
     if error is None or (isinstance(error, SystemExit) and not error.code):
         return
-    lines = [0]
-    entry: TracebackType | None = error.__traceback__
+    lines, entry = [0], error.__traceback__
     while entry:
-        if entry.tb_frame.f_code.co_filename == path:
-            lines.append(entry.tb_lineno)
+        if entry.tb_frame.f_code.co_filename in offsets:
+            lines.append(offsets[entry.tb_frame.f_code.co_filename] + entry.tb_lineno)
         entry = entry.tb_next
     kind = _CRASHES.get(type(error), "exception")
     # Where the stack runs out is chance. The line that fills it is the cause.
     line = max(set(lines), key=lines.count) if kind == "recursion" else lines[-1]
-    records.add("crash", kind, line, f"{type(error).__name__}: {error}".strip(": "))
+    text = f"{type(error).__name__}: {error}".strip(": ")
+    if isinstance(error, SyntaxError):
+        kind, text = "compile", error.msg
+        is_own = error.filename in offsets
+        line = offsets[error.filename or ""] + (error.lineno or 0) if is_own else 0
+    tracer.flush(record("X", kind, line, text[:1000]).encode(errors="replace"))
 
 
-def _run(records: Records, path: str) -> None:
-    try:
-        code = compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
-    except (SyntaxError, ValueError) as error:
-        line, why = getattr(error, "lineno", 0), getattr(error, "msg", error)
-        records.add("crash", "compile", line or 0, str(why))
-        return
-
-    tracer = Output.tracer = Tracer(code, records)
-    Input.records = records
-    sys.stdout = Output(io.BufferedWriter(io.FileIO(1, "w", closefd=False)), "utf-8")
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(Input(0, closefd=False)), "utf-8")
-    vars(builtins)["print"] = _print
-    program = sys.modules["__main__"] = ModuleType("__main__")
+def _run(tracer: Tracer, path: str, call: str | None) -> None:
+    tree = ast.parse(Path(path).read_bytes(), path)
+    program = ModuleType("program" if call else "__main__")
+    sys.modules[program.__name__] = program
     vars(program).update(__file__=path, __builtins__=builtins)
-    sys.path.insert(0, str(Path(path).resolve().parent))
-
-    threading.excepthook = lambda args: _note_crash(records, path, args.exc_value)
     threading.settrace(tracer.on_call)
     sys.settrace(tracer.on_call)
+    if call is None:
+        exec(compile(tree, path, "exec", dont_inherit=True), vars(program))
+        return
+    for statement in tree.body:
+        code = compile(ast.Module([statement], []), path, "exec", dont_inherit=True)
+        try:
+            exec(code, vars(program))
+        except (EOFError, IndexError, NameError, ValueError, SystemExit):
+            continue  # its own main wants input, but its functions are needed
+    tracer.flush(record("N").encode())
+    _call(call, vars(program))
+
+
+def main() -> None:
+    job = json.loads(Path(sys.argv[1]).read_bytes())
+    offsets, path = job["offsets"], next(iter(job["offsets"]))
+    sys.argv[:2], sys.path[0] = [path], str(Path(path).parent)
+    sys.dont_write_bytecode = True
+    tracer = Input.tracer = Tracer(offsets)
+    output: Any = Output(tracer)
+    stdout = io.TextIOWrapper(output, "utf-8", "replace", "\n", write_through=True)
+    stdin = io.TextIOWrapper(io.BufferedReader(Input(0, closefd=False)), "utf-8")
+    vars(sys).update(stdout=stdout, __stdout__=stdout, stdin=stdin)
+
+    def print_at_once(*values: object, **options: Any) -> None:
+        """The built-in one writes each value and space apart, which is slow to trace."""
+        if options or sys.stdout is not stdout:
+            return _builtin_print(*values, **options)
+        text = " ".join(map(str, values)) + "\n"
+        return tracer.on_text(text.encode(errors="replace"))
+
+    vars(builtins)["print"] = print_at_once
+    threading.excepthook = lambda args: _note_crash(tracer, offsets, args.exc_value)
+    tracer.flush(record("B").encode())
     try:
-        exec(code, vars(program))
+        _run(tracer, path, job["call"])
     except BaseException as error:
-        _note_crash(records, path, error)
+        _note_crash(tracer, offsets, error)
+    tracer.flush()
 
 
 if __name__ == "__main__":
     _this_module = sys.modules["__main__"]  # the program takes its place there
-    _records = Records(sys.argv[1])
-    del sys.argv[:2]
-    atexit.register(_records.flush)
-    threading.Thread(target=_records.flush_while_wanted, daemon=True).start()
-    _records.add("begun")
-    _run(_records, sys.argv[0])
+    main()
