@@ -42,7 +42,7 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.stream.tasks import background
-    from hanoi_stream.tracing.analysis.judging import judged
+    from hanoi_stream.tracing.analysis.puzzles import judged
     from hanoi_stream.tracing.analysis.result import Run
     from hanoi_stream.tracing.analysis.sources import Source
     from hanoi_stream.tracing.analysis.transcript import Transcript

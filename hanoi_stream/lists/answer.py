@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable
@@ -122,6 +122,11 @@ def _choose(passages: Iterable[Passage], options: PuzzleOptions) -> Listing | No
     if not found:
         return None
     answer = max(found, key=lambda each: (each.rank, each.line))
+    parts = [each.listing for each in found if each.rank == answer.rank]
+    if len(parts) > 1 and _are_numbered_on(parts):
+        found = [each for each in found if each.rank != answer.rank]
+        answer = Found(answer.rank, parts[0].lines[0], Listing.joined(parts))
+        found.append(answer)
     if len(found) + len(errors) > 1:
         _refuse_rivals(answer, found, options)
         lists = len(found) + len(errors)
@@ -130,11 +135,20 @@ def _choose(passages: Iterable[Passage], options: PuzzleOptions) -> Listing | No
     return answer.listing
 
 
+def _are_numbered_on(parts: list[Listing]) -> bool:
+    """Whether each list's first line has the step after the last one before it."""
+    steps = accumulate((len(part.codes) for part in parts), initial=1)
+    return all(
+        part.codes and re.match(rf"\D{{0,12}}{step}\b", part.examples[0].text)
+        for part, step in zip(parts, steps, strict=False)
+    )
+
+
 def _refuse_rivals(answer: Found, found: list[Found], options: PuzzleOptions) -> None:
     """Raise Ambiguous if another list may be the one that was meant."""
     rivals = [each for each in found if each is not answer]
     same_rank = [each.listing for each in found if each.rank == answer.rank]
-    if len(same_rank) > 1:
+    if len(same_rank) > 1 and all(each.codes for each in same_rank):
         rivals.append(answer._replace(listing=Listing.joined(same_rank)))
     solves = is_a_solve(answer.listing, options)
     for rival in rivals:

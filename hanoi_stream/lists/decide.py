@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable
 from hanoi_stream.lists.lines import LineReader
-from hanoi_stream.lists.listing import Block, Line
+from hanoi_stream.lists.listing import BadLine, Block, Line
 from hanoi_stream.lists.meaning import Outcome, interpret
 from hanoi_stream.lists.options import Ambiguous, PuzzleOptions
 from hanoi_stream.lists.readings import Reading
@@ -26,6 +26,7 @@ class _Trial(NamedTuple):
     is_legal: bool
     pattern: str
     took_prompt: bool
+    bad_line: Line | None
 
 
 def decide(
@@ -44,19 +45,21 @@ def decide(
 
     def attempt(reading: Reading) -> _Trial:
         reader = LineReader(reading, in_brackets=in_brackets)
+        bad_line = None
         try:
             reader.feed(block)
             listing = reader.finish() if is_final else reader.listing
             if reader.elided:
                 listing.keep(reader.elided[1])
             outcome = Outcome.of(interpret(listing, options), is_final=is_final)
-        except (Unreadable, BadRequest):
+        except (Unreadable, BadRequest) as error:
             outcome = _FAILED
+            bad_line = error.line if isinstance(error, BadLine) else None
         if not reader.listing.codes:
             outcome = _FAILED
         pattern = reader.listing.pattern or str(reading.forms[0])
         is_legal = outcome.legal_moves == len(reader.listing.codes)
-        return _Trial(reading, outcome, is_legal, pattern, reader.took_prompt)
+        return _Trial(reading, outcome, is_legal, pattern, reader.took_prompt, bad_line)
 
     first = next(readings, None)
     if first is None or first.shape is None:
@@ -68,16 +71,24 @@ def decide(
     hides_a_foul = usual.took_prompt and usual.outcome.legal_moves < 1
     rivals = [attempt(r) for r in readings if not (r.flips_prompt and hides_a_foul)]
     best = max(rivals, key=lambda t: (t.outcome, t.reading.may_win), default=usual)
-    if best.outcome <= usual.outcome:
-        return first
-    if _wins(best, usual):
+    if best.outcome > usual.outcome and _wins(best, usual):
         note = (
             f"its moves are read as {best.pattern!r}, since only that makes them legal"
         )
         return replace(best.reading, notes=(note, *best.reading.notes))
-    if not _casts_doubt(best, usual):
-        return first
-    raise _ambiguous([usual, best], first.shape.lines[0], options)
+    if best.outcome > usual.outcome and _casts_doubt(best, usual):
+        raise _ambiguous([usual, best], first.shape.lines[0], options)
+    if usual.bad_line and best.outcome.solves:
+        raise BadLine(usual.bad_line, pattern=best.pattern)
+    line = first.shape.out_of_order()
+    if line and usual.outcome != _FAILED:
+        raise Ambiguous(
+            f"its steps are out of order at line {line.number}: {line}; if a new try "
+            "begins there, put `Answer:` on a line before it, or else give "
+            f"--pattern {usual.pattern!r} to judge the moves as they stand",
+            [options._replace(pattern=usual.pattern)],
+        )
+    return first
 
 
 def _wins(rival: _Trial, usual: _Trial) -> bool:
@@ -108,8 +119,8 @@ def _ambiguous(trials: list[_Trial], line: Line, options: PuzzleOptions) -> Ambi
     choices = " or ".join(f"--pattern {pattern!r}" for pattern in patterns)
     what = "can be read in more than one way"
     if len(patterns) == 1:
-        what = "may or may not be of the only kind that is moves"
+        what = "solve the puzzle, but other lines look like moves too"
     return Ambiguous(
-        f"lines like line {line.number} {what}: {line}; say which with {choices}",
+        f"lines like line {line.number} {what}: {line}; settle it with {choices}",
         [options._replace(pattern=pattern) for pattern in patterns],
     )

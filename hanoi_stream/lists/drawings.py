@@ -72,7 +72,9 @@ class Positions:
             return []
         self._labels = [*self._labels[-2:], lone["label"]]
         self._stacks = [*self._stacks[-2:], _numbers(lone["disks"])]
-        if len(set(self._labels)) == 2 or not _is_position(self._stacks):
+        labels = [label.strip() for label in self._labels]
+        are_alike = max(map(len, labels)) <= min(map(len, labels)) * 2 + 2
+        if len(set(labels)) == 2 or not are_alike or not _is_position(self._stacks):
             return []
         stacks, self._labels, self._stacks = self._stacks, [], []
         return [as_pegs(stacks)]

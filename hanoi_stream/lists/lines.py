@@ -7,13 +7,13 @@ from contextlib import suppress
 from hanoi_stream.errors import BadRequest, Unreadable
 from hanoi_stream.lists.brackets import DOTS
 from hanoi_stream.lists.drawings import Positions
-from hanoi_stream.lists.listing import Block, Line, Listing, Spelled, bad_line
+from hanoi_stream.lists.listing import BadLine, Block, Line, Listing, Spelled
 from hanoi_stream.lists.move_list import Shown
 from hanoi_stream.lists.pattern import Pattern
-from hanoi_stream.lists.readings import Reading
+from hanoi_stream.lists.readings import HEADING, Reading
 from hanoi_stream.lists.records import Objects, Table, object_in
 from hanoi_stream.lists.skimmer import Skimmer
-from hanoi_stream.lists.strays import HEADING, Stray, read_stray
+from hanoi_stream.lists.strays import Stray, read_stray
 from hanoi_stream.puzzle.position import parse_pegs
 
 MOST_COMPARED = 2**11
@@ -85,7 +85,7 @@ class LineReader:
             listing.cut_off = True
             listing.note(f"the list breaks off at line {doubt.number}")
         elif doubt:
-            raise self._refusal(doubt)
+            raise BadLine(doubt)
         for line in self._counts:
             said = int(re.sub(r"\D", "", line.text))
             moves = len(listing.codes)
@@ -204,7 +204,7 @@ class LineReader:
         if self._counts and self._counts[-1].number > listing.lines.last > 0:
             self._note_doubt(self._counts.pop())
         if self._doubt:
-            raise self._refusal(self._doubt)
+            raise BadLine(self._doubt)
         if len(moves) == 1 and self._has_torn_name(moves[0]):
             self._note_doubt(line)
             return
@@ -220,7 +220,8 @@ class LineReader:
         if event.get("type") in ("hello", "clock", "end"):
             self._note_hello(event)
             return
-        self._note_pegs(line, 0)
+        if stray is Stray.NOTHING:
+            self._note_pegs(line, 0)
         if stray is not Stray.ELLIPSIS and self._must_be_a_move(line.text):
             stray = Stray.DAMAGED
 
@@ -255,15 +256,9 @@ class LineReader:
         if self.elided:
             self.has_more_after_ellipsis = True
         elif self._doubt:
-            raise self._refusal(self._doubt)
+            raise BadLine(self._doubt)
         else:
             self._doubt = line
-
-    def _refusal(self, line: Line) -> Unreadable:
-        pattern = self.listing.pattern
-        if self._in_brackets and isinstance(self.form, Pattern):
-            pattern = str(self.form)
-        return bad_line(line, "looks like a move, but cannot be read as one", pattern)
 
     def _is_torn(self, line: Line) -> bool:
         """Whether the text ends within a move that begins as an earlier one does."""

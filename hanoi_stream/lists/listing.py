@@ -98,7 +98,7 @@ class Listing:
     def code_of(self, move: Spelled, line: Line) -> int:
         if move not in self.kinds:
             if len(self.kinds) == _MOST_KINDS:
-                raise bad_line(line, "is one of thousands of different moves")
+                raise BadLine(line, "is one of thousands of different moves")
             self.kinds[move] = len(self.kinds)
             self.examples.append(line)
         return self.kinds[move]
@@ -122,6 +122,7 @@ class Listing:
             examples = zip(listing.kinds, listing.examples, strict=True)
             codes = [whole.code_of(move, line) for move, line in examples]
             whole.codes.extend(map(codes.__getitem__, listing.codes))
+            whole.lines.add_all(list(listing.lines)[: len(listing.codes)])
             whole.pattern = listing.pattern
         return whole
 
@@ -130,13 +131,21 @@ class Listing:
             self.notes.append(text)
 
 
-def bad_line(line: Line, why: str, pattern: str | None = None) -> Unreadable:
-    advice = f"--pattern {pattern!r}" if pattern else "a --pattern"
-    return Unreadable(
-        f"line {line.number} {why}: {line}; mend it, "
-        f"or give {advice}, which skips all other lines",
-        "bad-line",
-    )
+class BadLine(Unreadable):
+    """A line that cannot be read. `pattern` reads the others, if that is known."""
+
+    def __init__(
+        self,
+        line: Line,
+        why: str = "looks like a move, but cannot be read as one",
+        pattern: str | None = None,
+    ) -> None:
+        advice = f"--pattern {pattern!r}" if pattern else "a --pattern"
+        super().__init__(
+            f"line {line.number} {why}: {line}; mend it, "
+            f"or give {advice}, which skips all other lines"
+        )
+        self.line = line
 
 
 def _name(text: str) -> str:

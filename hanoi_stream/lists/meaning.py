@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Unreadable
-from hanoi_stream.lists.listing import Listing, Spelled, bad_line
+from hanoi_stream.lists.listing import BadLine, Listing, Spelled
 from hanoi_stream.lists.move_list import MoveList
 from hanoi_stream.lists.options import Ambiguous, PuzzleOptions
 from hanoi_stream.lists.peg_names import described, name_pegs
@@ -217,15 +217,21 @@ def _refuse_doubts(
     lacks_sources = not moves.kinds[0][1]
     if lacks_sources and not options.pattern and not options.pegs:
         if _names(listing) <= {"", "LEFT", "RIGHT"} and len(listing.codes) > 1:
-            raise bad_line(line, "may name a direction or a peg")
+            raise BadLine(line, "may name a direction or a peg")
         if not outcome.legal_moves and "to" not in line.text.lower():
-            raise bad_line(line, "may name where a disk comes from, or where it goes")
+            raise BadLine(line, "may name where a disk comes from, or where it goes")
     if outcome.solves:
         return
     if Table.under(line.text) and not (options.pegs or options.pattern):
-        raise bad_line(line, "may be a header or a move (--pegs makes it a move)")
+        raise BadLine(line, "may be a header or a move (--pegs makes it a move)")
     if listing.preface and outcome.legal_moves < min(2, len(listing.codes)):
-        raise bad_line(listing.preface, "may be the first move")
+        raise BadLine(listing.preface, "may be the first move")
+    restart = _restart_in(moves, outcome.legal_moves)
+    if restart and is_final:
+        raise Ambiguous(
+            f"another run seems to begin on line {restart}; save each as a file of its "
+            "own, or put `Answer:` on a line before the last, if that one counts"
+        )
     if lacks_sources or options.pattern or listing.pattern in _SMALLEST_IS_1:
         return
     if _has_other_numbers(moves, is_final):
@@ -237,6 +243,17 @@ def _refuse_doubts(
             f"if they mean something else, {advice}",
             [options._replace(pattern=pattern)] if pattern else [],
         )
+
+
+def _restart_in(moves: MoveList, legal_moves: int) -> int | None:
+    """Return the line after a gap, if the first illegal move begins a solve there."""
+    claims = next(moves.blocks())[legal_moves : legal_moves + 3]
+    if legal_moves < 1 or len(claims) < 3:
+        return None
+    before, line, after = (moves.lines[legal_moves + step] for step in (-1, 0, 1))
+    judge = Judge(moves.puzzle.start, goal=moves.puzzle.goal)
+    is_new = line - before > max(1, after - line) and len(judge.play_all(claims)) == 3
+    return line if is_new else None
 
 
 def _has_other_numbers(moves: MoveList, is_final: bool) -> bool:

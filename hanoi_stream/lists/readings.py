@@ -13,6 +13,7 @@ from hanoi_stream.lists.records import Objects, Table, object_in
 from hanoi_stream.lists.shapes import Key, Roles, Shape, key_of, names_in, shapes_in
 from hanoi_stream.lists.tokens import Kind, Tokenizer
 
+HEADING = re.compile(r"\s*+(?:\#{2,6}\s.*|\*\*[^*]*+\*\*\s*+|.*:[\s*]*+)")
 _MOST_SHAPES = 12
 _HAS_ROUTE = re.compile(r"(?i)>|→|\bto\b")
 
@@ -68,22 +69,25 @@ def readings_of(
         return
     main, *others = chosen
 
-    def pattern(shape: Shape) -> Pattern:
-        """A shape beside the main one is too rare to show what a bare number is."""
+    def without_bare_disk(shape: Shape) -> Roles:
+        """A shape with few of the moves cannot show what a bare number is."""
         usual = roles[shape][0]
-        if usual.disk and usual.source is not None and not shape.marks[usual.disk]:
-            usual = usual._replace(disk=None)
-        return shape.pattern(usual, pegs)
+        if usual.disk is None or usual.source is None or shape.marks[usual.disk]:
+            return usual
+        return usual._replace(disk=None)
 
+    if 2 * len(main.rows) < sum(len(s.rows) for s in shapes if s.is_directed):
+        roles[main] = [without_bare_disk(main)]
     echoes = [s for s in others if _routes(s, roles[s]) == _routes(main, roles[main])]
     others = [shape for shape in others if shape not in echoes]
+    other_forms = [shape.pattern(without_bare_disk(shape), pegs) for shape in others]
     drawn = sum(len(s.rows) for s in shapes if s.is_bare and s is not main)
     drawn += sum(line.text.strip().isdecimal() for line in lines)
     common = Reading((), tokenizer, main, _keys(echoes), has_drawings=drawn > 2)
     readings = [
         replace(
             common,
-            forms=(main.pattern(each, pegs), *map(pattern, others)),
+            forms=(main.pattern(each, pegs), *other_forms),
             is_ruled_out=main.is_ruled_out(each),
             may_win=not each.is_backwards,
             notes=_unread(main, each),
@@ -191,6 +195,7 @@ def _shapes_of_moves(shapes: list[Shape]) -> list[Shape]:
         for shape in shapes
         if shape is not main and len(shape.rows) > 1 and not shape.is_bare
         if shape.is_directed or not main.is_directed or _is_pair(shape)
+        if not HEADING.fullmatch(shape.lines[0].text) or 2 * len(shape.rows) > most
     ]
     return [main, *others[:_MOST_SHAPES]]
 

@@ -120,11 +120,22 @@ class Shape:
         return Pattern([part for part in parts if part], names)
 
     def has_unread_numbers(self, roles: Roles) -> bool:
+        """Whether a number is left over that varies, or may be a disk that does not."""
         return any(
-            self._is_number(at) and self._varies(at) and not self._counts_up(at)
-            for at, mark in self.marks.items()
-            if at not in roles[:3] and mark is None
+            self._varies(at) or self.tokens[at - 1].kind is Kind.WORD
+            for at in self._spare_numbers(*roles[:3])
         )
+
+    def out_of_order(self) -> Line | None:
+        """Return the first line whose step is lower than the one before."""
+        at = next(iter(self.marks))
+        if len(self.rows) < 4 or not self._is_number(at):
+            return None
+        steps = list(map(float, self._column(at)))
+        if not self._counts_up(at) and len(set(steps)) < len(steps):
+            return None
+        falls = (n for n, (a, b) in enumerate(pairwise(steps), 1) if b < a)
+        return next(map(self.lines.__getitem__, falls), None)
 
     def _routes(self) -> Iterator[tuple[int | None, int]]:
         """Yield each pair of columns that may be the source and the target."""
@@ -184,10 +195,14 @@ class Shape:
             if at not in taken and len(set(self._column(at))) <= 4
             if not (len(self.rows) > 3 and self._counts_up(at))
         ]
-        varying = list(filter(self._varies, columns))
-        # In a few lines, a peg may well stay the same.
-        has_spare = len(varying) + len(taken) > 1 and len(self.rows) > 3
-        return varying if has_spare and varying else columns
+        # A peg may stay the same in a few lines, or in a faulty list.
+        varying = [at for at in columns if self._varies(at)]
+        names = [at for at in varying + taken if not self._is_number(at)]
+        if len(self.rows) <= 3 or len(varying + taken) < 2 or not varying:
+            return columns
+        if len(names) == 1:
+            return [at for at in columns if at in varying or not self._is_number(at)]
+        return varying
 
     def _disks(
         self, source: int | None, target: int, disks: int | None
@@ -200,13 +215,27 @@ class Shape:
             at
             for at, mark in self.marks.items()
             if mark in (None, Kind.ARROW) and at not in (source, target)
-            if self._is_number(at) and (self._varies(at) or len(self.rows) == 1)
+            if self._is_number(at)
+            if self._varies(at) or len(self.rows) == 1 or self._is_object_of_verb(at)
             if not self._counts_up(at) or (source is None and len(self.rows) < 3)
             if self._is_within(at, disks or MAX_DISKS)
         ]
         if source is None:
             return [at for at in columns if at < target or not self._is_number(target)]
-        return columns[:2] or [None]
+        # Several more numbers are rather the disks on the pegs.
+        return (
+            columns
+            if columns and len(self._spare_numbers(source, target)) < 3
+            else [None]
+        )
+
+    def _spare_numbers(self, *taken: int | None) -> list[int]:
+        return [
+            at
+            for at, mark in self.marks.items()
+            if mark is None and at not in taken
+            if self._is_number(at) and not self._counts_up(at)
+        ]
 
     def _marked(self, kind: Kind) -> list[int]:
         return [at for at, mark in self.marks.items() if mark is kind]
@@ -237,6 +266,11 @@ class Shape:
         """Whether it counts up, and stands before two more values."""
         is_sure = self.is_directed or len(self.rows) > 3
         return is_sure and self._counts_up(at) and at < sorted(self.marks)[-2]
+
+    def _is_object_of_verb(self, at: int) -> bool:
+        """Whether it stands as in "Move 3 from"."""
+        kinds = [token.kind for token in self.tokens[at - 1 : at + 2]]
+        return kinds == [Kind.VERB, Kind.NUMBER, Kind.FROM]
 
     def _has_broken_disk(self) -> bool:
         kinds = pairwise(token.kind for token in self.tokens)
@@ -347,9 +381,9 @@ def names_in(lines: Sequence[Line]) -> list[str]:
         )
         if list(map(len, varying)) == [3] and len(rows) > 6 and not has_familiar_pegs:
             return list(varying[0])
-    pairs = filter(None, (_TWO_NAMES.search(line.text[:200]) for line in lines[:3]))
-    names = dict.fromkeys(name.upper() for pair in pairs for name in pair.groups())
-    return list(names) if len(lines) <= 3 else []
+    pairs = list(filter(None, (_TWO_NAMES.search(line.text[:200]) for line in lines)))
+    names = {name.upper(): None for pair in pairs for name in pair.groups()}
+    return list(names) if len(names) <= 3 and 2 * len(pairs) >= len(lines) else []
 
 
 def _as_word(token: Token) -> Token:

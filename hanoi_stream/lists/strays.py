@@ -17,7 +17,6 @@ LONGEST = 2000
 """How many of a line's characters are looked at, unless a pattern reads it."""
 
 ELLIPSIS = re.compile(rf"""[\s*_`'"$,]*+(?:(?:\#|//|/\*|[-(\[|])[\s*_]*+)?{DOTS}""")
-HEADING = re.compile(r"\s*+(?:\#{2,6}\s.*|\*\*[^*]*+\*\*:?\s*+)")
 COUNT = re.compile(r"[\s*`]*+(\d{1,20}(?:,\d{3}){0,6})[\s*`]*+")
 _ASIDE = re.compile(r"(?<=\S )\((?![^()]*\bdis[ck] \d)[^()>]*[^\W\d]{3}[^()>]*\)")
 _ARROWS = {Kind.ARROW, Kind.BACK_ARROW}
@@ -51,7 +50,8 @@ def read_stray(text: str, reading: Reading) -> Spelled | Stray:
     if move:
         return move
     if COUNT.fullmatch(text):
-        return Stray.NOTHING if reading.has_drawings else Stray.COUNT
+        has_words = reading.shape and not reading.shape.is_bare
+        return Stray.NOTHING if reading.has_drawings and has_words else Stray.COUNT
     if shape.is_bare and "|" in text and reading.has_drawings:
         return Stray.NOTHING
     if reading.shape and _is_like(tokens, reading.shape):

@@ -58,7 +58,7 @@ _KEYWORDS = {
     Kind.STEP: r"step|phase|part|turn|depth|time|(?:step|move)_?(?:id|no|num|number)",
     Kind.VERB: r"(?:mov|tak|plac)(?:e|ed|es|ing)|(?:transfer|put|shift|send)\w{0,4}",
     Kind.MANY: r"dis[ck]s|rings|plates|hanoi|goal|all|between|solv\w+|recurs\w+",
-    Kind.FILLER: r"the|a|then|and|it|on|is|next|now|finally|lastly|number|no"
+    Kind.FILLER: r"the|a|then|and|it|on|is|next|now|finally|lastly|number|no|goes|back"
     r"|first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
     r"|(?:top|small|medium|large|big)(?:e?r|e?st|gest|most)?",
 }
@@ -67,7 +67,10 @@ _KEYWORDS = {
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])"
 _WORD = rf"{LETTER}++(?:_{LETTER}++)*+|[{_UNSPACED}]"
-FRACTION = r"\d+(?:[-:]\d\d){2}(?:[.,]\d+)?|\d+\.\d*[1-9]\d*(?:e-?\d+)?|\d{21,}"
+_DATE = r"\d\d?[./]\d\d?[./]\d{4}"
+FRACTION = (
+    _DATE + r"|\d+(?:[-:/]\d\d){2}(?:[.,]\d+)?|\d+\.\d*[1-9]\d*(?:e-?\d+)?|\d{21,}"
+)
 _COMMENT = r"(?<!\S)(?:\#\s|//).*"
 _ONE_STACK = r"(?-i:\b[ABC])\s{0,3}[:=]\s{0,3}\[[\d, ]*+\]"
 _BEFORE_PAIR = r"(?=\W*+[^\W\d])[^\[\\]++(?=\[[ABC],? [ABC]\]|\\boxed\{)"

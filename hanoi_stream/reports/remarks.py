@@ -12,7 +12,7 @@ from hanoi_stream.puzzle.position import Puzzle, format_position, tower_peg
 
 def first_difference(moves: MoveList) -> str | None:
     """Say where the pegs that the list shows are not those that its moves lead to."""
-    judge = Judge(moves.puzzle.start)
+    judge = Judge(moves.puzzle.start, goal=moves.puzzle.goal)
     claims = chain.from_iterable(moves.blocks())
     for step, line, pegs in moves.shown:
         judge.play_all(list(islice(claims, step - judge.step)))

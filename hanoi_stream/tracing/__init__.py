@@ -1,8 +1,8 @@
-"""Runs the user's own program, and finds the calls behind each move that it prints.
+"""Runs the user's own program, and finds the calls behind each of its moves.
 
-- `languages` holds the tracers, which write records from inside the program.
-- `running` starts a program under its tracer, and stops it at a limit.
-- `analysis` reads the records: where each move was printed, and which call is wrong.
+- `languages` builds a program with hooks that write records among its output.
+- `running` runs that, and stops it at a limit.
+- `analysis` reads the records: where each move was made, and which call is wrong.
 
 No server may import this package, since it runs code.
 """

@@ -20,7 +20,7 @@ from hanoi_stream.lists.pieces import BAD_BYTES
 from hanoi_stream.puzzle.calls import MAX_SOURCE_BYTES
 from hanoi_stream.sources.text import as_text
 from hanoi_stream.tracing.analysis.failure import Failure, failure_of
-from hanoi_stream.tracing.analysis.judging import judged
+from hanoi_stream.tracing.analysis.puzzles import judged
 from hanoi_stream.tracing.analysis.result import Run, Trace
 from hanoi_stream.tracing.analysis.sources import Source, as_one_text, numbered
 from hanoi_stream.tracing.analysis.transcript import Transcript
@@ -115,7 +115,7 @@ def _read_sources(invocation: Invocation, language: Language) -> list[Source]:
     texts = {main: _read_source(invocation.path, invocation.encoding)}
 
     def read(path: Path) -> str:
-        """A neighbour that cannot be read is not needed, or its compiler will say so."""
+        """Return no text for what cannot be read. A compiler may yet say so."""
         if path not in texts:
             try:
                 texts[path] = _read_source(path, invocation.encoding)

@@ -207,3 +207,41 @@ def test_a_pattern_skips_other_lines_and_says_if_they_look_like_moves():
 def test_a_pattern_must_say_enough(pattern):
     with pytest.raises(ValueError, match="is no pattern"):
         check(text=SEVEN, pattern=pattern)
+
+
+LINES = SEVEN.splitlines()
+NUMBERED = [f"{step}. {line}" for step, line in enumerate(LINES, 1)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Initial state:", "A: [3, 2, 1]", "B: []", "C: []", *LINES],
+        ["Homework 3", "12/03/2024", *printed("{s}-{t}", solution(3)).split()],
+        [*LINES[:3], "2. **Move the largest disk from A to C:**", *LINES[3:]],
+        ["```", *NUMBERED[:3], "```", "Then", "```", *NUMBERED[3:], "```"],
+        printed("| {n} | {s} → {t} | 3,2 | - | 1 |", solution(3)).splitlines(),
+    ],
+)
+def test_what_stands_around_the_moves_changes_nothing(lines):
+    report = check(text="\n".join(lines))
+    assert (report.verdict, report.moves) == ("optimal", 7)
+    assert not any("differ" in note for note in report.assumed)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*NUMBERED[:2], "Wait, let me start over.", *NUMBERED],
+        [*LINES, "", "And by a loop", *LINES],
+        ["1. A→C  5. B→A", "2. A→B  6. B→C", "3. C→B  7. A→C", "4. A→C"],
+    ],
+)
+def test_moves_that_may_not_be_one_run_are_refused(lines):
+    assert check(text="\n".join(lines), puzzle=THREE).problem == "ambiguous"
+
+
+def test_a_disk_that_never_changes_does_not_pass_unremarked():
+    assert outcome(printed("Move 3 from {s} to {t}", solution(3)))[0] == "unreadable"
+    report = check(text=printed("Scheibe 1 von {s} nach {t}", solution(3)))
+    assert "not checked" in report.assumed[0]

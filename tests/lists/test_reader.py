@@ -307,7 +307,7 @@ def test_two_readings_are_never_settled_by_the_outcome():
             "Move disk 2 from A",
             "Move disks 1 and 2 from A to C",
             "Move disk 2 from A to C or from A to B",
-            "2. Disk 2 goes A to C",
+            "2. Disk 2 flies A to C",
         )
     ]
     + [("1 3", odd) for odd in ("1", "1 3 2", "1 3 1 2", "1.5 3", "13")]

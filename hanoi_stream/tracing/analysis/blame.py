@@ -184,14 +184,12 @@ def _pegs_by_key(task: Task, moves: MoveList) -> dict[str, str]:
 
 
 def _in_words(label: Label, task: Task, moves: MoveList) -> str:
-    """Return a call with its keys as arguments. A list or object is called by its peg."""
+    """Return a call by its keys, with a list or object called by its peg."""
     pegs = _pegs_by_key(task, moves)
-    texts = [
-        f"peg {pegs[key]}"
-        if key in pegs and key[0] == "@"
-        else text
-        if key[:1] == "@"
-        else key
-        for key, text in zip(label.keys, label.texts, strict=True)
-    ]
+    texts = []
+    for key, text in zip(label.keys, label.texts, strict=True):
+        if not key.startswith("@"):
+            texts.append(key)
+        else:
+            texts.append(f"peg {pegs[key]}" if key in pegs else text)
     return str(label._replace(texts=tuple(texts)))

@@ -1,7 +1,7 @@
 """The moves of a program that only makes them on three lists or stacks."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, permutations
 
 from hanoi_stream.lists.listing import Line, Listing, Spelled
 from hanoi_stream.tracing.analysis.transcript import Place
@@ -16,7 +16,7 @@ Contents = dict[str, list[str]]
 def moves_on_containers(
     snapshots: Sequence[tuple[Place, str]],
 ) -> tuple[Listing, list[Place], tuple[str, ...]] | None:
-    """Return the moves, where each was seen, and the three containers' keys.
+    """Return the moves, where each was seen, and the keys of A, B and C.
 
     The pegs are the three that keep one set of disks between them the most often.
     """
@@ -34,9 +34,7 @@ def moves_on_containers(
     for (_, before), (place, after) in pairwise(positions):
         moved = [
             (disk, source, target)
-            for source, target in chain(
-                *(((a, b), (b, a)) for a, b in combinations(pegs, 2))
-            )
+            for source, target in permutations(pegs, 2)
             for disk in set(before[source]) & set(after[target])
         ]
         if len(moved) != 1:
@@ -50,7 +48,12 @@ def moves_on_containers(
             sizes = {each: size for size, each in enumerate(tower, 1)}
         listing.add(Spelled(sizes[disk], source, target), Line(len(places) + 1, ""))
         places.append(place)
-    return (listing, places, pegs) if places else None
+    if not places:
+        return None
+    moves = list(listing.kinds)
+    start, goal = moves[0].source, moves[listing.codes[-1]].target
+    in_order = sorted(pegs, key=lambda peg: (peg != start, peg == goal))
+    return listing, places, tuple(in_order)
 
 
 def _contents(fields: str) -> Contents:
@@ -71,7 +74,7 @@ def _candidates(states: list[Contents]) -> list[str]:
 def _positions(
     states: Sequence[tuple[Place, Contents]], pegs: tuple[str, ...]
 ) -> Iterator[tuple[Place, Contents]]:
-    """Yield each new position, from the tallest tower on. A disk in the air makes none."""
+    """Yield each new position that has all disks, from the tallest tower on."""
     trios = [
         (place, {peg: each.get(peg, []) for peg in pegs}) for place, each in states
     ]

@@ -8,9 +8,8 @@ from hanoi_stream.tracing.analysis.sources import Source
 from hanoi_stream.tracing.analysis.transcript import Crash, Transcript
 
 _LONGEST_MESSAGE = 300
-_PYTHON_2 = re.compile(
-    r"Missing parentheses in call|'(raw_input|xrange)' is not defined"
-)
+_OLD_PRINT = re.compile(r"""(?m)(^|:)[ \t]*print[ \t]*([ \t]\w|["'])""")
+_OLD_NAME = re.compile(r"'(raw_input|xrange)' is not defined")
 _READS_INPUT = re.compile(
     r"\b(scanf|cin|fgets|Scanner|readLine|ReadLine|readline|prompt)\b"
 )
@@ -39,7 +38,7 @@ def failure_of(
     sources: Sequence[Source],
 ) -> Failure | None:
     """Return how a program failed, going by its records, or else by its exit."""
-    failure = _of_crash(transcript.crash) if transcript.crash else None
+    failure = _of_crash(transcript.crash, sources[0]) if transcript.crash else None
     last_words = errors.strip().rpartition("\n")[2][:_LONGEST_MESSAGE]
     detail = f" ({last_words})" if last_words else ""
     if failure is None and exit_code and not transcript.has_begun:
@@ -59,9 +58,10 @@ def reads_input(sources: Sequence[Source]) -> bool:
     return any(_READS_INPUT.search(source.text) for source in sources)
 
 
-def _of_crash(crash: Crash) -> Failure:
+def _of_crash(crash: Crash, source: Source) -> Failure:
     kind, line, text = crash.kind, crash.line, crash.text[:_LONGEST_MESSAGE]
-    if _PYTHON_2.search(text):
+    has_old_print = kind == "compile" and _OLD_PRINT.search(source.text)
+    if source.name.endswith(".py") and (has_old_print or _OLD_NAME.search(text)):
         message = "looks like Python 2, and only Python 3 is traced"
         return Failure("compile-error", f"{message} ({text})", line)
     if kind == "compile":

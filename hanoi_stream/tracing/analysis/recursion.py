@@ -21,7 +21,7 @@ Function = tuple[str, tuple[str, ...]]
 
 
 class Child(NamedTuple):
-    """A recursive call, with the halves that it may stand for, unless it `is_middle`."""
+    """A recursive call, with the halves that it may stand for."""
 
     parent: int
     halves: tuple[int, ...]

@@ -1,8 +1,8 @@
 """Which parameter counts the disks, and which are the source, the target and the spare?
 
 The calls show which parameters can be which, and that leaves a few readings. Each makes
-some lines of the program wrong: calls whose arguments do not follow from their parent's,
-and prints that are not their call's move. The reading with the fewest wrong lines is
+some lines of the program wrong: calls whose arguments do not follow from their
+parent's, and prints that are not their call's move. The one with the fewest is
 taken. Only between level ones do the parameters' names count.
 """
 
@@ -94,16 +94,26 @@ def learn_roles(
     outermost: Label, recursion: Recursion, moves: Sequence[MadeMove]
 ) -> Roles | None:
     """Return the roles by the first few moves and their calls, if those tell them."""
-    scored = [
-        (_score(roles, outermost, recursion, moves), roles)
-        for roles in _readings(outermost, recursion, moves)
-    ]
-    best = min((score for score, _ in scored), default=None)
-    winners = [roles for score, roles in scored if score == best]
+    readings = list(_readings(outermost, recursion, moves))
+    scores = [_score(roles, outermost, recursion, moves) for roles in readings]
+    best = min(scores, default=None)
     # Three wrong lines are more likely another algorithm than three faults.
-    if best is None or best[0] > 2 or len({roles[:5] for roles in winners}) > 1:
+    if best is None or best[0] > 2:
         return None
-    return winners[0]
+    winners = [r for r, score in zip(readings, scores, strict=True) if score == best]
+    if len({_wrong_calls(roles, recursion) for roles in winners}) > 1:
+        return None
+    return max(winners, key=lambda roles: roles.target)  # the textbook has it last
+
+
+def _wrong_calls(roles: Roles, recursion: Recursion) -> frozenset[int]:
+    """Return the lines of the calls that do not follow from their parent's."""
+    label = recursion.transcript.label
+    return frozenset(
+        recursion.line_of(call)
+        for call, child in recursion.children.items()
+        if roles.expected(label(call), label(child.parent), child) != label(call)
+    )
 
 
 def wrong_prints(
@@ -135,12 +145,6 @@ def _score(
     roles: Roles, outermost: Label, recursion: Recursion, moves: Sequence[MadeMove]
 ) -> tuple[int, int, bool, bool, int]:
     """The lower is the likelier."""
-    label = recursion.transcript.label
-    wrong_calls = {
-        recursion.line_of(call)
-        for call, child in recursion.children.items()
-        if roles.expected(label(call), label(child.parent), child) != label(call)
-    }
     prints = wrong_prints(roles, recursion, moves)
     places = zip(ROLE_WORDS, (roles.source, roles.via, roles.target), strict=True)
     hints = sum(
@@ -148,7 +152,7 @@ def _score(
     )
     in_order = sorted(roles.names, key=roles.names.__getitem__)
     is_unusual = roles.route(outermost) != (in_order[0], in_order[2])
-    faults = len(wrong_calls) + len(set(prints))
+    faults = len(_wrong_calls(roles, recursion)) + len(set(prints))
     return faults, -hints, is_unusual, roles.height is None, len(prints)
 
 
@@ -193,11 +197,13 @@ def _heights(
 def _peg_parameters(
     outermost: Label, columns: list[set[str]], candidates: list[int], size: int
 ) -> list[tuple[tuple[int, ...], list[str]]]:
-    """Return the parameters that differ at first, and hold three values between them."""
+    """Return parameters that differ at first, and hold three values in all."""
     choices = []
     for chosen in permutations(candidates, size):
         keys = sorted({key for at in chosen for key in columns[at]})
-        if len(keys) == 3 and len({outermost.keys[at] for at in chosen}) == size:
+        are_alike = len({key.startswith("@") for key in keys}) == 1
+        at_first = {outermost.keys[at] for at in chosen}
+        if len(keys) == 3 and are_alike and len(at_first) == size:
             choices.append((chosen, keys))
     return choices
 

@@ -32,7 +32,7 @@ _PROMPT_ENDS = ("?", ":", ">", "\uff1f", "\uff1a")
 
 
 class Label(NamedTuple):
-    """A call's words. An argument's key is its identity if it has one, else its text."""
+    """A call's words. An argument's key is @ and its identity, or else its text."""
 
     function: str
     names: tuple[str, ...]
@@ -165,7 +165,7 @@ class Transcript:
         return self._numbers.get(call, 0), int(line) if line.isdecimal() else 0
 
     def _end_prompt(self) -> None:
-        """End the line as typing would, and drop a question, which may look like a move."""
+        """End the line as typing would, and drop a question that is on it."""
         if not self.pieces:
             return
         lines, newline, prompt = self.pieces[-1].rpartition("\n")

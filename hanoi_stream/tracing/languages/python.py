@@ -97,7 +97,7 @@ def _names_in(node: ast.AST) -> frozenset[str]:
 
 
 def _functions(tree: ast.Module) -> list[Function]:
-    """Return the functions, and the methods of classes that are made without arguments."""
+    """Return the functions, and the methods of classes that need no arguments."""
     found = [_function(node, "") for node in filter(_is_function, tree.body)]
     for owner in tree.body:
         if isinstance(owner, ast.ClassDef):

@@ -135,7 +135,7 @@ class Tracer:
         return words
 
     def _place_of(self, frame: FrameType | None) -> tuple[int, int]:
-        """Write the open calls that are not written. Return the innermost one's place."""
+        """Write the open calls that are new, and return the innermost's place."""
         unwritten = []
         number = line = 0
         while frame:
@@ -158,7 +158,7 @@ _ON_TEXT = Tracer.on_text.__code__
 
 
 class Watcher:
-    """Finds the short lists that a program's variables lead to, and sees them change."""
+    """Finds the short lists that variables lead to, and sees them change."""
 
     def __init__(self) -> None:
         self._lists: dict[int, Any] = {}
@@ -357,7 +357,7 @@ def main() -> None:
     vars(sys).update(stdout=stdout, __stdout__=stdout, stdin=stdin)
 
     def print_at_once(*values: object, **options: Any) -> None:
-        """The built-in one writes each value and space apart, which is slow to trace."""
+        """Print in one write. The built-in one takes many, each to be traced."""
         if options or sys.stdout is not stdout:
             return _builtin_print(*values, **options)
         text = " ".join(map(str, values)) + "\n"
