@@ -1,7 +1,7 @@
 """The evident call for a program that has no main, in any language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -13,6 +13,12 @@ _ROLES = [
     re.compile(r"(?i)via|aux|spare|help|te?mp|mid|buf|using|other|inter"),
     re.compile(r"(?i)^to|dest|dst|target|end|goal|final"),
 ]
+_NUMBER_TYPE = re.compile(
+    r"(?i)((un)?signed|u?int(eger|\d+(_t)?)?|u?long|u?short|s?byte|size_t|ll| )+"
+)
+_LIST_TYPE = re.compile(
+    r"(?i)\w*(list|stack|deque|queue|vector|collection)(<.*>)?|string(builder|buffer)"
+)
 
 
 class Kind(Enum):
@@ -38,6 +44,7 @@ class Function(NamedTuple):
     """A function, with the parameters that it needs and the names that it `calls`.
 
     `callee` is what stands before the arguments of a call, like `new Planner().Plan`.
+    It is empty if the function cannot be called from outside.
     """
 
     name: str
@@ -48,6 +55,43 @@ class Function(NamedTuple):
 
 Argument = int | str | list[int]
 """A number, a peg's letter, or the disks of a list from bottom to top."""
+
+
+def typed(name: str, type_: str) -> Parameter:
+    """Return a parameter of Java, C, C++ or C#, with the kind that its type tells."""
+    plain = re.sub(r"\b(const|final)\b|\w+(::|\.)|[&?]", "", type_).strip()
+    kind = Kind.OTHER
+    if _NUMBER_TYPE.fullmatch(plain):
+        kind = Kind.NUMBER
+    elif plain in ("char", "Character", "Char"):
+        kind = Kind.CHAR
+    elif re.fullmatch(r"[sS]tring(_view)?|char\s*(\*|\[\d*\])", plain):
+        kind = Kind.TEXT
+    elif _LIST_TYPE.fullmatch(plain):
+        kind = Kind.LIST
+    return Parameter(name, kind, type_)
+
+
+def spelled_call(
+    function: Function,
+    arguments: Sequence[Argument],
+    spell_list: Callable[[Parameter, str], str],
+) -> str:
+    """Return a call as the languages of C's family write it.
+
+    `spell_list` is given a list's parameter, and its items parted by commas.
+    """
+    texts = []
+    for parameter, argument in zip(function.parameters, arguments, strict=True):
+        if isinstance(argument, list):
+            texts.append(spell_list(parameter, ", ".join(map(str, argument))))
+        elif isinstance(argument, int):
+            texts.append(str(argument))
+        elif parameter.kind is Kind.CHAR:
+            texts.append(f"'{argument}'")
+        else:
+            texts.append(f'"{argument}"')
+    return f"{function.callee}({', '.join(texts)})"
 
 
 def evident_call(
@@ -81,7 +125,7 @@ def _reached_from(first: Function, functions: Sequence[Function]) -> list[Functi
 def _arguments(function: Function, disks: int) -> list[Argument] | None:
     """Return a height, pegs and empty lists for the parameters, if that fits them."""
     parameters = function.parameters
-    if any(parameter.kind is Kind.OTHER for parameter in parameters):
+    if not function.callee or any(p.kind is Kind.OTHER for p in parameters):
         return None
     numbers = [p for p in parameters if p.kind in (Kind.NUMBER, Kind.UNTYPED)]
     height = next((p for p in numbers if _HEIGHT.search(p.name)), None)
@@ -110,7 +154,7 @@ def _arguments(function: Function, disks: int) -> list[Argument] | None:
 
 
 def _places(pegs: Sequence[Parameter]) -> list[int]:
-    """Return 0, 1 or 2 for each peg, so that the tower goes from A to C if names tell."""
+    """Return 0, 1 or 2 for each peg, so that it goes from A to C if names tell."""
     if len(pegs) < 3:
         return [0, 2][: len(pegs)]
     named = [
