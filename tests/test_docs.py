@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -180,8 +181,7 @@ def examples_with_output():
 @pytest.fixture
 def readers_files(tmp_path):
     """The files that the examples take for granted."""
-    mistaken = textbook("py", second=("via", "a", "b"), disks=3)
-    saved(tmp_path, "py", f"# The Tower of Hanoi\n{mistaken}")
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     answers = {"ada.txt": "A->B\nA->C\nB->C\n", "bob.txt": "A->B\nA->B\n"}
     (tmp_path / "homework").mkdir()
     with (tmp_path / "answers.jsonl").open("w") as dataset:

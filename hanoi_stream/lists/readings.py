@@ -10,7 +10,8 @@ from hanoi_stream.lists.listing import Form, Line
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.lists.pattern import Pattern
 from hanoi_stream.lists.records import Objects, Table, object_in
-from hanoi_stream.lists.shapes import Key, Roles, Shape, key_of, names_in, shapes_in
+from hanoi_stream.lists.shapes import Key, Roles, Shape, key_of, shapes_in
+from hanoi_stream.lists.strange_names import names_in
 from hanoi_stream.lists.tokens import Kind, Tokenizer
 
 HEADING = re.compile(r"\s*+(?:\#{2,6}\s.*|\*\*[^*]*+\*\*\s*+|.*:[\s*]*+)")

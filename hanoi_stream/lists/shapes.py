@@ -6,7 +6,6 @@ give the rest a role is a reading.
 """
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -19,7 +18,7 @@ from hanoi_stream.puzzle.rules import MAX_DISKS
 
 Key = tuple[Kind | str, ...]
 
-_MOST_COLUMNS = 8
+MOST_COLUMNS = 8
 _WORDS = (Kind.WORD, Kind.FILLER)
 _NOT_READ = {
     Kind.NUMBER: r"\d++(?:\.\d+)?",
@@ -27,10 +26,6 @@ _NOT_READ = {
     Kind.REMARK: REMARK,
 }
 _REPEATS = re.compile(r"(.{0,30}?)([^,].{0,28}?[^,])(?:(,*)\2)+")
-_TWO_NAMES = re.compile(
-    r"(?i)(?:^\W*|\b(?:mov|dis[ck]).*\bfrom (?:\w+ )?)([^\W\d]\w*)"
-    r"(?:\s*(?:-+>|=+>|>>|→)\s*| to (?:\w+ )?(?<=.{20}))([^\W\d]\w*)\W*$"
-)
 
 
 class Roles(NamedTuple):
@@ -68,7 +63,7 @@ class Shape:
 
     def readings(self, disks: int | None) -> list[Roles]:
         """Return the ways to read it, the usual one first: disk, source, target."""
-        if len(self.marks) > 3 * _MOST_COLUMNS or self._has_broken_disk():
+        if len(self.marks) > 3 * MOST_COLUMNS or self._has_broken_disk():
             return []
         found = []
         for source, target in self._routes():
@@ -147,7 +142,7 @@ class Shape:
             Kind.TO in self.kinds and not targets
         ):
             return  # it names a peg that is not known as one
-        pegs = self._may_be_pegs(sources + targets)[-_MOST_COLUMNS:]
+        pegs = self._may_be_pegs(sources + targets)[-MOST_COLUMNS:]
         if sources and targets:
             pairs = [(sources[0], targets[0])]
         elif sources:
@@ -317,7 +312,7 @@ def _key_part(token: Token) -> Kind | str:
 def shapes_in(lines: Sequence[Line], tokenizer: Tokenizer) -> list[Shape]:
     shapes: dict[Key, Shape] = {}
     for line in lines:
-        for row in _rows_in(tokenizer.split(line.text)):
+        for row in rows_of(tokenizer.split(line.text)):
             key = key_of(row)
             if key in shapes:
                 shapes[key].lines.append(line)
@@ -327,7 +322,7 @@ def shapes_in(lines: Sequence[Line], tokenizer: Tokenizer) -> list[Shape]:
     return list(shapes.values())
 
 
-def _rows_in(tokens: list[Token]) -> list[list[Token]]:
+def rows_of(tokens: list[Token]) -> list[list[Token]]:
     """Return a row for each move, if a line ends with several that are alike."""
     while tokens and tokens[-1].text in (".", ",", "…"):
         tokens = tokens[:-1]
@@ -352,41 +347,3 @@ def _rows_in(tokens: list[Token]) -> list[list[Token]]:
         if not (is_parted or is_letters):
             return [tokens]
     return rows
-
-
-def names_in(lines: Sequence[Line]) -> list[str]:
-    """Return what the lines call their pegs, if that is plain.
-
-    Two columns of words that hold three values between them are the pegs.
-    """
-    tokenizer = Tokenizer()
-    groups: dict[Key, list[list[str]]] = defaultdict(list)
-    for line in lines:
-        tokens = list(map(_as_word, tokenizer.split(line.text)))
-        for row in _rows_in(tokens) if len(lines) < 3 else [tokens]:
-            groups[key_of(row)].append([token.text.upper() for token in row])
-    for key, rows in sorted(groups.items(), key=lambda group: -len(group[1]))[:3]:
-        columns = [Counter(column) for column in zip(*rows, strict=True)]
-        varying = [
-            column
-            for kind, column in zip(key, columns, strict=True)
-            if kind is Kind.NAME and 2 <= len(column) <= 4
-        ]
-        for one, other in combinations(varying[:_MOST_COLUMNS], 2):
-            if one.keys() & other.keys() and 3 <= len(one + other) <= 4:
-                return [name for name, _ in (one + other).most_common(3)]
-        # A list of targets alone has one such column.
-        has_familiar_pegs = any(
-            tokenizer.knows(name) for column in columns for name in column
-        )
-        if list(map(len, varying)) == [3] and len(rows) > 6 and not has_familiar_pegs:
-            return list(varying[0])
-    pairs = list(filter(None, (_TWO_NAMES.search(line.text[:200]) for line in lines)))
-    names = {name.upper(): None for pair in pairs for name in pair.groups()}
-    return list(names) if len(names) <= 3 and 2 * len(pairs) >= len(lines) else []
-
-
-def _as_word(token: Token) -> Token:
-    """Return a word of any kind as a name, since a peg may be called anything."""
-    is_word = token.text[:1].isalpha() and token.text not in ("then", "and")
-    return token._replace(kind=Kind.NAME) if is_word else token

@@ -7,6 +7,7 @@ from functools import cached_property
 from hanoi_stream.tracing.analysis.recursion import Function, function_of
 from hanoi_stream.tracing.analysis.transcript import Place, Transcript
 
+_SAMPLE = 5000
 _DEEPEST_WRAPPING = 4
 """How many other calls may lie between a recursive call and its parent."""
 
@@ -49,16 +50,17 @@ class CallTree:
         line that only ever prints before or after them is for debugging.
         """
         calls, between, outside = self.transcript.calls, set[int](), set[int]()
-        places = list(map(self.innermost, self.transcript.places))
+        places = self.transcript.places
         has_middle_calls = False
-        for piece, (call, line) in enumerate(places):
+        for piece, (call, line) in enumerate(map(self.innermost, places[:_SAMPLE])):
             halves = self.children.get(call, ()) if call else ()
             if len(halves) > 1:
                 is_between = calls[halves[0]].pieces <= piece < calls[halves[-1]].pieces
                 (between if is_between else outside).add(line)
                 has_middle_calls = has_middle_calls or len(halves) == 3
         lines = outside - between if between or has_middle_calls else set()
-        return {at for at, (call, line) in enumerate(places) if call and line in lines}
+        holders = enumerate(map(self.innermost, places if lines else ()))
+        return {piece for piece, (call, line) in holders if call and line in lines}
 
     def places_of_moves(self, root: int, count: int) -> list[Place] | None:
         """Return where a recursion made the moves that it did not print by itself.
@@ -95,7 +97,7 @@ class CallTree:
     def _recursive_function(self) -> Function | None:
         calls = self.transcript.calls
         recursions = Counter[Function]()
-        for parent, _, label, _ in calls[1:5000]:
+        for parent, _, label, _ in calls[1:_SAMPLE]:
             for _ in range(_DEEPEST_WRAPPING):
                 if parent and calls[parent].label[:2] == label[:2]:
                     recursions[function_of(label)] += 1

@@ -52,7 +52,9 @@ class OutputReader:
     ) -> Iterator[tuple[list[str], PuzzleOptions]]:
         """Yield the output without debugging lines, and then with more help."""
         options, tree, places = self._options, self._tree, self._transcript.places
-        pieces = self._kept(span, lambda at: at not in tree.remarks)
+        pieces = self._transcript.pieces
+        if tree.remarks or len(span) < len(pieces) or self._run.failure:
+            pieces = self._kept(span, lambda at: at not in tree.remarks)
         yield pieces, options
         if root is None:
             return

@@ -6,7 +6,7 @@ put together from pieces: a prompt, a helper's part, or other moves.
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, repeat
 
 from hanoi_stream.lists.listing import Listing
 from hanoi_stream.tracing.analysis.transcript import Place
@@ -17,7 +17,7 @@ def places_of_moves(
 ) -> Iterator[Place]:
     """Yield one for each move, from the pieces of output and where each was printed."""
     # The line of the output on which each piece begins, and on which the last one ends.
-    first_lines = list(accumulate((piece.count("\n") for piece in pieces), initial=1))
+    first_lines = list(accumulate(map(str.count, pieces, repeat("\n")), initial=1))
     targets = [str(kind[2]) for kind in written.kinds]
     moves = zip(written.lines, written.codes, strict=True)
     for line, alike in groupby(moves, lambda move: move[0]):
