@@ -41,6 +41,7 @@ GROUPS = {
     "Run a class": {
         "serve": "Run the server, with one live session.",
         "session": "Create and control a server's live sessions.",
+        "grade": "Try a folder of programs, and write a page for each.",
     },
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]

@@ -68,7 +68,10 @@ class _OneProgram(click.Command):
     help="Stop it after so many seconds.",
 )
 @click.option(
-    "-o", "--output", type=OUTPUT, help="Record it, with its source and calls."
+    "-o",
+    "--output",
+    type=OUTPUT,
+    help="Record it with its source and calls, or write an .html page.",
 )
 @click.option("--force", is_flag=True, help="Overwrite that file.")
 @json_option
@@ -99,7 +102,11 @@ def trace(
             program, args, typed, timeout, puzzle.encoding, call, python
         )
         found = trace_program(invocation, puzzle)
-    if output:
+    if output and output.suffix.lower() == ".html":
+        from hanoi_stream.tracing.pages import write_page  # slow to load
+
+        write_page(found, output)
+    elif output:
         _record(found.log() if found.moves else None, output, force)
     elif not as_json and is_terminal(1):
         _view(found)

@@ -77,7 +77,8 @@ export class CallsPanel {
     const rows = tree.rows(present);
     this.#drawSource(hello, present);
     this.#treeView.draw(rows);
-    setText(byId("no-calls"), whyNoCalls(hello, present, rows));
+    const why = this.#hasOnlySource ? "" : whyNoCalls(hello, present, rows);
+    setText(byId("no-calls"), why);
 
     const part = this.#findChosen(rows);
     if (!part) {
@@ -88,10 +89,16 @@ export class CallsPanel {
     }
   }
 
-  /** Whether to show the panel. By default a phone keeps its room for the boards. */
+  /** Whether to show the panel. By default a phone keeps its room for any moves. */
   get #isWanted() {
-    if (this.#choice === null) return !this.#phone.matches;
+    if (this.#choice === null) return !this.#phone.matches || this.#hasOnlySource;
     return this.#choice === "shown";
+  }
+
+  /** Whether it is a program that made no move, not even an illegal one. */
+  get #hasOnlySource() {
+    const { hello } = this.#player;
+    return !!hello?.program && hello.total === 0n && !hello.first_illegal;
   }
 
   /** @returns {Present} */

@@ -1,0 +1,77 @@
+"""A class's programs, by what `grade` should make of them."""
+
+HANOI = """def hanoi(n, a, b, c):
+    if n == 0: return
+    hanoi(n - 1, a, c, b)
+    print(f"Move disk {n} from {a} to {c}")
+    hanoi(n - 1, b, a, c)
+"""
+SWAPPED, SWAPPED_LINE = HANOI.replace("b, a, c)", "a, b, c)"), 5
+ASKS = "hanoi(int(input('Disks? ')), 'A', 'B', 'C')\n"
+FIXES = "hanoi(3, 'A', 'B', 'C')\n"
+MEMORISED = "".join(
+    f"print('Move disk {disk} from {a} to {b}')\n"
+    for disk, a, b in ("1AC", "2AB", "1CB", "3AC", "1BA", "2BC", "1AC")
+)
+LOOP = """for m in range(1, 2**n):
+    print('Move from', 'ABC'[(m & m - 1) % 3], 'to', 'ABC'[((m | m - 1) + 1) % 3])
+"""
+LISTS = """pegs = {'A': [3, 2, 1], 'B': [], 'C': []}
+def hanoi(n, a, b, c):
+    if n == 0: return
+    hanoi(n - 1, a, c, b)
+    pegs[c].append(pegs[a].pop())
+    print(f"Move disk {pegs[c][-1]} from {a} to {c}")
+    hanoi(n - 1, b, a, c)
+"""
+
+RIGHT = {
+    "asks": HANOI + ASKS,
+    "asks_for_pegs": HANOI + "hanoi(int(input()), input(), input(), input())",
+    "asks_a_name": HANOI + "print('Hello', input('Name? '))\n" + ASKS,
+    "asks_on_one_line": HANOI + "n, *pegs = input().split()\nhanoi(int(n), *pegs)",
+    "asks_again": HANOI + "while True: " + ASKS,
+    "argument": HANOI + "import sys\nhanoi(int(sys.argv[1]), 'A', 'B', 'C')",
+    "option": HANOI
+    + "import argparse\np = argparse.ArgumentParser()\n"
+    + "p.add_argument('--disks', type=int, default=4)\n"
+    + "hanoi(p.parse_args().disks, 'A', 'B', 'C')",
+    "fixes": HANOI + FIXES,
+    "fixes_four": HANOI + "SIZE = 4  # 4 disks\nhanoi(SIZE, 'A', 'B', 'C')",
+    "fixes_and_waits": HANOI + FIXES + "input('Press Enter')",
+    "computes": HANOI + "hanoi(len('four'), 'A', 'B', 'C')",
+    "numbered_pegs": HANOI + "hanoi(3, 1, 2, 3)",
+    "spells_the_tower": LISTS + FIXES,
+    "several": HANOI + "for n in range(1, 5): hanoi(n, 'A', 'B', 'C')",
+    "function": HANOI,
+    "loop": "n = 3\n" + LOOP,
+    "loop_that_asks": "n = int(input())\n" + LOOP,
+}
+UNSURE = {
+    "memorised": MEMORISED,
+    "memorised_after_asking": "n = int(input())\n" + MEMORISED,
+    "broken_by_our_change": LISTS.replace("[3, 2, 1]", "list('321')") + FIXES,
+    "asks_too_much": HANOI + "[input() for _ in range(9)]\n" + ASKS,
+    "refuses_six": HANOI
+    + "n = int(input())\nif n > 5: raise SystemExit('Too many')\n"
+    + "hanoi(n, 'A', 'B', 'C')",
+}
+WRONG = {
+    "swapped_asks": SWAPPED + ASKS,
+    "swapped_fixes": SWAPPED + "hanoi(4, 'A', 'B', 'C')",
+    "swapped_function": SWAPPED,
+    "one_too_few": HANOI + "hanoi(int(input()) - 1, 'A', 'B', 'C')",
+    "wrong_from_five": HANOI.replace("n == 0", "n in (0, 5)") + ASKS,
+    "no_base_case": HANOI.replace("n == 0", "False") + ASKS,
+    "syntax": HANOI + "hanoi(3, 'A',",
+    "crash": HANOI + "hanoi(input(), 'A', 'B', 'C')",
+    "counts_only": "print(2**3 - 1)",
+    "empty": "",
+}
+
+
+def save(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    return folder
