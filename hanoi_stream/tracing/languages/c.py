@@ -9,6 +9,7 @@ from pathlib import Path
 import tree_sitter_c
 from tree_sitter import Node
 
+from hanoi_stream.tracing.analysis.failure import Failure
 from hanoi_stream.tracing.analysis.sources import Source
 from hanoi_stream.tracing.languages import building, entry
 from hanoi_stream.tracing.languages.entry import Parameter
@@ -55,7 +56,7 @@ _WINDOWS = """#pragma once
 
 
 class C(Dialect):
-    grammar = tree_sitter_c.language()
+    grammar: object = tree_sitter_c.language()
     functions: Sequence[str] = ("function_definition",)
     sequences = ("case_statement", "labeled_statement", "preproc_if", "preproc_ifdef")
     unmarked = ("case_statement",)
@@ -169,10 +170,6 @@ class C(Dialect):
     def spell_list(self, parameter: Parameter, items: str) -> str:
         return f"({parameter.type}) {{0}}"
 
-    def epilogue(self, root: Node) -> str:
-        """Return the hooks that go after the last line of a file."""
-        return ""
-
 
 def signature(function: Node) -> Node | None:
     """Return the part of a function that has its name and its parameters."""
@@ -250,11 +247,11 @@ def build_with(dialect: type[C], job: Job) -> Build:
     options += ["-idirafter", str(job.folder / "stand-ins")]
     for header in program.headers:
         options += ["-include", building.copy_hooks(job, header)]
-    hooks = building.copy_hooks(job, "hooks.c")
+    hooks = _compile_hooks(job, compiler)
 
     def compile_(is_hooked: bool, call: str | None) -> Compiled:
         units = _write_units(job, program, is_hooked, call)
-        files = ["-x", program.language, *units, "-x", "c", hooks, "-lm"]
+        files = ["-x", program.language, *units, "-x", "none", hooks, "-lm"]
         calling = ["-Dmain=hanoi_own_main", "-DHANOI_CALL"] if call else []
         command = [compiler, *options, *calling, "-o", executable, *files]
         failures = []
@@ -269,6 +266,20 @@ def build_with(dialect: type[C], job: Job) -> Build:
     return Build([executable], call)
 
 
+def _compile_hooks(job: Job, compiler: str) -> str:
+    """Return the object file of the hooks, which are C whatever the program is."""
+    building.copy_hooks(job, "hooks.h")
+    source = building.copy_hooks(job, "hooks.c")
+    target = str(job.folder / "hooks.o")
+    compiled = job.run([compiler, "-w", "-pipe", "-x", "c", "-c", source, "-o", target])
+    if not compiled.is_ok:
+        why = (
+            f"needs a compiler that works, and {compiler} says: {compiled.output[:200]}"
+        )
+        raise Failure("no-toolchain", why)
+    return target
+
+
 def _write_units(job: Job, program: C, is_hooked: bool, call: str | None) -> list[str]:
     """Write the program's files, and return those that no other one includes."""
     included = {
@@ -277,8 +288,6 @@ def _write_units(job: Job, program: C, is_hooked: bool, call: str | None) -> lis
     units = []
     for file in program.files:
         code = file.edited(hooks_for(program, file) if is_hooked else [])
-        if is_hooked:
-            code += f"\n\n{program.epilogue(file.root)}"
         is_named = file is program.files[0]
         if call and is_named:
             code += f"\n\n#undef main\nint main(void) {{ hanoi_call({call}); }}"

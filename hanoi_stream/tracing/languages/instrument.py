@@ -123,13 +123,19 @@ class Dialect(ABC):
     def at(self, statement: Node, frame: str, line: int) -> str:
         return f"{frame}.at({line});"
 
-    def around_expression(self, function: Node, head: str, foot: str) -> list[Edit]:
+    def around_expression(
+        self, function: Node, head: str, foot: str, marking: str
+    ) -> list[Edit]:
         """Return the edits that give a frame to a function whose body is no block."""
         return []
 
     def around(self, node: Node, frame: str, line: int) -> tuple[str, str] | None:
         """Return any further texts for before and after a node."""
         return None
+
+    def further_hooks(self, file: File) -> list[Edit]:
+        """Return any edits for what stands outside functions."""
+        return []
 
     def callable_functions(self) -> list[Function]:
         """Return the functions, as `entry.evident_call` takes them."""
@@ -162,7 +168,7 @@ def hooks_for(dialect: Dialect, file: File) -> list[Edit]:
         if node.type in dialect.functions:
             depth += 1
             frame = f"hanoi_frame{depth}"
-            framing = _framing(dialect, node, frame)
+            framing = _framing(dialect, node, frame, file.source.offset)
             edits.extend(framing[:-1])
             closing = framing[-1:]
             if not framing:
@@ -176,17 +182,18 @@ def hooks_for(dialect: Dialect, file: File) -> list[Edit]:
         edits.extend(Edit(end_of(node), pair[1]) for pair in reversed(pairs) if pair)
 
     visit(file.root, dialect.top_frame, 0)
-    return edits
+    return edits + dialect.further_hooks(file)
 
 
-def _framing(dialect: Dialect, function: Node, frame: str) -> list[Edit]:
+def _framing(dialect: Dialect, function: Node, frame: str, offset: int) -> list[Edit]:
     """Return the edits that give a function its frame. The last one closes it."""
     body = function.child_by_field_name("body")
     if body is None or not dialect.is_function(function):
         return []
     head, foot = dialect.enter(function, frame)
     if body.type not in _BLOCKS:
-        return dialect.around_expression(function, head, foot)
+        marking = dialect.at(body, frame, offset + body.start_point.row + 1)
+        return dialect.around_expression(function, head, foot, marking)
     start = body.start_byte + 1
     for statement in parts(body):
         if not _must_be_first(statement):

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "hooks.h"
+
 /* Declared here, since each further header adds to the time of every build. */
 char *getenv(const char *);
 int atexit(void (*)(void));
@@ -14,7 +16,7 @@ void _Exit(int);
 int dup(int);
 
 enum {
-    MOST_CALLS = 600000, LONGEST_TEXT = 80, MOST_WATCHED = 16, MOST_ITEMS = 64,
+    MOST_CALLS = 600000, LONGEST_TEXT = 80, MOST_ROOTS = 64, MOST_WATCHED = 16, MOST_ITEMS = 64,
     ROOM = 1 << 15, SENT_FROM = 3000, ENDLESS_DEPTH = 1000, WINDOWS_STACK = 900000
 };
 
@@ -28,8 +30,9 @@ static __thread char waiting[ROOM];
 static __thread int used, whole; /* the bytes that wait, and those of whole records */
 static __thread int text_room, is_muted;
 
-static struct { const void *container; void (*tell)(const void *); } watched[MOST_WATCHED];
-static int watched_count, item_count;
+static struct { const void *root; void (*tell)(const void *); } roots[MOST_ROOTS];
+static const void *told[MOST_WATCHED];
+static int root_count, told_count, item_count;
 
 static void send(void) {
     fflush(stdout);
@@ -123,13 +126,25 @@ __attribute__((constructor(101))) static void begin(void) {
     send();
 }
 
-void hanoi_watch(const void *container, void (*tell)(const void *)) {
-    for (int at = 0; at < watched_count; at++) {
-        if (watched[at].container == container) return;
+void hanoi_watch(const void *root, void (*tell)(const void *)) {
+    for (int at = 0; at < root_count; at++) {
+        if (roots[at].root == root && roots[at].tell == tell) return;
     }
-    if (watched_count == MOST_WATCHED) return;
-    watched[watched_count].container = container;
-    watched[watched_count++].tell = tell;
+    if (root_count == MOST_ROOTS) return;
+    roots[root_count].root = root;
+    roots[root_count++].tell = tell;
+}
+
+int hanoi_container(const void *address, unsigned long long size) {
+    if (size > MOST_ITEMS || told_count == MOST_WATCHED) return 0;
+    for (int at = 0; at < told_count; at++) {
+        if (told[at] == address) return 0;
+    }
+    told[told_count++] = address;
+    item_count = 0;
+    hanoi_identity(address);
+    put(":");
+    return 1;
 }
 
 void hanoi_item(long long number, int is_token) {
@@ -137,33 +152,26 @@ void hanoi_item(long long number, int is_token) {
     put_number(is_token ? "v" : "", number);
 }
 
-/* Writes an S record, and takes it back if it says what the last one did. */
+/* Writes an S record, unless it would say what the last one did. */
 static void tell_change(void) {
     static char last[ROOM];
-    if (!watched_count) return;
-    tell_place();
     int start = used;
     put("\036S");
-    for (int at = 0; at < watched_count; at++) {
-        int field = used;
-        put_number("\037", (long long) (size_t) watched[at].container);
-        put(":");
-        item_count = 0;
-        watched[at].tell(watched[at].container);
-        if (item_count > MOST_ITEMS) used = field;
-    }
+    told_count = 0;
+    for (int at = 0; at < root_count; at++) roots[at].tell(roots[at].root);
     waiting[used] = 0;
-    if (strcmp(last, waiting + start) == 0) {
-        used = start;
-        return;
-    }
-    strcpy(last, waiting + start);
+    int is_news = told_count && strcmp(last, waiting + start) != 0;
+    if (is_news) strcpy(last, waiting + start);
+    used = start;
+    if (!is_news) return;
+    tell_place();
+    put(last);
     end_record();
 }
 
 void hanoi_enter(hanoi_frame *frame, const char *function) {
     hanoi_frame *parent = current;
-    *frame = (hanoi_frame) {parent, 0, 0, parent->depth + 1, 0, watched_count};
+    *frame = (hanoi_frame) {parent, 0, 0, parent->depth + 1, 0, root_count};
 #ifdef _WIN32
     /* No handler can run once the stack is full. */
     static __thread char *bottom;
@@ -282,7 +290,7 @@ void hanoi_leave(hanoi_frame *frame) {
     /* A function's own variables are gone by now, but not what it was passed. */
     if (hanoi_is_watching) tell_change();
     note_hunger();
-    watched_count = frame->watched_before;
+    root_count = frame->roots_before;
     current = frame->parent;
     if (current->may_print || current == &top) prepare_for_output();
 }

@@ -7,7 +7,7 @@ extern "C" {
 
 typedef struct hanoi_frame {
     struct hanoi_frame *parent;
-    int id, line, depth, may_print, watched_before;
+    int id, line, depth, may_print, roots_before;
 } hanoi_frame;
 
 enum hanoi_kind {
@@ -36,8 +36,10 @@ void hanoi_begin_call(void);
 void hanoi_begin_result(void);
 extern int hanoi_is_result;
 
-/* `tell` gives each item of a container to `hanoi_item`. */
-void hanoi_watch(const void *container, void (*tell)(const void *));
+/* A root is watched until the current call ends. `tell` names each container within it,
+ * and then its items if they are wanted. */
+void hanoi_watch(const void *root, void (*tell)(const void *));
+int hanoi_container(const void *address, unsigned long long size);
 void hanoi_item(long long number, int is_token);
 extern int hanoi_is_watching;
 
