@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,7 +55,7 @@ class Invocation(NamedTuple):
     """A program, and how to run it.
 
     `confine` is given each command and the scratch folder, and returns what to run in
-    its place.
+    its place. No source file is read from outside the folder `within`.
     """
 
     path: Path
@@ -66,6 +67,7 @@ class Invocation(NamedTuple):
     python: str | None = None
     cwd: Path | None = None
     confine: Callable[[list[str], Path], list[str]] | None = None
+    within: Path | None = None
 
 
 def trace_program(invocation: Invocation, options: PuzzleOptions) -> Trace:
@@ -114,19 +116,23 @@ def _read_sources(invocation: Invocation, language: Language) -> list[Source]:
     main = invocation.path.absolute()
     texts = {main: _read_source(invocation.path, invocation.encoding)}
 
+    def is_within(path: Path) -> bool:
+        folder = invocation.within
+        return folder is None or path.resolve().is_relative_to(folder)
+
     def read(path: Path) -> str:
         """Return no text for what cannot be read. A compiler may yet say so."""
-        if path not in texts:
+        if path not in texts and is_within(path):
             try:
                 texts[path] = _read_source(path, invocation.encoding)
             except Unreadable:
                 texts[path] = ""
-        return texts[path]
+        return texts.get(path, "")
 
     sources = numbered(
         [
             Source(printable(os.path.relpath(path, main.parent)), str(path), read(path))
-            for path in (main, *language.needs(main, read))
+            for path in (main, *filter(is_within, language.needs(main, read)))
         ]
     )
     if len(as_one_text(sources).encode()) > MAX_SOURCE_BYTES:
@@ -175,7 +181,6 @@ class _Runner:
     def __init__(self, invocation: Invocation, folder: Path) -> None:
         self._invocation = invocation
         self._folder = folder
-        self._input = folder / "input.txt"
         typed = invocation.input.removesuffix("\n") + "\n" if invocation.input else ""
         self._typed = typed.encode(errors="replace")
 
@@ -249,8 +254,10 @@ class _Runner:
             # The readers end last, once killing the family has closed their pipes.
             readers = stack.enter_context(ThreadPoolExecutor(2))
             try:
-                self._input.write_bytes(self._typed)
-                stdin = stack.enter_context(self._input.open("rb"))
+                # Not in the scratch folder, where a program may have left a link.
+                stdin = stack.enter_context(tempfile.TemporaryFile())
+                stdin.write(self._typed)
+                stdin.seek(0)
                 pipe, env = subprocess.PIPE, os.environ | variables
                 child = stack.enter_context(
                     process_family(command, stdin, pipe, pipe, cwd, env)

@@ -70,6 +70,61 @@ WRONG = {
 }
 
 
+_BODY = """{
+    if (n == 0) return;
+    move(n - 1, a, c, b);
+    PRINT;
+    move(n - 1, b, a, c);
+}
+"""
+_MOVE = "void move(int n, char a, char b, char c) " + _BODY
+_JOINED = '"Move disk " + n + " from " + a + " to " + c'
+# By suffix: a tool that it needs, a program, and how that asks, or takes an argument.
+OTHER_LANGUAGES = {
+    "c": (
+        "gcc",
+        "#include <stdio.h>\n#include <stdlib.h>\n"
+        + _MOVE.replace("PRINT", r'printf("Move disk %d from %c to %c\n", n, a, c)')
+        + "int main(int argc, char **argv) { int n; SIZE; move(n, 'A', 'B', 'C'); }",
+        'scanf("%d", &n)',
+        "n = atoi(argv[1])",
+    ),
+    "cpp": (
+        "g++",
+        "#include <iostream>\n"
+        + _MOVE.replace("PRINT", 'std::cout << a << " -> " << c << std::endl')
+        + "int main(int argc, char *argv[]) { int n; SIZE; move(n, 'A', 'B', 'C'); }",
+        "std::cin >> n",
+        "n = std::stoi(argv[1])",
+    ),
+    "java": (
+        "javac",
+        "class Hanoi { static "
+        + _MOVE.replace("PRINT", f"System.out.println({_JOINED})")
+        + "public static void main(String[] args) {\n"
+        + "int n; SIZE; move(n, 'A', 'B', 'C'); } }",
+        "n = new java.util.Scanner(System.in).nextInt()",
+        "n = Integer.parseInt(args[0])",
+    ),
+    "cs": (
+        "dotnet",
+        "using System;\nclass Hanoi { static "
+        + _MOVE.replace("PRINT", f"Console.WriteLine({_JOINED})")
+        + "static void Main(string[] args) { int n; SIZE; move(n, 'A', 'B', 'C'); } }",
+        "n = int.Parse(Console.ReadLine())",
+        "n = int.Parse(args[0])",
+    ),
+    "js": (
+        "node",
+        "function move(n, a, b, c) "
+        + _BODY.replace("PRINT", f"console.log({_JOINED})")
+        + "let n; SIZE; move(n, 'A', 'B', 'C');",
+        "n = Number(require('fs').readFileSync(0, 'utf8'))",
+        "n = Number(process.argv[2])",
+    ),
+}
+
+
 def save(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ import tempfile
 
 import pytest
 
+from hanoi_stream.tracing.grading import grader
 from hanoi_stream.tracing.grading.submissions import find_submissions
 from tests.support import PATIENCE, refusal, run, started, tool
 from tests.tracing.submissions import (
@@ -17,6 +18,7 @@ from tests.tracing.submissions import (
     FIXES,
     HANOI,
     MEMORISED,
+    OTHER_LANGUAGES,
     RIGHT,
     SWAPPED,
     SWAPPED_LINE,
@@ -76,6 +78,16 @@ def test_no_program_is_judged_by_how_it_takes_its_size(tmp_path, programs, outco
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("suffix", OTHER_LANGUAGES)
+def test_each_language_is_given_its_size_in_the_sandbox(tmp_path, suffix):
+    toolchain, source, asking, taking = OTHER_LANGUAGES[suffix]
+    tool(toolchain)
+    sizes = {"asks": asking, "takes": taking, "fixes": "n = 3"}
+    files = {f"{name}.{suffix}": source.replace("SIZE", s) for name, s in sizes.items()}
+    assert passed(graded(tmp_path, files, "--disks", 5)) == dict.fromkeys(files, "true")
+
+
+@pytest.mark.slow
 def test_memorised_moves_do_not_pass_their_own_size(tmp_path):
     files = {"memorised.py": MEMORISED, "loop.py": RIGHT["loop_that_asks"]}
     rows = graded(tmp_path, files, "--disks", 3)
@@ -127,6 +139,29 @@ def test_no_submission_reads_another(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.posix
+def test_no_page_holds_a_file_from_outside_its_submission(tmp_path):
+    tool("gcc")
+    files = {"a.c": "int hush_hush;", "b.c": f'#include "{tmp_path}/class/a.c"'}
+    assert "hush_hush" not in graded(tmp_path, files, "--disks", 3)["b.c"]["html"]
+
+
+@pytest.mark.slow
+@pytest.mark.posix
+def test_nothing_is_written_through_a_link_that_a_program_leaves(tmp_path, monkeypatch):
+    """A program that prints no move is run a second time, with the same folder."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    kept = save(tmp_path, {"kept": "as it was"}) / "kept"
+    source = f"""import glob, os
+for path in glob.glob('{tmp_path}/hanoi-scratch-*/*'):
+    os.remove(path)
+    os.symlink({str(kept)!r}, path)
+print('no move')"""
+    graded(tmp_path, {"a.py": source}, "--disks", 3)
+    assert kept.read_text() == "as it was"
+
+
+@pytest.mark.slow
+@pytest.mark.posix
 def test_folders_litter_and_links(tmp_path):
     files = {
         "split/solver.py": HANOI,
@@ -149,6 +184,15 @@ def test_folders_litter_and_links(tmp_path):
         "split": "true",
     }
     assert not any("hush_hush" in row["html"] for row in rows.values())
+
+
+def test_a_fault_of_ours_costs_only_one_submission(tmp_path, monkeypatch):
+    def ways_to_tell(source, given):
+        return {HANOI: [given]}[source]
+
+    monkeypatch.setattr(grader, "ways_to_tell", ways_to_tell)
+    rows = graded(tmp_path, {"a.py": "", "b.py": HANOI}, "--disks", 3, code=1)
+    assert passed(rows) == {"a.py": "unsure", "b.py": "true"}
 
 
 @pytest.mark.posix

@@ -58,7 +58,7 @@ class Grade(NamedTuple):
         return self.problem not in ("no-toolchain", "missing")
 
 
-class _Stopped(Exception):
+class _Stopped(BaseException):
     """The user has ended the grading."""
 
 
@@ -98,6 +98,10 @@ class Grader:
             grade, page = self._refused(submission, error)
         except OSError as error:
             why = Unreadable(f"it cannot be read: {error.strerror}", "missing")
+            grade, page = self._refused(submission, why)
+        except Exception as error:
+            # A fault of ours must not cost the rest of the class their grades.
+            why = Unreadable(f"the grader failed on it ({error!r})", "missing")
             grade, page = self._refused(submission, why)
         write_output(self.results / submission.page, page.encode(errors="replace"))
         return grade
@@ -160,6 +164,7 @@ class Grader:
                 call=way.call,
                 cwd=path.parent,
                 confine=partial(self._confine, copy),
+                within=copy,
             )
             began = time.monotonic()
             trace = trace_program(invocation, self.options._replace(disks=disks))
