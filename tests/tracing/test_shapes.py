@@ -110,6 +110,13 @@ def test_a_swapped_print_in_unknown_words_does_not_pass(tmp_path):
     assert traced(tmp_path, "py", source).fields()["verdict"] != "optimal"
 
 
+def test_what_is_printed_counts_even_if_the_lists_are_right(tmp_path):
+    source = """def go(n, a, b, c):
+    if n: go(n - 1, a, c, b); c.append(a.pop()); print("A -> C"); go(n - 1, b, a, c)
+go(3, [3, 2, 1], [], [])"""
+    assert traced(tmp_path, "py", source).fields()["verdict"] == "illegal"
+
+
 def test_the_evident_call_is_quoted_and_another_may_be_given(tmp_path):
     path = saved(tmp_path, "py", SHAPES["returned"].replace("SECOND", RIGHT))
     done = run("trace", path, "--disks", 4)

@@ -29,7 +29,7 @@ def judged(run: Run, options: PuzzleOptions) -> Trace:
     if run.call:
         notes.insert(0, f"it was run as {run.call} (--call says otherwise)")
     _settle_failure(trace)
-    trace.may_move_containers = _may_move_containers(trace, tree)
+    trace.may_move_containers = _may_move_containers(trace)
     return trace
 
 
@@ -92,11 +92,11 @@ def _settle_failure(trace: Trace) -> None:
         report.problem = failure.problem
 
 
-def _may_move_containers(trace: Trace, tree: CallTree) -> bool:
-    """Whether it shows no moves, or none that fit a recursion on three objects."""
+def _may_move_containers(trace: Trace) -> bool:
+    """Whether it shows no moves, or only failing ones with lists for their pegs."""
     failure, transcript = trace.run.failure, trace.run.transcript
     if not transcript.has_begun or (failure and failure.problem != "crash"):
         return False
-    keys = transcript.label(tree.roots[0]).keys if tree.roots else ()
-    is_on_objects = sum(key.startswith("@") for key in keys) > 2
-    return not trace.moves or (is_on_objects and not (trace.task or _is_optimal(trace)))
+    if trace.moves is None:
+        return True
+    return "[" in (trace.moves.pattern or "") and not (trace.task or _is_optimal(trace))
