@@ -88,6 +88,16 @@ def test_each_language_is_given_its_size_in_the_sandbox(tmp_path, suffix):
 
 
 @pytest.mark.slow
+def test_a_compiler_that_runs_out_of_time_fails_nobody(tmp_path):
+    toolchain, source, asking, _ = OTHER_LANGUAGES["java"]
+    tool(toolchain)
+    rows = graded(
+        tmp_path, {"a.java": source.replace("SIZE", asking)}, "--timeout", 0.01
+    )
+    assert passed(rows) == {"a.java": "unsure"}
+
+
+@pytest.mark.slow
 def test_memorised_moves_do_not_pass_their_own_size(tmp_path):
     files = {"memorised.py": MEMORISED, "loop.py": RIGHT["loop_that_asks"]}
     rows = graded(tmp_path, files, "--disks", 3)

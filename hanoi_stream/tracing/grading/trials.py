@@ -152,7 +152,9 @@ def _may_be_our_fault(attempt: Attempt) -> bool:
         is_slow = attempt.is_timed_out and bool(report.remaining)
         wants_more = bool(attempt.way.input) and report.verdict == "optimal"
         return is_slow or wants_more
-    if problem == "compile-error" or attempt.is_timed_out:
+    if problem == "compile-error":
+        return attempt.is_timed_out  # a slow compiler is not the program's fault
+    if attempt.is_timed_out:
         return False
     is_guessed_call = trace.run.call is not None and attempt.way.call is None
     if is_guessed_call:
