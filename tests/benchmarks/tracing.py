@@ -1,14 +1,17 @@
 """What tracing costs, against running the program alone."""
 
+import json
 import os
 import shutil
 import sys
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.measure import interleaved, report, report_ratio, timed
 from tests.support import PROGRAM
 from tests.tracing.programs import textbook
+from tests.tracing.test_languages import WORDS, program
 
 BUFFERED = os.environ | {"PYTHONUNBUFFERED": ""}
 
@@ -18,10 +21,10 @@ def seconds(folder, *command):
         return timed(*command, stdout=file, env=BUFFERED)[0]
 
 
-def compare(folder, path, runner, ways):
+def compare(folder, path, alone, ways):
     trace = partial(seconds, folder, *PROGRAM, "trace", path)
     results = interleaved(
-        alone=partial(seconds, folder, runner, path),
+        alone=lambda: sum(seconds(folder, *command) for command in alone),
         **{name: partial(trace, *options) for name, (options, _) in ways.items()},
     )
     report("alone, seconds", median(results["alone"]))
@@ -29,16 +32,46 @@ def compare(folder, path, runner, ways):
         report_ratio(f"{name} / alone", results[name], results["alone"], most=most)
 
 
+def plain_commands(folder, path):
+    """The commands by which a learner would compile and run a program."""
+    if path.suffix == ".js":
+        return [("node", path)]
+    if path.suffix == ".java":
+        return [("javac", "-d", folder, path), ("java", "-cp", folder, "school.Hanoi")]
+    if path.suffix == ".cs":
+        return plain_csharp(folder, path)
+    compiler = WORDS[path.suffix[1:]].tool
+    return [(compiler, path, "-o", folder / "plain"), (folder / "plain",)]
+
+
+def plain_csharp(folder, path):
+    """The compiler alone, which is quicker than `dotnet run`."""
+    home = Path(shutil.which("dotnet")).resolve().parent
+    compiler = max(home.glob("sdk/*/Roslyn/bincore/csc.dll"))
+    assemblies = max(home.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net*"))
+    framework = {"name": "Microsoft.NETCore.App", "version": f"{assemblies.name[3:]}.0"}
+    config = json.dumps({"runtimeOptions": {"framework": framework}})
+    (folder / "plain.runtimeconfig.json").write_text(config)
+    (folder / "Usings.cs").write_text("global using System;")
+    options = [f"-r:{each}" for each in assemblies.glob("*.dll")]
+    options += [f"-out:{folder / 'plain.dll'}", folder / "Usings.cs"]
+    return [("dotnet", compiler, *options, path), ("dotnet", folder / "plain.dll")]
+
+
 def tracing(folder):
     print("a Python program of 16 disks, start-up included")
     (folder / "hanoi.py").write_text(textbook("py", disks=16))
     recording = "-o", folder / "traced.hanoi", "--force"
     ways = {"trace": ((), 20), "trace -o": (recording, 60)}
-    compare(folder, folder / "hanoi.py", sys.executable, ways)
+    compare(folder, folder / "hanoi.py", [(sys.executable, folder / "hanoi.py")], ways)
 
-    print("a Java program of 10 disks")
-    if not shutil.which("javac"):
-        print("  no JDK is installed, so it is left out")
-        return
-    (folder / "Hanoi.java").write_text(textbook("java", disks=10))
-    compare(folder, folder / "Hanoi.java", "java", {"trace": ((), 15)})
+    for suffix, words in WORDS.items():
+        if not words.tool:
+            continue
+        print(f"a .{suffix} program of 12 disks, against compiling and running it")
+        if not shutil.which(words.tool):
+            print(f"  {words.tool} is not installed, so it is left out")
+            continue
+        path = folder / f"Hanoi.{suffix}"
+        path.write_text(program(suffix, before="n = 12;"))
+        compare(folder, path, plain_commands(folder, path), {"trace": ((), 3)})

@@ -1,4 +1,4 @@
-"""C++, built by g++ or clang++. What it shares with C is in c.py."""
+"""C++, built by g++ or clang++. It extends C."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,13 @@ from tree_sitter import Node
 
 from hanoi_stream.tracing.analysis.sources import Source
 from hanoi_stream.tracing.languages import c
+from hanoi_stream.tracing.languages.c_dialect import (
+    C,
+    declared_name,
+    is_whole_statement,
+    listed_parameters,
+    signature,
+)
 from hanoi_stream.tracing.languages.entry import Parameter
 from hanoi_stream.tracing.languages.instrument import (
     Edit,
@@ -20,6 +27,7 @@ from hanoi_stream.tracing.languages.instrument import (
 )
 from hanoi_stream.tracing.languages.job import Build, Job, Language
 
+_ANY = "hanoi_hooks::any()"
 _CLASSES = ("class_specifier", "struct_specifier")
 _USUAL_HEADERS = (
     "algorithm array bitset cassert climits cmath cstdio cstdlib cstring deque "
@@ -29,11 +37,11 @@ _USUAL_HEADERS = (
 _EVERYTHING = "".join(f"#include <{name}>\n" for name in _USUAL_HEADERS.split())
 
 
-class Cpp(c.C):
+class Cpp(C):
     grammar = tree_sitter_cpp.language()
     functions = ("function_definition", "lambda_expression")
     rewrites = (
-        *c.C.rewrites[:-1],
+        *C.rewrites[:-1],
         (r"(?m)^(?<!int\n)(?<!void\n)(?=main *\()", "int "),
         # A buffer of cout's own would part its moves from their records.
         (r"\b(sync_with_stdio *\()[^()\n]*\)", r"\1true)"),
@@ -43,10 +51,15 @@ class Cpp(c.C):
     need = "a C++ compiler, such as g++ or clang++"
     language = "c++"
     headers = ("hooks.h", "hooks.hpp")
-    standards = ("gnu++17", "gnu++2a", "gnu++11")
+    standards = (
+        ("gnu++17", ""),
+        ("gnu++2a", r"(?i)\+\+2[0a]|std::(ranges|views|format|span)|no member named"),
+        ("gnu++11", r"ambiguous|\+\+17"),
+    )
+    prelude = f"{_EVERYTHING}using namespace std;\n"
     leniency = ("-fpermissive", "-fno-access-control")
     stand_ins = (
-        *c.C.stand_ins,
+        *C.stand_ins,
         ("bits/stdc++.h", _EVERYTHING),
         ("iostream.h", "#include <iostream>\nusing namespace std;\n"),
     )
@@ -69,7 +82,7 @@ class Cpp(c.C):
     def parameters(self, function: Node) -> list[Parameter]:
         return [
             self.parameter(each)
-            for each in c.listed_parameters(function)
+            for each in listed_parameters(function)
             if each.type != "optional_parameter_declaration"
         ]
 
@@ -97,7 +110,7 @@ class Cpp(c.C):
 
     def _owner(self, function: Node) -> str:
         """Return the name of the class that a function is a member of, if any."""
-        found = c.signature(function)
+        found = signature(function)
         scope = field(found, "declarator").rpartition("::")[0] if found else ""
         classes = (field(n, "name") for n in ancestors(function) if n.type in _CLASSES)
         return scope or next(classes, "")
@@ -113,13 +126,11 @@ class Cpp(c.C):
         hooks = [f"hanoi_hooks::frame {frame};", self.announcement(function, frame)]
         if self._has_this(function):
             hooks.append("hanoi_hooks::watch(*this);")
-        for name, _, type_ in map(self.parameter, c.listed_parameters(function)):
+        for name, _, type_ in map(self.parameter, listed_parameters(function)):
             if name:
-                hooks.append(f"hanoi_hooks::watch({name});")
+                hooks.append(f"hanoi_hooks::watch_argument({name}, {_ANY});")
             if name and "&" in type_:
-                hooks.append(
-                    f"hanoi_hooks::offer({frame}, {name}, hanoi_hooks::any());"
-                )
+                hooks.append(f"hanoi_hooks::offer({frame}, {name}, {_ANY});")
         return " ".join(hooks), ""
 
     def passing(self, parameter: Parameter) -> str:
@@ -131,7 +142,7 @@ class Cpp(c.C):
         return f"{enum}::{name}"
 
     def around(self, node: Node, frame: str, line: int) -> tuple[str, str] | None:
-        is_reading = field(node, "operator") == ">>" and c.is_whole_statement(node)
+        is_reading = field(node, "operator") == ">>" and is_whole_statement(node)
         if is_reading and re.match(r"(std::)?cin\b", text(node)):
             return "hanoi_hooks::extracted(", ")"
         return super().around(node, frame, line)
@@ -148,7 +159,7 @@ class Cpp(c.C):
         for node in parts(file.root):
             for name in _variables(node):
                 watching = (
-                    f"static int hanoi_global_{name} = hanoi_hooks::watch({name});"
+                    f"static int hanoi_global_{name} = hanoi_hooks::watch(::{name});"
                 )
                 edits.append(Edit(node.end_byte, watching))
         return edits
@@ -183,7 +194,7 @@ def _variables(node: Node) -> Iterator[str]:
         is_function = any(
             n.type == "function_declarator" for n in descendants(declarator)
         )
-        name = c.declared_name(declarator)
+        name = declared_name(declarator)
         if name.isidentifier() and not is_function:
             yield name
 

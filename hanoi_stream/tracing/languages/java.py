@@ -41,6 +41,8 @@ class Java(Dialect):
 
     def rewritten(self, source: Source) -> str:
         code = super().rewritten(source)
+        if not re.search(r"\b(import|package|main)\b", building.bare(code)):
+            code = f"import java.util.*; {code}"  # as an online judge does
         if "System.console()" in code:
             terminal = f"{_HOOKS}.Terminal"
             code = code.replace("System.console()", f"new {terminal}()")

@@ -29,7 +29,7 @@ from hanoi_stream.tracing.languages.job import Build, Compiled, Job, Language
 _HOOKS = "hanoi_hooks"
 _IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']""")
 _ERROR = re.compile(r"^(.+):(\d+)\n(?:.*\n)*?\w*Error: (.*)", re.M)
-_PREPARATION = re.compile(r"require\b|Object\.|Symbol\b|Array\b")
+_PREPARATION = re.compile(r"require|Symbol|(Object|Array)(\.\w+)?")
 
 
 class JavaScript(Dialect):
@@ -54,7 +54,8 @@ class JavaScript(Dialect):
             return bool(re.search(rf"(?<![\w.]){re.escape(name)}\.({methods})\(", body))
 
         lists = {name for name in names if is_used(name, "push|unshift")}
-        if any(is_used(name, "pop|shift") for name in names):
+        is_measured = len(names) == 3 and f"{names[0]}.length" in body
+        if is_measured or any(is_used(name, "pop|shift") for name in names):
             lists = set(names[-3:])  # pegs, of which the spare is only passed on
         return [
             Parameter(name, Kind.LIST if name in lists else Kind.UNTYPED)
@@ -122,7 +123,8 @@ class JavaScript(Dialect):
         """Return whether loading this runs more than definitions."""
         if node.type in self.functions or node.type == "class_body":
             return False
-        if node.type == "call_expression" and not _PREPARATION.match(text(node)):
+        is_call = node.type == "call_expression"
+        if is_call and not _PREPARATION.fullmatch(field(node, "function")):
             return True
         if node.type == "new_expression":
             own_class = (

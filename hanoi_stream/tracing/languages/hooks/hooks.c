@@ -212,6 +212,11 @@ static long long integer(const void *value, int size) {
     return size == 4 ? *(const int *) value : *(const long long *) value;
 }
 
+static double real(const void *value, int size) {
+    if (size == sizeof(float)) return *(const float *) value;
+    return size == sizeof(double) ? *(const double *) value : *(const long double *) value;
+}
+
 void hanoi_value(enum hanoi_kind kind, const volatile void *address, int size) {
     const void *value = (const void *) address;
     char text[40] = "{...}";
@@ -232,7 +237,7 @@ void hanoi_value(enum hanoi_kind kind, const volatile void *address, int size) {
         unsigned long long bits = size < 8 ? (1ULL << 8 * size) - 1 : ~0ULL;
         sprintf(text, "%llu", integer(value, size) & bits);
     } else if (kind == hanoi_is_real) {
-        sprintf(text, "%g", size == 4 ? *(const float *) value : *(const double *) value);
+        sprintf(text, "%g", real(value, size));
     } else if (kind != hanoi_is_other) {
         sprintf(text, integer(value, size) ? "0x%llx" : "NULL", integer(value, size));
     }

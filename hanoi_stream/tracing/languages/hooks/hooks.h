@@ -50,7 +50,7 @@ extern int hanoi_is_watching;
 #define hanoi_kind_of(x) _Generic((x), \
     char: hanoi_is_char, _Bool: hanoi_is_bool, \
     char *: hanoi_is_string, const char *: hanoi_is_string, \
-    float: hanoi_is_real, double: hanoi_is_real, \
+    float: hanoi_is_real, double: hanoi_is_real, long double: hanoi_is_real, \
     unsigned char: hanoi_is_unsigned, unsigned short: hanoi_is_unsigned, \
     unsigned: hanoi_is_unsigned, unsigned long: hanoi_is_unsigned, \
     unsigned long long: hanoi_is_unsigned, \

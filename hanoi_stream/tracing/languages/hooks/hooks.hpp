@@ -38,14 +38,21 @@ template <class T> bool plain(hanoi_kind kind, const T &value) {
     return false;
 }
 
-inline bool spell(const char *text, int, rank<9>) { return plain(hanoi_is_string, text); }
-inline bool spell(char *text, int, rank<9>) { return plain(hanoi_is_string, text); }
-
 template <class T> struct kind_of { static const hanoi_kind kind = hanoi_is_signed; };
 template <> struct kind_of<char> { static const hanoi_kind kind = hanoi_is_char; };
+template <> struct kind_of<const char> : kind_of<char> {};
 template <> struct kind_of<bool> { static const hanoi_kind kind = hanoi_is_bool; };
 template <> struct kind_of<float> { static const hanoi_kind kind = hanoi_is_real; };
-template <> struct kind_of<double> { static const hanoi_kind kind = hanoi_is_real; };
+template <> struct kind_of<double> : kind_of<float> {};
+template <> struct kind_of<long double> : kind_of<float> {};
+
+template <class T> bool spell(T *const &pointer, int, rank<9>) {
+    return plain(kind_of<T>::kind == hanoi_is_char ? hanoi_is_string : hanoi_is_pointer, pointer);
+}
+
+template <decltype(sizeof 0) N> bool spell(const char (&text)[N], int, rank<9>) {
+    return plain(hanoi_is_string, +text);
+}
 
 template <class T> struct is_number {
     template <class U> static char test(decltype(static_cast<long long>(*(U *) 0)) *);
@@ -241,6 +248,14 @@ template <class T> int watch(const T &root) {
     return 0;
 }
 
+// A pointer in a field may not be set yet, so only an argument is followed.
+template <class T, class = decltype(sizeof(T)), class = typename only_if<__is_class(T)>::type>
+int watch_argument(T *const &pointer, rank<1>) {
+    return pointer ? watch(*pointer) : 0;
+}
+
+template <class T> int watch_argument(const T &value, rank<0>) { return watch(value); }
+
 // What the hooks call.
 
 template <class T> void pass(const char *name, const T &value) {
@@ -252,8 +267,6 @@ template <class T> void pass(const char *name, T *const &pointer) {
     bool is_string = kind_of<T>::kind == hanoi_is_char;
     hanoi_argument(name, is_string ? hanoi_is_string : hanoi_is_pointer, &pointer, sizeof pointer);
 }
-
-template <> struct kind_of<const char> : kind_of<char> {};
 
 template <class T> void extracted(T &stream) {
     if (stream.fail() && stream.eof()) hanoi_scanned(-1);
