@@ -135,15 +135,13 @@ final class Values {
 
     /** Returns the empty lists and buffers among arguments, unless they are three pegs. */
     static List<Object> fillable(Object[] values) {
+        List<Object> lists = new ArrayList<>();
+        for (Object value : values) if (value instanceof Collection) lists.add(value);
+        if (lists.size() >= 3) lists.subList(0, 3).clear();
         List<Object> empty = new ArrayList<>();
-        int lists = 0;
+        for (Object list : lists) if (((Collection<?>) list).isEmpty()) empty.add(list);
         for (Object value : values) {
-            if (value instanceof Collection && ++lists > 3) empty.add(value);
-            if (value instanceof Appendable && value instanceof CharSequence) empty.add(value);
-        }
-        for (Object value : values) {
-            boolean isEmpty = value instanceof Collection && ((Collection<?>) value).isEmpty();
-            if (isEmpty && lists < 3) empty.add(value);
+            if (value instanceof StringBuilder || value instanceof StringBuffer) empty.add(value);
         }
         return empty;
     }
