@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from hanoi_stream.lists.column_roles import roles_in
 from hanoi_stream.lists.drawings import Positions
 from hanoi_stream.lists.listing import Form, Line
 from hanoi_stream.lists.options import PuzzleOptions
@@ -73,13 +74,13 @@ def readings_of(
     def without_bare_disk(shape: Shape) -> Roles:
         """A shape with few of the moves cannot show what a bare number is."""
         usual = roles[shape][0]
-        if usual.disk is None or usual.source is None or shape.marks[usual.disk]:
+        if usual.disk is None or usual.source is None or usual.disk.mark:
             return usual
         return usual._replace(disk=None)
 
     if 2 * len(main.rows) < sum(len(s.rows) for s in shapes if s.is_directed):
         roles[main] = [without_bare_disk(main)]
-    echoes = [s for s in others if _routes(s, roles[s]) == _routes(main, roles[main])]
+    echoes = [s for s in others if _routes(roles[s]) == _routes(roles[main])]
     others = [shape for shape in others if shape not in echoes]
     other_forms = [shape.pattern(without_bare_disk(shape), pegs) for shape in others]
     drawn = sum(len(s.rows) for s in shapes if s.is_bare and s is not main)
@@ -89,7 +90,7 @@ def readings_of(
         replace(
             common,
             forms=(main.pattern(each, pegs), *other_forms),
-            is_ruled_out=main.is_ruled_out(each),
+            is_ruled_out=each.is_ruled_out,
             may_win=not each.is_backwards,
             notes=_unread(main, each),
         )
@@ -152,7 +153,7 @@ def _have_their_pegs(shapes: list[Shape], lines: Sequence[Line]) -> bool:
         shape
         for shape in shapes
         if shape.is_directed or _is_pair(shape)
-        if any(roles.source is not None for roles in shape.readings(None)[:1])
+        if any(roles.source is not None for roles in roles_in(shape)[:1])
     ]
     with_arrows = sum(1 for line in lines if _HAS_ROUTE.search(line.text))
     found = sum(len(shape.rows) for shape in routes)
@@ -166,7 +167,7 @@ def _names_of_towers(options: PuzzleOptions) -> list[str]:
 
 def _readings(shape: Shape, options: PuzzleOptions) -> list[Roles]:
     """Return a shape's readings, or none if it is a title or a sentence by chance."""
-    roles = shape.readings(options.disks)
+    roles = roles_in(shape, options.disks)
     if Kind.MANY in shape.kinds:
         texts = [token.text for token in shape.tokens]
         last = max(at for at, t in enumerate(shape.tokens) if t.kind is Kind.MANY)
@@ -175,7 +176,7 @@ def _readings(shape: Shape, options: PuzzleOptions) -> list[Roles]:
     if roles and not shape.is_directed and not shape.is_bare and len(shape.rows) < 3:
         names = sum(token.kind is Kind.NAME for token in shape.tokens)
         is_about_moves = {Kind.VERB, Kind.DISK} & shape.kinds
-        if shape.is_ruled_out(roles[0]) or not (names > 1 or is_about_moves):
+        if roles[0].is_ruled_out or not (names > 1 or is_about_moves):
             return roles if Kind.WORD not in shape.kinds else []
     return roles
 
@@ -217,8 +218,8 @@ def _accompanies(other: Shape, moves: Shape) -> bool:
     return is_among and is_common and _weight(other) < _weight(moves)
 
 
-def _routes(shape: Shape, roles: list[Roles]) -> list[tuple[str, str]]:
-    return [(move.source, move.target) for move in shape.moves(roles[0])]
+def _routes(roles: list[Roles]) -> list[tuple[str, str]]:
+    return [(move.source, move.target) for move in roles[0].moves()]
 
 
 def _keys(shapes: Sequence[Shape]) -> frozenset[Key]:
@@ -226,7 +227,11 @@ def _keys(shapes: Sequence[Shape]) -> frozenset[Key]:
 
 
 def _unread(shape: Shape, roles: Roles) -> tuple[str, ...]:
-    if not shape.has_unread_numbers(roles):
+    """Return a note if a spare number varies, or may be a disk that does not."""
+    if not any(
+        column.distinct > 1 or shape.tokens[column.at - 1].kind is Kind.WORD
+        for column in shape.spare_numbers(*roles[:3])
+    ):
         return ()
     line = shape.lines[0]
     return (f"some numbers are not checked, as on line {line.number}: {line}",)

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from hanoi_stream.lists.column_roles import MOST_COLUMNS
 from hanoi_stream.lists.listing import Line
-from hanoi_stream.lists.shapes import MOST_COLUMNS, Key, key_of, rows_of
+from hanoi_stream.lists.shapes import Key, key_of, rows_of
 from hanoi_stream.lists.tokens import Kind, Token, Tokenizer
 
 _TWO_NAMES = re.compile(

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from hanoi_stream.lists.brackets import DOTS
+from hanoi_stream.lists.column_roles import roles_in
 from hanoi_stream.lists.drawings import is_lone_stack
 from hanoi_stream.lists.listing import Line, Spelled
 from hanoi_stream.lists.passages import ANSWER
@@ -66,8 +67,8 @@ def _plain_move(text: str, reading: Reading) -> Spelled | None:
     shape = Shape(Line(0, text), tokens)
     if shape.kinds & {Kind.WORD, Kind.MANY} or len(text) > LONGEST:
         return None
-    roles = [each for each in shape.readings(None) if each.source is not None][:1]
-    if not roles or shape.marks[roles[0].source or 0] is Kind.DISK:
+    roles = next((each for each in roles_in(shape) if each.source), None)
+    if not (roles and roles.source) or roles.source.mark is Kind.DISK:
         return None
     if shape.is_directed:
         # "From A to C" alone is as likely a title.
@@ -77,8 +78,8 @@ def _plain_move(text: str, reading: Reading) -> Spelled | None:
         is_plain = marks <= set("[](),")
     if not is_plain:
         return None
-    (move,) = shape.moves(roles[0])
-    return move if Kind.DISK in shape.marks.values() else move._replace(disk=None)
+    (move,) = roles.moves()
+    return move if shape.marked(Kind.DISK) else move._replace(disk=None)
 
 
 def _is_about_many(tokens: list[Token]) -> bool:
@@ -94,21 +95,17 @@ def _after(kind: Kind, tokens: list[Token]) -> list[tuple[Token, Token]]:
 
 def _pegs_in(shape: Shape) -> list[str]:
     """Return the names, and the numbers that a word marks as pegs."""
-    return [
-        shape.tokens[at].text.upper()
-        for at, mark in shape.marks.items()
-        if shape.tokens[at].kind is Kind.NAME
-        or mark not in (None, Kind.DISK, Kind.STEP)
-    ]
+    marked = shape.marked(Kind.FROM, Kind.TO, Kind.ARROW, Kind.PEG)
+    return [c.values[0] for c in shape.columns if c in marked or not c.is_number]
 
 
 def _has_route(shape: Shape) -> bool:
-    return shape.is_directed and len(shape.marks) > 1
+    return shape.is_directed and len(shape.columns) > 1
 
 
 def _speaks_of_a_move(shape: Shape) -> bool:
     pegs = _pegs_in(shape)
-    if Kind.VERB in shape.kinds and Kind.DISK in shape.marks.values():
+    if Kind.VERB in shape.kinds and shape.marked(Kind.DISK):
         return True
     if shape.kinds & _ARROWS and len(shape.tokens) <= 4:
         return True
