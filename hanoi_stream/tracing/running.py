@@ -74,29 +74,39 @@ def trace_program(invocation: Invocation, options: PuzzleOptions) -> Trace:
     """Run a program and judge it. Raises BadRequest or Unreadable if it is none."""
     language = language_of(invocation.path)
     sources = _read_sources(invocation, language)
+    found = _trace(invocation, language, sources, options)
+    if found.has_idle_main:
+        called = _trace(invocation, language, sources, options, skips_main=True)
+        if called.moves:
+            called.findings.report.assumed.insert(0, "its main starts no recursion")
+            return called
+    return found
+
+
+def _trace(
+    invocation: Invocation,
+    language: Language,
+    sources: Sequence[Source],
+    options: PuzzleOptions,
+    *,
+    skips_main: bool = False,
+) -> Trace:
     disks = options.disks or _USUAL_DISKS
     call = invocation.call and invocation.call.replace("{disks}", str(disks))
     run = Run(str(invocation.path), language.name, sources, Transcript(), call)
-    run = run._replace(lacks_input=not (invocation.input or call))
     with scratch_folder() as folder:
         runner = _Runner(invocation, folder)
         python = invocation.python or _active_python()
+        job = Job(sources, folder, call, disks, python, runner.compile, skips_main)
         try:
-            command, call = language.build(
-                Job(sources, folder, call, disks, python, runner.compile)
-            )
+            command, call = language.build(job)
         except Failure as failure:
             return judged(run._replace(failure=failure), options)
-        found = judged(
-            runner.run(
-                command,
-                run._replace(call=call, lacks_input=run.lacks_input and not call),
-            ),
-            options,
-        )
+        run = run._replace(call=call, lacks_input=not (invocation.input or call))
+        found = judged(runner.run(command, run), options)
         if found.may_move_containers:
             # Watching containers is slow, so only a program that needs it pays.
-            watched = judged(runner.run(command, found.run, watch=True), options)
+            watched = judged(runner.run(command, run, watch=True), options)
             found = watched if watched.moves else found
     return found
 

@@ -1,5 +1,7 @@
 """Learners' programs, right and wrong, in both languages."""
 
+import pytest
+
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.tracing.running import Invocation, trace_program
 from tests.support import PATIENCE, tool
@@ -32,6 +34,11 @@ move({outermost})
 def arguments(order, count, pegs):
     values = dict(zip(("n", "a", "b", "via"), (count, *pegs), strict=True))
     return ", ".join(str(values[name]) for name in order)
+
+
+def in_java(*values):
+    """A case that is slow, since Java takes seconds to start."""
+    return pytest.param("java", *values, marks=pytest.mark.slow)
 
 
 def textbook(

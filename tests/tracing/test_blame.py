@@ -12,6 +12,7 @@ from tests.tracing.programs import (
     SECOND,
     SECOND_LINE,
     arguments,
+    in_java,
     textbook,
     traced,
 )
@@ -34,7 +35,7 @@ WRONG_LINES = [
 def cases(faults):
     """Java takes long to start, so there each fault gets one of the orders."""
     python = [("py", order, fault) for order in ORDERS for fault in faults]
-    return python + [("java", ORDERS[at % 3], f) for at, f in enumerate(faults)]
+    return python + [in_java(ORDERS[at % 3], f) for at, f in enumerate(faults)]
 
 
 def first_wrong_call(order, first=FIRST, second=SECOND):
@@ -244,7 +245,7 @@ go(3, *{names})"""
     ("language", "enum"),
     [
         ("py", "import enum; Peg = enum.Enum('Peg', 'SOURCE DEST AUX'); "),
-        ("java", "enum Peg { SOURCE, DEST, AUX }"),
+        in_java("enum Peg { SOURCE, DEST, AUX }"),
     ],
 )
 def test_a_peg_that_is_never_printed_may_be_an_enum_constant(tmp_path, language, enum):

@@ -5,7 +5,7 @@ import pytest
 from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.stream.log import read_log
-from tests.tracing.programs import textbook, traced
+from tests.tracing.programs import in_java, textbook, traced
 
 SOLUTION = Solution(Puzzle.tower(3))
 
@@ -63,8 +63,7 @@ def calls_of(found):
         ("py", "logging.info('%s -> %s', source, target)"),
         ("py", "print(f'entering {n}'); [print(source, 'to', t) for t in [target]]"),
         ("java", "show(source, target);"),
-        (
-            "java",
+        in_java(
             'name(source); System.out.print("->"); name(target); name(null);',
         ),
     ],

@@ -10,7 +10,7 @@ import pytest
 
 from hanoi_stream.tracing import running
 from tests.support import PATIENCE, refusal, run, started
-from tests.tracing.programs import saved, textbook, traced
+from tests.tracing.programs import in_java, saved, textbook, traced
 
 JAVA = """class Hanoi {{ static int f(int n) {{ return f(n + 1); }}
 public static void main(String[] args) {{ System.out.println("A->B\\nA->C");
@@ -32,9 +32,9 @@ def program(language, line):
         ("py", "import sys; int(sys.stdin.readline())", "run out of input"),
         ("py", "import os; os._exit(3)", "it ended with exit code 3"),
         ("py", "raise ValueError('\\x1b[2J' * 999)", "ValueError: \\x1b[2J"),
-        ("java", "args[0] = null;", "line 3 raised ArrayIndexOutOfBoundsException"),
-        ("java", "f(0);", "line 1 is in an endless recursion (StackOverflowError)"),
-        ("java", "new java.util.Scanner(System.in).next();", "line 3 waits for input"),
+        in_java("args[0] = null;", "line 3 raised ArrayIndexOutOfBoundsException"),
+        in_java("f(0);", "line 1 is in an endless recursion (StackOverflowError)"),
+        in_java("new java.util.Scanner(System.in).next();", "line 3 waits for input"),
     ],
 )
 def test_a_crash_keeps_the_moves_before_it(tmp_path, language, line, crash):
@@ -46,7 +46,7 @@ def test_a_crash_keeps_the_moves_before_it(tmp_path, language, line, crash):
 
 @pytest.mark.parametrize(
     ("language", "line", "why"),
-    [("py", "if:", "invalid syntax"), ("java", "f(1)", "';'")],
+    [("py", "if:", "invalid syntax"), in_java("f(1)", "';'")],
 )
 def test_a_compile_error_names_its_line(tmp_path, language, line, why):
     done = run("trace", saved(tmp_path, language, program(language, line)))
@@ -58,7 +58,7 @@ def test_a_compile_error_names_its_line(tmp_path, language, line, why):
     ("language", "line"),
     [
         ("py", "while True: print('thinking')"),
-        ("java", 'while (true) System.out.println("thinking");'),
+        in_java('while (true) System.out.println("thinking");'),
     ],
 )
 def test_endless_output_is_stopped(tmp_path, monkeypatch, language, line):
@@ -68,6 +68,7 @@ def test_endless_output_is_stopped(tmp_path, monkeypatch, language, line):
     assert "its output may be endless" in report["crash"]
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped_with_all_its_moves(tmp_path):
     source = textbook("py", disks=12) + "while True: pass"
     report = traced(tmp_path, "py", source, timeout=PATIENCE / 6).fields()
@@ -136,8 +137,8 @@ def test_what_is_no_program_is_refused(tmp_path):
     [
         ("py", "# coding: gbk\n# 汉诺塔", "gbk"),
         ("py", "# Türme", "utf-8-sig"),
-        ("java", "// Türme", "utf-8-sig"),
-        ("java", "// Türme", "cp1252"),
+        in_java("// Türme", "utf-8-sig"),
+        in_java("// Türme", "cp1252"),
     ],
 )
 def test_a_file_is_read_as_it_was_saved(tmp_path, language, comment, encoding):

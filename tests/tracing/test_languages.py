@@ -3,6 +3,7 @@
 The quick tests run each case in Python and in C, which compiles fastest.
 """
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -194,6 +195,14 @@ def test_a_function_alone_gets_the_evident_call(tmp_path, suffix):
     found = traced_one(tmp_path, suffix, program(suffix, has_main=False), disks=4)
     assert outcome(found) == ("optimal", 15, None)
     assert found.run.call.replace('"', "'").endswith("solve(4, 'A', 'C', 'B')")
+
+
+@every_language
+def test_a_main_that_never_calls_the_solver_is_passed_over(tmp_path, suffix):
+    idle = re.sub(r".*solve\(n, .A.*", "", program(suffix))
+    found = traced_one(tmp_path, suffix, idle)
+    assert (found.fields()["verdict"], found.is_recursive) == ("optimal", True)
+    assert found.fields()["call"].endswith(")")
 
 
 @every_language

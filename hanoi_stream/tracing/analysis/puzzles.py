@@ -9,6 +9,11 @@ from hanoi_stream.tracing.analysis.failure import Failure, reads_input
 from hanoi_stream.tracing.analysis.judging import judge_containers
 from hanoi_stream.tracing.analysis.output_reader import OutputReader
 from hanoi_stream.tracing.analysis.result import Run, Trace
+from hanoi_stream.tracing.analysis.sources import (
+    MAY_READ_ARGUMENTS,
+    MAY_READ_INPUT,
+    as_one_text,
+)
 
 _MOST_PUZZLES = 100
 _PIECES_TO_SEARCH = 10**5
@@ -30,6 +35,7 @@ def judged(run: Run, options: PuzzleOptions) -> Trace:
         notes.insert(0, f"it was run as {run.call} (--call says otherwise)")
     _settle_failure(trace)
     trace.may_move_containers = _may_move_containers(trace)
+    trace.has_idle_main = not tree.roots and _is_always_idle(trace)
     return trace
 
 
@@ -90,6 +96,14 @@ def _settle_failure(trace: Trace) -> None:
     trace.run = run._replace(failure=failure)
     if failure:
         report.problem = failure.problem
+
+
+def _is_always_idle(trace: Trace) -> bool:
+    """Whether its main makes no move, and no input or argument could change that."""
+    if trace.moves or trace.crash or trace.run.call:
+        return False
+    text = as_one_text(trace.run.sources)
+    return not (MAY_READ_INPUT.search(text) or MAY_READ_ARGUMENTS.search(text))
 
 
 def _may_move_containers(trace: Trace) -> bool:

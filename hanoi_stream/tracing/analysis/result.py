@@ -54,6 +54,7 @@ class Trace:
     is_recursive: bool = False
     puzzles: int = 0
     may_move_containers: bool = False
+    has_idle_main: bool = False
 
     @property
     def crash(self) -> str | None:

@@ -1,7 +1,16 @@
 """A program's files as one text, so that one number says where a line is."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+MAY_READ_INPUT = re.compile(
+    r"(?i)input\s*\(|stdin|scanf|\bcin\b|getchar|gets\b|System\.(in|console)"
+    r"|read_?line|Console\.(Read|In)|readFileSync|open\(0|prompt"
+)
+MAY_READ_ARGUMENTS = re.compile(
+    r"\barg[sv]\s*[\[.):,](?!\s*[\]{])|\bargv\b(?!\[\]|\))|argparse|click|CommandLine"
+)
 
 
 class Source(NamedTuple):

@@ -6,19 +6,14 @@ from itertools import combinations, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from hanoi_stream.tracing.analysis.sources import MAY_READ_ARGUMENTS, MAY_READ_INPUT
+
 _INPUTS = (
     "{disks}",
     "{disks}\nA\nB\nC",  # it asks for the pegs too
     "1\n{disks}",  # a menu, a name or the number of cases comes first
     "{disks}\n1\n2\n3",
     "{disks} A B C",
-)
-_READS_INPUT = re.compile(
-    r"(?i)input\s*\(|stdin|scanf|\bcin\b|getchar|gets\b|System\.(in|console)"
-    r"|read_?line|Console\.(Read|In)|readFileSync|open\(0|prompt"
-)
-_READS_ARGUMENTS = re.compile(
-    r"\barg[sv]\s*[\[.):,](?!\s*[\]{])|\bargv\b(?!\[\]|\))|argparse|click|CommandLine"
 )
 _OPTION = re.compile(r"""["'](--?(?:n|d|[\w-]*(?:dis[ck]|num|size|height)\w*))["']""")
 # Comments and strings are matched too, so that the numbers in them are passed over.
@@ -62,10 +57,10 @@ def ways_to_tell(source: str, given: Way) -> list[Way]:
     if given.call:
         return [given]
     inputs: Sequence[str] = [given.input]
-    if not given.input and _READS_INPUT.search(source):
+    if not given.input and MAY_READ_INPUT.search(source):
         inputs = _INPUTS
     arguments: list[tuple[str, ...]] = []
-    if _READS_ARGUMENTS.search(source):
+    if MAY_READ_ARGUMENTS.search(source):
         arguments += [(option, "{disks}") for option in _OPTION.findall(source)[:2]]
         arguments += [("{disks}",), ("{disks}", "A", "B", "C")]
     return [*(Way(inputs[0], args) for args in arguments), *map(Way, inputs)]

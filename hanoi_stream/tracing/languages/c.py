@@ -9,9 +9,7 @@ from pathlib import Path
 from hanoi_stream.tracing.analysis.failure import Failure
 from hanoi_stream.tracing.languages import building, entry
 from hanoi_stream.tracing.languages.c_dialect import C
-from hanoi_stream.tracing.languages.instrument import (
-    hooks_for,
-)
+from hanoi_stream.tracing.languages.instrument import hooks_for
 from hanoi_stream.tracing.languages.job import Build, Compiled, Job, Language
 
 _UNITS = (".c", ".cpp", ".cc", ".cxx")
@@ -32,7 +30,7 @@ def build_with(dialect: type[C], job: Job) -> Build:
     program = dialect(job.sources)
     has_main = any(_MAIN.search(building.bare(each.text)) for each in job.sources)
     call = job.call
-    if not call and not has_main:
+    if job.skips_main or not (call or has_main):
         chosen = entry.evident_call(program.callable_functions(), job.disks)
         call = entry.spelled_call(*chosen, program.spell_list)
 

@@ -270,7 +270,8 @@ def build(job: Job) -> Build:
     has_statements = any(not each.type.startswith("local_") for each in statements)
 
     call = job.call
-    if not (call or main_class or script or has_statements or named.root.has_error):
+    has_main = main_class or script or has_statements
+    if job.skips_main or not (call or has_main or named.root.has_error):
         chosen = entry.evident_call(program.callable_functions(), job.disks)
         call = entry.spelled_call(*chosen, _spell_list)
 

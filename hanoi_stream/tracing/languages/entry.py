@@ -6,13 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from hanoi_stream.tracing.analysis.failure import Failure
+from hanoi_stream.tracing.analysis.roles import ROLE_WORDS
 
 _HEIGHT = re.compile(r"(?i)^n$|dis[ck]|num|count|height|size|level|ring|plate")
-_ROLES = [
-    re.compile(r"(?i)from|src|source|start|orig|begin|init"),
-    re.compile(r"(?i)via|aux|spare|help|te?mp|mid|buf|using|other|inter"),
-    re.compile(r"(?i)^to|dest|dst|target|end|goal|final"),
-]
 _NUMBER_TYPE = re.compile(
     r"(?i)((un)?signed|u?int(eger|\d+(_t)?)?|u?long|u?short|s?byte|size_t|ll| )+"
 )
@@ -158,7 +154,7 @@ def _places(pegs: Sequence[Parameter]) -> list[int]:
     if len(pegs) < 3:
         return [0, 2][: len(pegs)]
     named = [
-        next((at for at, role in enumerate(_ROLES) if role.search(peg.name)), -1)
+        next((at for at, role in enumerate(ROLE_WORDS) if role.search(peg.name)), -1)
         for peg in pegs
     ]
     return named if sorted(named) == [0, 1, 2] else [0, 1, 2]

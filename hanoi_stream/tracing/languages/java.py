@@ -196,7 +196,7 @@ def build(job: Job) -> Build:
     program = Java(job.sources)
     start = program.main_class()
     call = job.call
-    if not call and not start and not program.files[0].root.has_error:
+    if job.skips_main or not (call or start or program.files[0].root.has_error):
         chosen = entry.evident_call(program.callable_functions(), job.disks)
         call = entry.spelled_call(*chosen, _spell_list)
     host = program.host_of(call) if call else None

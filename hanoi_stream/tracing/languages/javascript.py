@@ -179,7 +179,8 @@ def build(job: Job) -> Build:
     program = JavaScript(job.sources)
     main = program.files[0]
     call = job.call
-    if not call and not main.root.has_error and not program.does_something(main.root):
+    has_main = program.does_something(main.root)
+    if job.skips_main or not (call or has_main or main.root.has_error):
         chosen = entry.evident_call(program.callable_functions(), job.disks)
         call = entry.spelled_call(*chosen, lambda _, items: f"[{items}]")
 

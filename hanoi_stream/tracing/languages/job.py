@@ -21,7 +21,7 @@ class Job:
 
     - `folder` is an empty scratch folder. Nothing else may be written to.
     - `call` is an expression to run in place of the main. Without one, a program that
-      has no main gets the evident call for `disks`.
+      has no main gets the evident call for `disks`, as does any with `skips_main`.
     - `run` runs a compiler in that folder, within the limits and any sandbox.
     """
 
@@ -31,6 +31,7 @@ class Job:
     disks: int
     python: str
     run: Callable[[list[str]], Compiled]
+    skips_main: bool = False
 
 
 class Build(NamedTuple):
