@@ -31,7 +31,7 @@ def build_with(dialect: type[C], job: Job) -> Build:
     has_main = any(_MAIN.search(building.bare(each.text)) for each in job.sources)
     call = job.call
     if job.skips_main or not (call or has_main):
-        chosen = entry.evident_call(program.callable_functions(), job.disks)
+        chosen = entry.evident_call(program.callable_functions(), job)
         call = entry.spelled_call(*chosen, program.spell_list)
 
     executable = str(

@@ -272,7 +272,7 @@ def build(job: Job) -> Build:
     call = job.call
     has_main = main_class or script or has_statements
     if job.skips_main or not (call or has_main or named.root.has_error):
-        chosen = entry.evident_call(program.callable_functions(), job.disks)
+        chosen = entry.evident_call(program.callable_functions(), job)
         call = entry.spelled_call(*chosen, _spell_list)
 
     ours = [building.copy_hooks(job, name) for name in ("Hooks.cs", "Values.cs")]

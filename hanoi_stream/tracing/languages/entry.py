@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from hanoi_stream.tracing.analysis.failure import Failure
 from hanoi_stream.tracing.analysis.roles import ROLE_WORDS
+from hanoi_stream.tracing.languages.job import Job
 
 _HEIGHT = re.compile(r"(?i)^n$|dis[ck]|num|count|height|size|level|ring|plate")
+# The pegs of a program that says `3 - a - b` are 0, 1 and 2.
+_SPARE_FROM_ZERO = re.compile(r"\b3 *- *(\( *\w+ *\+|\w+ *-) *\w")
 _NUMBER_TYPE = re.compile(
     r"(?i)((un)?signed|u?int(eger|\d+(_t)?)?|u?long|u?short|s?byte|size_t|ll| )+"
 )
@@ -82,7 +85,11 @@ def spelled_call(
         if isinstance(argument, list):
             texts.append(spell_list(parameter, ", ".join(map(str, argument))))
         elif isinstance(argument, int):
-            texts.append(str(argument))
+            # Java passes no int for a narrower type.
+            is_narrow = parameter.type in ("byte", "short")
+            texts.append(
+                f"({parameter.type}) {argument}" if is_narrow else str(argument)
+            )
         elif parameter.kind is Kind.CHAR:
             texts.append(f"'{argument}'")
         else:
@@ -91,10 +98,16 @@ def spelled_call(
 
 
 def evident_call(
-    functions: Sequence[Function], disks: int
+    functions: Sequence[Function], job: Job
 ) -> tuple[Function, list[Argument]]:
     """Return the outermost function that can solve a tower. Raises Failure."""
-    callable_ = [(f, a) for f in functions if (a := _arguments(f, disks)) is not None]
+    is_from_zero = any(_SPARE_FROM_ZERO.search(each.text) for each in job.sources)
+    first_peg = 0 if is_from_zero else 1
+    callable_ = [
+        (function, arguments)
+        for function in functions
+        if (arguments := _arguments(function, job.disks, first_peg)) is not None
+    ]
     if not callable_:
         raise Failure(
             "no-entry",
@@ -118,7 +131,7 @@ def _reached_from(first: Function, functions: Sequence[Function]) -> list[Functi
     return reached
 
 
-def _arguments(function: Function, disks: int) -> list[Argument] | None:
+def _arguments(function: Function, disks: int, first_peg: int) -> list[Argument] | None:
     """Return a height, pegs and empty lists for the parameters, if that fits them."""
     parameters = function.parameters
     if not function.callee or any(p.kind is Kind.OTHER for p in parameters):
@@ -141,7 +154,7 @@ def _arguments(function: Function, disks: int) -> list[Argument] | None:
         if parameter.kind is Kind.NUMBER or (
             parameter.kind is Kind.UNTYPED and len(pegs) == 2
         ):
-            values[parameter] = place + 1
+            values[parameter] = first_peg + place
         elif parameter.kind is not Kind.LIST:
             values[parameter] = "ABC"[place]
         elif place == 0:

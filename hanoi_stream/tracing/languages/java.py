@@ -197,7 +197,7 @@ def build(job: Job) -> Build:
     start = program.main_class()
     call = job.call
     if job.skips_main or not (call or start or program.files[0].root.has_error):
-        chosen = entry.evident_call(program.callable_functions(), job.disks)
+        chosen = entry.evident_call(program.callable_functions(), job)
         call = entry.spelled_call(*chosen, _spell_list)
     host = program.host_of(call) if call else None
     if call:

@@ -17,6 +17,7 @@ from hanoi_stream.tracing.languages.instrument import (
     Edit,
     File,
     ancestors,
+    descendants,
     end_of,
     field,
     hooks_for,
@@ -29,6 +30,7 @@ from hanoi_stream.tracing.languages.job import Build, Compiled, Job, Language
 _HOOKS = "hanoi_hooks"
 _IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["'](\.\.?/[^"'\n]+)["']""")
 _ERROR = re.compile(r"^(.+):(\d+)\n(?:.*\n)*?\w*Error: (.*)", re.M)
+_SETS_METHOD = re.compile(r"\bthis\.\w+\s*=\s*(function\b|\([\w, ]*\)\s*=>)")
 _PREPARATION = re.compile(r"require|Symbol|(Object|Array)(\.\w+)?")
 
 
@@ -110,10 +112,16 @@ class JavaScript(Dialect):
         return None
 
     def further_hooks(self, file: File) -> list[Edit]:
-        """Return the edits that watch each global."""
+        """Return the edits that watch each global, and what a constructor hides."""
+        scopes = [file.root] + [
+            node
+            for node in descendants(file.root)
+            if node.type == "statement_block" and _SETS_METHOD.search(text(node))
+        ]
         return [
             Edit(end_of(statement), f";{_HOOKS}.watch(() => {name});")
-            for statement in parts(file.root)
+            for scope in scopes
+            for statement in parts(scope)
             if statement.type in ("lexical_declaration", "variable_declaration")
             for declarator in parts(statement)
             for name in _bound(parts(declarator)[0])
@@ -181,7 +189,7 @@ def build(job: Job) -> Build:
     call = job.call
     has_main = program.does_something(main.root)
     if job.skips_main or not (call or has_main or main.root.has_error):
-        chosen = entry.evident_call(program.callable_functions(), job.disks)
+        chosen = entry.evident_call(program.callable_functions(), job)
         call = entry.spelled_call(*chosen, lambda _, items: f"[{items}]")
 
     is_module = any(

@@ -34,7 +34,7 @@ def build(job: Job) -> Build:
     trees = [_parsed(source.text) for source in job.sources]
     call = job.call
     if job.skips_main or (call is None and trees[0].body and not _has_main(trees)):
-        function, arguments = evident_call(_functions(trees[0]), job.disks)
+        function, arguments = evident_call(_functions(trees[0]), job)
         call = f"{function.callee}({', '.join(map(repr, arguments))})"
     offsets = {source.path: source.offset for source in job.sources}
     path = job.folder / "job.json"

@@ -240,7 +240,7 @@ globalThis.hanoi_hooks = {
   top,
   enter,
   call,
-  watch: (root) => watcher?.globals.push(root),
+  watch: (root) => watcher?.variables.push(root),
 };
 record("B");
 send();

@@ -78,19 +78,29 @@ function token(item) {
     : `v${Buffer.from(String(item)).toString("hex")}`;
 }
 
+/** Returns the items of an array, or of a stack whose keys are 0, 1, 2 and so on. */
+function itemsOf(value) {
+  if (Array.isArray(value)) return value;
+  const fields = fieldsOf(value);
+  const isStack = fields.every(([name], place) => name === String(place));
+  return isStack ? fields.map(([, item]) => item) : null;
+}
+
 class Watcher {
-  /** Functions that each return a global variable. */
-  globals = [];
+  /** Functions that each return a global, or a variable that a constructor hides. */
+  variables = [];
   #arrays = new Set();
   #lastSeen = "";
 
   /** Returns the fields of an S record if the arrays have changed, or else null. */
   change(roots) {
     for (const root of roots) this.#find(root, 3);
-    for (const read of this.globals) this.#find(read(), 3);
-    const fields = [...this.#arrays]
-      .filter((array) => array.length <= MOST_ITEMS)
-      .map((array) => `${identity(array)}:${array.map(token).join(",")}`);
+    for (const read of this.variables) this.#find(read(), 3);
+    const fields = [...this.#arrays].flatMap((array) => {
+      const items = itemsOf(array);
+      if (!items || items.length > MOST_ITEMS) return [];
+      return [`${identity(array)}:${items.map(token).join(",")}`];
+    });
     const seen = fields.join(" ");
     if (seen === this.#lastSeen) return null;
     this.#lastSeen = seen;
@@ -99,10 +109,11 @@ class Watcher {
 
   #find(value, reach) {
     if (!isObject(value) || reach < 0 || this.#arrays.size === MOST_WATCHED) return;
-    if (Array.isArray(value)) {
-      if (value.length > MOST_ITEMS) return;
-      if (!value.some(Array.isArray)) this.#arrays.add(value);
-      if (value.length > MOST_WATCHED) return;
+    const items = itemsOf(value);
+    if (items) {
+      if (items.length > MOST_ITEMS) return;
+      if (!items.some(Array.isArray)) this.#arrays.add(value);
+      if (items.length > MOST_WATCHED) return;
     }
     for (const [, each] of fieldsOf(value)) this.#find(each, reach - 1);
   }
