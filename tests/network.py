@@ -1,5 +1,6 @@
 """Loopback peers that misbehave on purpose."""
 
+import asyncio
 import json
 import re
 import socket
@@ -119,6 +120,39 @@ def nginx(page, changes):
             wait_for(lambda: listens(port) or child.poll() is not None)
             assert child.poll() is None, child.stderr.read()
             yield port
+
+
+def documented_broker(folder, max_file_store):
+    """Write the broker's configuration from the docs, and return its path.
+
+    A broker before 2.10 refuses `sync_interval`, so it gets none.
+    """
+    docs = (ROOT / "docs/cluster.md").read_text()
+    config = re.search(r"```conf\n(.*?)```", docs, re.DOTALL)[1]
+    assert "sync_interval: always" in config
+    if "v2.9." in subprocess.check_output([tool("nats-server"), "-v"], text=True):
+        config = config.replace("sync_interval: always", "")
+    config = re.sub("store_dir: .*", "", config)
+    config = re.sub("max_file_store: .*", f"max_file_store: {max_file_store}", config)
+    path = folder / "nats.conf"
+    path.write_text(config)
+    return path
+
+
+def with_jetstream(broker, action):
+    import nats
+
+    async def main():
+        async with await nats.connect(broker.url) as client:
+            return await action(client.jetstream())
+
+    return asyncio.run(main())
+
+
+def stored_messages(broker):
+    """Return how many messages of games the broker holds."""
+    info = with_jetstream(broker, lambda js: js.stream_info("hanoi-stream-games"))
+    return info.state.messages
 
 
 class Nats:

@@ -75,6 +75,8 @@ async def run_server(
 
             archive = Archive(settings.folder, capacity, tasks)
             if settings.record:
+                if store.holds:
+                    await archive.join_cluster(store.holds)
                 sessions.on_session = archive.start
                 for stored in sessions:
                     archive.start(stored)

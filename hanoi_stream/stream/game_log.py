@@ -195,6 +195,10 @@ class GameLog(MoveLog):
             raise Conflict(f"the game has ended at step {step}")
         if step == self._most_moves:
             raise Conflict(f"this game is full with {step:,} moves")
+        if self._most_moves is not None and self._illegal_moves >= self._most_moves:
+            raise Conflict(
+                f"this game is full with {self._illegal_moves:,} illegal moves"
+            )
 
     def _check_rules(self, play: Play) -> None:
         judge = self._judge

@@ -1,14 +1,12 @@
 """Games on several nodes, with real brokers."""
 
-import asyncio
 import signal
 
 import msgpack
-import nats as nats_py
 import pytest
 
-from hanoi_stream.live.storage.nats_journal import STREAM
 from tests.games import games_of, routes_in, shuttle
+from tests.network import stored_messages, with_jetstream
 from tests.support import decoded, messages, next_event, replayed, wait_for, written
 
 
@@ -16,18 +14,6 @@ from tests.support import decoded, messages, next_event, replayed, wait_for, wri
 def cluster(nats, node):
     broker = nats()
     return broker, node(broker.url), node(broker.url, "--record")
-
-
-def with_jetstream(broker, action):
-    async def main():
-        async with await nats_py.connect(broker.url) as client:
-            return await action(client.jetstream())
-
-    return asyncio.run(main())
-
-
-def stored_messages(broker):
-    return with_jetstream(broker, lambda js: js.stream_info(STREAM)).state.messages
 
 
 def test_a_game_is_played_through_any_node_and_watched_on_any(cluster, node, hand):
@@ -47,7 +33,8 @@ def test_a_game_is_played_through_any_node_and_watched_on_any(cluster, node, han
         assert one.control("delete", "team")["type"] == "ok"
         *moves, end = map(decoded, messages(viewer))
     assert routes_in(moves) == ["AB", "AC", "CA undo", "BA undo"]
-    assert (moves, end["reason"], stored_messages(broker)) == (past, "stopped", 0)
+    assert (moves, end["reason"]) == (past, "stopped")
+    wait_for(lambda: stored_messages(broker) == 0)
     (path,) = two.folder.glob("team-*")
     wait_for(lambda: written(path) == (4, True))
     assert replayed(path)[1:-1] == moves
@@ -118,4 +105,4 @@ def test_a_damaged_message_harms_only_its_game(cluster, hand):
     assert player.move("AC")["code"] == "damaged"
     assert other.move("AC")["type"] == "ok"
     assert one.control("delete", "team")["type"] == "ok"
-    assert stored_messages(broker) == 1
+    wait_for(lambda: stored_messages(broker) == 1)

@@ -14,11 +14,20 @@ from hanoi_stream.errors import BadRequest, Unavailable
 from hanoi_stream.host.sockets import describe_socket_error
 
 TIMEOUT = 2
+
+# JetStream's error codes
 _NO_LEADER = 10008
+_NOT_ENABLED = (None, 10039, 10076)  # with None, nobody answered
+_NO_ROOM = (10002, 10023, 10047)  # in the account, in the server, for a new stream
+_STORE_FAILED = 10077
 
 
 class Busy(Unavailable):
     """The broker is there but does not answer, as while its cluster elects a leader."""
+
+
+class Full(Unavailable):
+    """The broker has no room for a write. It can still be read, and purged."""
 
 
 class Broker(NamedTuple):
@@ -77,19 +86,31 @@ class Broker(NamedTuple):
         return client
 
     def _describe(self, error: Exception) -> Unavailable:
-        has_no_leader = getattr(error, "err_code", None) == _NO_LEADER
-        if isinstance(error, TimeoutError) or has_no_leader:
+        code = getattr(error, "err_code", None)
+        if isinstance(error, TimeoutError) or code == _NO_LEADER:
             return Busy(f"NATS at {self.url} does not answer")
-        if isinstance(error, ServiceUnavailableError):
+        if says_full(error):
+            return Full(f"NATS at {self.url} is full; delete games, or give it room")
+        if isinstance(error, ServiceUnavailableError) and code in _NOT_ENABLED:
             return Unavailable(
-                f"NATS at {self.url} has no JetStream; start it with -js"
+                f"NATS at {self.url} has no JetStream; "
+                "start it with -js, and with room on its disk"
             )
         why = str(error).removeprefix("nats: ")
         if isinstance(error, APIError):
-            why = str(error.description)
+            why = getattr(error, "description", None) or why
         elif isinstance(error, OSError):
             why = describe_socket_error(error) or why
         return Unavailable(f"cannot use NATS at {self.url} ({why}); check --nats")
+
+
+def says_full(error: Exception) -> bool:
+    """Return whether one of the library's errors means that JetStream has no room."""
+    code = getattr(error, "err_code", None)
+    if code == _STORE_FAILED:
+        causes = "maximum bytes", "maximum messages", "no space left"
+        return any(cause in str(error) for cause in causes)
+    return code in _NO_ROOM
 
 
 async def disconnect(client: Client) -> None:

@@ -15,13 +15,18 @@ from urllib.parse import quote, unquote
 
 from nats.aio.client import Client
 from nats.js import JetStreamContext
-from nats.js.errors import BucketNotFoundError, KeyWrongLastSequenceError, NotFoundError
+from nats.js.errors import APIError, BucketNotFoundError, NotFoundError
 from nats.js.kv import KeyValue
 
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
 from hanoi_stream.live.names import check_name
 from hanoi_stream.live.sessions.timeline import Timeline
-from hanoi_stream.live.storage.broker import TIMEOUT, Busy
+from hanoi_stream.live.storage.broker import Busy, says_full
+from hanoi_stream.live.storage.nats_messages import (
+    jetstream_of,
+    last_message,
+    publish_after,
+)
 from hanoi_stream.live.storage.store import Entry, Stored
 from hanoi_stream.live.storage.stored import load_stored, stored_fields
 from hanoi_stream.wire.codec import to_json
@@ -32,6 +37,8 @@ BUCKET = "hanoi-stream"
 LEAD = 0.25
 _STREAM = f"KV_{BUCKET}"
 _SUBJECTS = f"$KV.{BUCKET}."
+SPARE_KEY = f"{_SUBJECTS}-room"
+"""The subject of a key that is no session's name."""
 
 _Values = dict[int, tuple[str, bytes | None]]
 """Names and values, by revision."""
@@ -49,7 +56,7 @@ class Bucket:
 
     @classmethod
     async def open(cls, client: Client, replicas: int) -> "Bucket":
-        jetstream = client.jetstream(timeout=TIMEOUT)
+        jetstream = jetstream_of(client)
         try:
             values = await jetstream.key_value(BUCKET)
         except BucketNotFoundError:
@@ -59,15 +66,24 @@ class Bucket:
     async def put(self, name: str, stored: Stored, revision: int | None) -> int | None:
         """The new revision, or None if `name` is not at `revision` any more."""
         value = to_json(stored_fields(stored)).encode()
-        try:
-            if revision is None:
-                return await self._values.create(_key(name), value)
-            return await self._values.update(_key(name), value, revision)
-        except KeyWrongLastSequenceError:
-            return None
+        subject = _SUBJECTS + _key(name)
+        if revision is None:
+            last = await last_message(self._jetstream, _STREAM, subject)
+            if last and last.data:
+                return None
+            revision = last.seq if last else None  # a deletion's message
+        return await publish_after(
+            self._jetstream, _STREAM, subject, value, revision or 0
+        )
 
     async def delete(self, name: str) -> None:
-        await self._values.delete(_key(name))
+        try:
+            await self._values.delete(_key(name))
+        except APIError as error:
+            if not says_full(error):
+                raise
+            # A purge needs no room, but makes every node read the bucket afresh.
+            await self._jetstream.purge_stream(_STREAM, subject=_SUBJECTS + _key(name))
 
     async def catch_up(self) -> None:
         info = await self._jetstream.stream_info(_STREAM)

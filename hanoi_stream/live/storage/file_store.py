@@ -38,6 +38,7 @@ class FileStore:
     shared = False
     cut_off = False
     journals = None
+    holds = None
     lead = 0.0
     known_until = math.inf
 

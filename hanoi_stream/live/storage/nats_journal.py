@@ -11,31 +11,44 @@ before it answers its player.
 The writer then rings a bell, a plain NATS message with the same changes, which saves
 the other nodes a request. A bell can be lost, so they also compare the number of
 messages in each subject with their own count, twice a second.
+
+A deleted game's messages are purged once no recorder holds them: see `nats_holds`.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import NamedTuple
 
 import anyio
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
-from nats.js.errors import APIError, NotFoundError
+from nats.js.errors import NoStreamResponseError, NotFoundError
 
 from hanoi_stream.errors import Damaged, Unavailable
 from hanoi_stream.live.games.journal import GameSetup, Journal
-from hanoi_stream.live.storage.broker import TIMEOUT
-from hanoi_stream.live.storage.bucket import BUCKET
-from hanoi_stream.live.storage.stored import changes_fields, load_changes
+from hanoi_stream.live.storage.bucket import BUCKET, SPARE_KEY
+from hanoi_stream.live.storage.nats_messages import (
+    count_messages,
+    jetstream_of,
+    last_message,
+    publish_after,
+)
+from hanoi_stream.live.storage.store import Hold
+from hanoi_stream.live.storage.stored import changes_fields, hold_fields, load_changes
 from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
-from hanoi_stream.wire.codec import pack
+from hanoi_stream.wire.codec import pack, to_json
+
+logger = logging.getLogger(__name__)
 
 STREAM = f"{BUCKET}-games"
 BELLS = f"{BUCKET}.moved."
+HOLDS_STREAM = f"{BUCKET}-holds"
+HOLDS = f"{BUCKET}.holds."
 _SUBJECTS = f"{BUCKET}.games."
-_EXPECTED = "Nats-Expected-Last-Subject-Sequence"
-_WRONG_SEQUENCE = 10071
+_SPARE_SUBJECT = f"{_SUBJECTS}-room"
+_TRIAL_BYTES = 4096  # about the message of the largest batch of moves
 
 
 class _Message(NamedTuple):
@@ -56,48 +69,96 @@ class NatsJournals:
         self.by_id: dict[str, NatsJournal] = {}
         self._replicas = replicas
 
-    async def create(self, name: str, setup: GameSetup) -> None:
-        """Make the games' stream, if this is the first game."""
+    @contextmanager
+    def jetstream(self) -> Iterator[JetStreamContext]:
         with self.connected() as client:
+            yield jetstream_of(client)
+
+    async def make_stream(
+        self, name: str, subjects: str, max_msgs_per_subject: int = -1
+    ) -> None:
+        """Make a stream, unless it is there."""
+        with self.jetstream() as jetstream:
             try:
-                await _jetstream(client).stream_info(STREAM)
+                await jetstream.stream_info(name)
             except NotFoundError:
-                await _jetstream(client).add_stream(
-                    name=STREAM, subjects=[f"{_SUBJECTS}*"], num_replicas=self._replicas
+                await jetstream.add_stream(
+                    name=name,
+                    subjects=[subjects],
+                    num_replicas=self._replicas,
+                    max_msgs_per_subject=max_msgs_per_subject,
                 )
 
+    async def create(self, name: str, setup: GameSetup) -> None:
+        await self.make_stream(STREAM, f"{_SUBJECTS}*")
+
     def open(self, name: str, setup: GameSetup) -> Journal:
-        journal = self.by_id[setup.id] = NatsJournal(self, setup.id)
+        journal = self.by_id[setup.id] = NatsJournal(self, Hold(name, setup))
         return journal
 
     async def release(self, setup: GameSetup) -> None:
-        with self.connected() as client, suppress(NotFoundError):
-            await _jetstream(client).purge_stream(STREAM, subject=_SUBJECTS + setup.id)
+        for recorder in await self.purge_unless_held(setup):
+            message = "NATS keeps deleted game %s until recorder %s has written it"
+            logger.info(message, setup.id, recorder)
+
+    async def purge_unless_held(self, setup: GameSetup) -> list[str]:
+        """Purge a game's moves, or else return the recorders that hold them."""
+        recorders = await self._recorders_in(f"{HOLDS}*.{setup.id}")
+        if not recorders:
+            with self.jetstream() as jetstream, suppress(NotFoundError):
+                await jetstream.purge_stream(STREAM, subject=_SUBJECTS + setup.id)
+        return recorders
+
+    async def hold_for_all(self, hold: Hold) -> None:
+        for recorder in await self._recorders_in(f"{HOLDS}*"):
+            await self.place_hold(recorder, hold)
+
+    async def place_hold(self, recorder: str, hold: Hold) -> None:
+        data = to_json(hold_fields(hold)).encode()
+        with self.jetstream() as jetstream:
+            await jetstream.publish(f"{HOLDS}{recorder}.{hold.setup.id}", data)
+
+    async def has_moves(self, setup: GameSetup) -> bool:
+        with self.jetstream() as jetstream:
+            return bool(await last_message(jetstream, STREAM, _SUBJECTS + setup.id))
+
+    async def try_writing(self) -> None:
+        """Write to the bucket and to the games' stream, to see if there is room."""
+        with self.jetstream() as jetstream:
+            await jetstream.publish(SPARE_KEY, b"?")
+            with suppress(NoStreamResponseError):  # there has been no game yet
+                await jetstream.publish(_SPARE_SUBJECT, bytes(_TRIAL_BYTES))
+                await jetstream.purge_stream(STREAM, subject=_SPARE_SUBJECT)
 
     async def look_for_news(self) -> None:
         if not self.by_id:
             return
-        with self.connected() as client, suppress(NotFoundError):
-            info = await _jetstream(client).stream_info(STREAM, f"{_SUBJECTS}*")
-            counts = info.state.subjects or {}
-            for id, journal in self.by_id.items():
-                if counts.get(_SUBJECTS + id, 0) > journal.count:
-                    journal.news.set()
+        with self.jetstream() as jetstream:
+            counts = await count_messages(jetstream, STREAM, f"{_SUBJECTS}*")
+        for id, journal in self.by_id.items():
+            if counts.get(_SUBJECTS + id, 0) > journal.count:
+                journal.news.set()
 
     async def hear(self, bell: Msg) -> None:
         with suppress(ValueError, KeyError):
             id, before, sequence = bell.subject.removeprefix(BELLS).split(".")
             self.by_id[id].hear(int(before), _Message(int(sequence), bell.data))
 
+    async def _recorders_in(self, subjects: str) -> list[str]:
+        with self.jetstream() as jetstream:
+            found = await count_messages(jetstream, HOLDS_STREAM, subjects)
+        return [subject.removeprefix(HOLDS).partition(".")[0] for subject in found]
+
 
 class NatsJournal:
     """One game's subject. `count` is how many messages it has read, void ones too."""
 
-    def __init__(self, journals: NatsJournals, id: str) -> None:
+    def __init__(self, journals: NatsJournals, hold: Hold) -> None:
         self.count = 0
         self.news = anyio.Event()
         self._journals = journals
-        self._id = id
+        self._hold = hold
+        self._id = hold.setup.id
         self._last_read = self._last_valid = 0
         self._heard: dict[int, _Message] = {}
         self._is_read = False
@@ -132,6 +193,8 @@ class NatsJournal:
         moves = timed_routes(log.draft_spans(log.state.step))
         changes = Changes(moves, log.draft.illegal_moves, log.draft.end)
         data = pack(changes_fields(changes, self._last_valid))
+        if not self._last_valid:
+            await self._journals.hold_for_all(self._hold)
         sequence = await self._publish(data)
         read_before = self.count
         found = await self._find_valid()
@@ -151,17 +214,10 @@ class NatsJournal:
 
     async def _publish(self, data: bytes) -> int | None:
         """The new message's sequence number, or None if another came first."""
-        headers = {_EXPECTED: str(self._last_read)}
-        with self._journals.connected() as client:
-            try:
-                stored = await _jetstream(client).publish(
-                    _SUBJECTS + self._id, data, headers=headers
-                )
-            except APIError as error:
-                if error.err_code == _WRONG_SEQUENCE:
-                    return None
-                raise
-        return stored.seq
+        with self._journals.jetstream() as jetstream:
+            return await publish_after(
+                jetstream, STREAM, _SUBJECTS + self._id, data, self._last_read
+            )
 
     async def _find_valid(self) -> tuple[_Message, Changes] | None:
         """The next message that counts. Void ones before it are passed for good."""
@@ -178,8 +234,8 @@ class NatsJournal:
             self.count += 1
 
     async def _fetch_next(self) -> _Message | None:
-        with self._journals.connected() as client, suppress(NotFoundError):
-            found = await _jetstream(client).get_msg(
+        with self._journals.jetstream() as jetstream, suppress(NotFoundError):
+            found = await jetstream.get_msg(
                 STREAM, self._last_read + 1, _SUBJECTS + self._id, next=True
             )
             assert found.seq
@@ -189,7 +245,3 @@ class NatsJournal:
     def _take(self, message: _Message) -> None:
         self._last_read = self._last_valid = message.sequence
         self.count += 1
-
-
-def _jetstream(client: Client) -> JetStreamContext:
-    return client.jetstream(timeout=TIMEOUT)

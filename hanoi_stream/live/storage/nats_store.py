@@ -9,6 +9,9 @@ moment ago therefore knows all changes of the next moment, and `known_until` say
 long that is. It is a lease, which a node that keeps listening renews many times a
 second. If it runs out, the node was frozen or its broker is slow, and it may have
 missed a bell. Its sessions then stand still until the bucket has answered.
+
+A full broker is not cut off: it can be read, and deleting makes room. A node that finds
+it full rings another bell. Every node then tries small writes until one succeeds.
 """
 
 import logging
@@ -21,23 +24,29 @@ import anyio
 from nats.aio.client import Client
 
 from hanoi_stream.errors import Damaged, Unavailable
-from hanoi_stream.live.storage.broker import Broker, Busy, disconnect
+from hanoi_stream.live.storage.broker import Broker, Busy, Full, disconnect
 from hanoi_stream.live.storage.bucket import BUCKET, LEAD, Bucket
+from hanoi_stream.live.storage.nats_holds import NatsHolds
 from hanoi_stream.live.storage.nats_journal import BELLS, NatsJournals
 from hanoi_stream.live.storage.store import Entry, OnChange, SteadyClock, Stored
+from hanoi_stream.stream.tasks import background
 
 log = logging.getLogger(__name__)
 
 _BELL = f"{BUCKET}.changed"
+_FULL_BELL = f"{BUCKET}.full"
 _LEASE_SECONDS = 0.8 * LEAD  # the rest is for the bell's way here
 _RENEW_SECONDS = 0.05
 _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 4.0
 _ELECTION_SECONDS = 15.0
+_TIDY_SECONDS = 5.0
 
 # Clients and the health check see these, so only the log names the broker.
 _CUT_OFF = "this node is cut off from NATS"
 _CUT_OFF_ADVICE = f"{_CUT_OFF}; try again, or try another node"
+_FULL = "NATS is full"
+_FULL_ADVICE = f"{_FULL}; try again once games have been deleted"
 _NO_GAMES = "NATS cannot store or give the game's moves now; try again"
 
 
@@ -50,6 +59,7 @@ class NatsStore:
         self.cut_off = True
         self.known_until = 0.0
         self.journals = NatsJournals(self._connected, replicas)
+        self.holds = NatsHolds(self, self.journals)
         self._brokers = random.sample(brokers, len(brokers))
         self._replicas = replicas
         self._client = Client()
@@ -58,10 +68,14 @@ class NatsStore:
         self._talking = anyio.Lock()
         self._refreshes_begun = 0
         self._game_trouble = ""
+        self._is_full = False
+        self._may_be_full = True
 
     @property
     def problem(self) -> str | None:
-        return _CUT_OFF if self.cut_off else None
+        if self.cut_off:
+            return _CUT_OFF
+        return _FULL if self._is_full else None
 
     async def entries(self) -> dict[str, Entry]:
         bucket = await self._refresh()
@@ -95,17 +109,10 @@ class NatsStore:
         """Do nothing, since a cluster's clocks run on while a node is down."""
 
     async def run(self, on_change: OnChange) -> None:
-        while True:
-            with suppress(Unavailable):
-                while True:
-                    await self._poll(on_change)
-                    await self._listen()
-            with anyio.move_on_after(_GRACE_SECONDS):
-                await self._reconnect()
-            if self.cut_off:
-                on_change(None)
-                await self._reconnect()
-            log.info("connected to NATS again, at %s", self._brokers[0].url)
+        async with background() as tasks:
+            tasks.start_soon(self._watch_room)
+            tasks.start_soon(self._tidy_holds)
+            await self._follow(on_change)
 
     async def connect(self) -> None:
         """Try each broker once. Raises Busy if one was, and otherwise Unavailable."""
@@ -122,6 +129,43 @@ class NatsStore:
 
     async def close(self) -> None:
         await disconnect(self._client)
+
+    async def _follow(self, on_change: OnChange) -> None:
+        while True:
+            with suppress(Unavailable):
+                while True:
+                    await self._poll(on_change)
+                    await self._listen()
+            with anyio.move_on_after(_GRACE_SECONDS):
+                await self._reconnect()
+            if self.cut_off:
+                on_change(None)
+                await self._reconnect()
+            log.info("connected to NATS again, at %s", self._brokers[0].url)
+
+    async def _watch_room(self) -> None:
+        while True:
+            with suppress(Unavailable):
+                if self._may_be_full:
+                    await self._check_room()
+            await anyio.sleep(_POLL_SECONDS)
+
+    async def _check_room(self) -> None:
+        try:
+            await self.journals.try_writing()
+        except Full:
+            with self._connected() as client:
+                await client.publish(_FULL_BELL)
+            return
+        if self._is_full:
+            log.info("NATS has room again")
+        self._is_full = self._may_be_full = False
+
+    async def _tidy_holds(self) -> None:
+        while True:
+            await anyio.sleep(_TIDY_SECONDS)
+            with suppress(Unavailable):
+                await self.holds.forget_the_gone()
 
     async def _refresh(self) -> Bucket:
         """Update the copy. All who wait share one answer, so no crowd delays a poll."""
@@ -161,9 +205,13 @@ class NatsStore:
         async def hear(message: object) -> None:
             self._bell.set()
 
+        async def hear_of_full(message: object) -> None:
+            self._may_be_full = True
+
         async with self._talking:
             self._client = await broker.connect()
             await self._client.subscribe(_BELL, cb=hear)
+            await self._client.subscribe(_FULL_BELL, cb=hear_of_full)
             await self._client.subscribe(f"{BELLS}>", cb=self.journals.hear)
             bucket = await Bucket.open(self._client, self._replicas)
             await bucket.catch_up()
@@ -185,6 +233,8 @@ class NatsStore:
             try:
                 with self._brokers[0].reporting():
                     yield self._bucket
+            except Full as error:
+                raise self._note_full(error) from None
             except Unavailable as error:
                 self.cut_off = True
                 log.error("%s: %s", _CUT_OFF, error)
@@ -197,11 +247,20 @@ class NatsStore:
         try:
             with self._brokers[0].reporting():
                 yield self._client
+        except Full as error:
+            raise self._note_full(error) from None
         except Unavailable as error:
             if str(error) != self._game_trouble:
                 self._game_trouble = str(error)
                 log.error("cannot keep games: %s", error)
             raise Unavailable(_NO_GAMES) from None
+
+    def _note_full(self, error: Full) -> Full:
+        """Fail the health check, and return the error for a client."""
+        if not self._is_full:
+            log.error("%s", error)
+        self._is_full = self._may_be_full = True
+        return Full(_FULL_ADVICE)
 
     def _check_connected(self) -> None:
         if self.cut_off:

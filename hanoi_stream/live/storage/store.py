@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from hanoi_stream.live.games.journal import GameSetup, Journals
+from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.live.sessions.timeline import Timeline
 
 
@@ -39,6 +40,29 @@ OnChange = Callable[[dict[str, Entry] | None], None]
 """Called with all entries when others change them, or with None if they are unknown."""
 
 
+class Hold(NamedTuple):
+    """A game that a recorder has yet to write to its end."""
+
+    name: str
+    setup: GameSetup
+
+
+class Holds(Protocol):
+    """Keeps deleted games for a cluster's recorders. Methods raise Unavailable."""
+
+    async def sign_in(self, recorder: str) -> None:
+        """Hold all games, present and future. Call it again to stay signed in."""
+
+    async def deleted_games(self, recorder: str) -> list[Hold]:
+        """Return the recorder's holds on games that are deleted."""
+
+    async def read(self, hold: Hold) -> LiveGame | None:
+        """Return a deleted game, or None if nothing of it is stored. Raises Damaged."""
+
+    async def let_go(self, recorder: str, hold: Hold) -> None:
+        """Drop a hold. A deleted game's moves go with its last one."""
+
+
 class Store(Protocol):
     """Keeps sessions and games by name.
 
@@ -60,6 +84,10 @@ class Store(Protocol):
     @property
     def journals(self) -> Journals | None:
         """Where games' moves go, or None if the server's folder is to keep them."""
+
+    @property
+    def holds(self) -> Holds | None:
+        """What keeps deleted games for recorders, or None if games are files."""
 
     @property
     def cut_off(self) -> bool: ...

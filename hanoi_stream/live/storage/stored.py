@@ -8,8 +8,9 @@ from itertools import pairwise
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
 from hanoi_stream.lists.options import parse_peg_names
 from hanoi_stream.live.games.journal import GameSetup
+from hanoi_stream.live.names import check_name
 from hanoi_stream.live.sessions.timeline import Broadcast, Segment, Timeline
-from hanoi_stream.live.storage.store import Stored
+from hanoi_stream.live.storage.store import Hold, Stored
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.stream.game_log import Changes
@@ -43,6 +44,10 @@ def changes_fields(changes: Changes, after: int) -> Fields:
         "illegal_moves": changes.illegal_moves,
         "end": changes.end and end_fields(changes.end),
     }
+
+
+def hold_fields(hold: Hold) -> Fields:
+    return {"name": hold.name, **_game_fields(hold.setup)}
 
 
 def _game_fields(game: GameSetup) -> Fields:
@@ -103,6 +108,13 @@ def load_changes(data: bytes) -> tuple[Changes, int]:
         illegal_moves = parse_int("illegal_moves", fields["illegal_moves"])
         end = read_end(dict(fields["end"])) if fields["end"] else None
         return Changes(moves, illegal_moves, end), parse_int("after", fields["after"])
+
+
+def load_hold(data: bytes) -> Hold:
+    """Return the hold that `data` stands for. Raises Damaged."""
+    with _reading():
+        fields = decode(data.decode())
+        return Hold(check_name(fields["name"]), _read_game(fields))
 
 
 @contextmanager

@@ -1,0 +1,64 @@
+"""Reading and writing one subject of a JetStream stream, with compare-and-set.
+
+Each function raises the NATS library's errors.
+"""
+
+from contextlib import suppress
+
+import anyio
+from nats.aio.client import Client
+from nats.js import JetStreamContext
+from nats.js.api import RawStreamMsg
+from nats.js.errors import APIError, NotFoundError
+
+from hanoi_stream.live.storage.broker import TIMEOUT
+
+_EXPECTED = "Nats-Expected-Last-Subject-Sequence"
+_WRONG_SEQUENCE, _WRITE_IN_FLIGHT = 10071, 10164
+_PAUSE_SECONDS = 0.01
+
+
+def jetstream_of(client: Client) -> JetStreamContext:
+    return client.jetstream(timeout=TIMEOUT)
+
+
+async def count_messages(
+    jetstream: JetStreamContext, stream: str, subjects: str
+) -> dict[str, int]:
+    """Return the number of messages in each subject that matches and has any."""
+    with suppress(NotFoundError):
+        info = await jetstream.stream_info(stream, subjects)
+        return info.state.subjects or {}
+    return {}
+
+
+async def last_message(
+    jetstream: JetStreamContext, stream: str, subject: str
+) -> RawStreamMsg | None:
+    with suppress(NotFoundError):
+        return await jetstream.get_last_msg(stream, subject)
+    return None
+
+
+async def publish_after(
+    jetstream: JetStreamContext, stream: str, subject: str, data: bytes, after: int
+) -> int | None:
+    """Publish if the subject's last message is number `after`, or 0 for none.
+
+    Returns the new message's number, or None if the subject has changed.
+
+    A replicated stream also refuses a write while a rival's is still on its way, and
+    that one may never land. So a refusal counts only once the change can be read.
+    """
+    with anyio.fail_after(TIMEOUT):
+        while True:
+            try:
+                headers = {_EXPECTED: str(after)}
+                return (await jetstream.publish(subject, data, headers=headers)).seq
+            except APIError as error:
+                if error.err_code not in (_WRONG_SEQUENCE, _WRITE_IN_FLIGHT):
+                    raise
+            last = await last_message(jetstream, stream, subject)
+            if after != (last.seq if last else 0):
+                return None
+            await anyio.sleep(_PAUSE_SECONDS)
