@@ -139,6 +139,24 @@ def documented_broker(folder, max_file_store):
     return path
 
 
+def three_brokers(nats):
+    """Start a NATS cluster, and return its brokers by name."""
+    routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
+    return {
+        f"n{n}": nats(
+            "-n",
+            f"n{n}",
+            "--cluster_name",
+            "c",
+            "--cluster",
+            route,
+            "--routes",
+            ",".join(routes),
+        )
+        for n, route in enumerate(routes)
+    }
+
+
 def with_jetstream(broker, action):
     import nats
 

@@ -14,7 +14,7 @@ import pytest
 
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
-from tests.network import nginx
+from tests.network import nginx, three_brokers
 from tests.puzzles import expected_moves
 from tests.support import (
     PATIENCE,
@@ -232,20 +232,7 @@ def test_a_start_that_waits_for_its_broker_can_be_stopped(tmp_path):
 
 @pytest.mark.slow
 def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
-    routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
-    brokers = {
-        f"n{n}": nats(
-            "-n",
-            f"n{n}",
-            "--cluster_name",
-            "c",
-            "--cluster",
-            route,
-            "--routes",
-            ",".join(routes),
-        )
-        for n, route in enumerate(routes)
-    }
+    brokers = three_brokers(nats)
     urls = ",".join(broker.url for broker in brokers.values())
     one, two = (
         node(urls, "--nats-replicas", 3, "--disks", 12, "--rate", 20) for _ in range(2)

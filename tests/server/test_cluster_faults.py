@@ -3,12 +3,13 @@
 import re
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hanoi_stream.live.games.journal import GUEST_MOVES
 from tests.games import flood, games_of, routes_in, shuttle
-from tests.network import documented_broker, stored_messages, with_jetstream
+from tests.network import documented_broker, stored_messages, three_brokers, with_jetstream
 from tests.support import replayed, wait_for, written
 
 pytestmark = pytest.mark.posix
@@ -132,9 +133,10 @@ def test_a_full_broker_says_so_and_a_deletion_makes_room(
     player, other = hand(one), hand(one, "other")
     other.create(disks=3)
     player.create(disks=3)
+    play(other, shuttle(4))
     routes, refusal = fill(player)
 
-    refusals = refusal, one.control("create", "new", disks=1)
+    refusals = refusal, other.move("AB"), other.move("AB"), one.control("create", "new", disks=1)
     for reply in refusals:
         assert reply["code"] == "unavailable"
         assert "NATS is full" in reply["message"]
@@ -164,3 +166,24 @@ def test_a_guests_illegal_moves_stop_growing_the_broker(nats, node, hand):
     assert stored_messages(broker) == before
     assert games_of(server)["team"]["illegal_moves"] == GUEST_MOVES
     assert player.ask("end")["type"] == "ok"
+
+
+@pytest.mark.slow
+def test_on_three_brokers_the_loser_of_a_race_is_told_so(nats, node, hand):
+    urls = ",".join(broker.url for broker in three_brokers(nats).values())
+    nodes = [node(urls, "--nats-replicas", 3, *more) for more in ((), ("--record",))]
+    players = [hand(server) for server in nodes]
+    with ThreadPoolExecutor() as pool:
+        made = pool.map(lambda player: player.create(disks=1), players)
+    assert [reply.get("message") for reply in made] == [None, None]
+    peg, won = "A", []
+    for step in range(1, 41):
+        targets = sorted(set("ABC") - {peg})
+        for player, target in zip(players, targets, strict=True):
+            player.send("move", step=step, **{"from": peg, "to": target})
+        codes = [player.receive().get("code") for player in players]
+        assert set(codes) == {None, "conflict"}
+        won.append(peg + targets[codes.index(None)])
+        peg = won[-1][1]
+    assert nodes[0].control("delete", "team")["type"] == "ok"
+    wait_for_recording(nodes[1].folder, won)

@@ -104,6 +104,12 @@ class Broker(NamedTuple):
         return Unavailable(f"cannot use NATS at {self.url} ({why}); check --nats")
 
 
+def is_old(client: Client) -> bool:
+    """Return whether the client's broker is older than 2.10."""
+    version = client.connected_server_version
+    return (version.major, version.minor) < (2, 10)
+
+
 def says_full(error: Exception) -> bool:
     """Return whether one of the library's errors means that JetStream has no room."""
     code = getattr(error, "err_code", None)

@@ -138,5 +138,4 @@ class NatsHolds:
         return (message.data or b"") if message else b""
 
     async def _purge(self, subject: str) -> None:
-        with self._journals.jetstream() as jetstream:
-            await jetstream.purge_stream(HOLDS_STREAM, subject=subject)
+        await self._journals.purge(HOLDS_STREAM, subject)

@@ -31,8 +31,8 @@ from hanoi_stream.live.games.journal import GameSetup, Journal
 from hanoi_stream.live.storage.bucket import BUCKET, SPARE_KEY
 from hanoi_stream.live.storage.nats_messages import (
     count_messages,
+    erase,
     jetstream_of,
-    last_message,
     publish_after,
 )
 from hanoi_stream.live.storage.store import Hold
@@ -89,8 +89,16 @@ class NatsJournals:
                     max_msgs_per_subject=max_msgs_per_subject,
                 )
 
-    async def create(self, name: str, setup: GameSetup) -> None:
+    async def purge(self, stream: str, subject: str) -> None:
+        with self.connected() as client:
+            await erase(client, stream, subject)
+
+    async def prepare(self) -> None:
+        """Make the games' stream, unless it is there."""
         await self.make_stream(STREAM, f"{_SUBJECTS}*")
+
+    async def create(self, name: str, setup: GameSetup) -> None:
+        await self.prepare()
 
     def open(self, name: str, setup: GameSetup) -> Journal:
         journal = self.by_id[setup.id] = NatsJournal(self, Hold(name, setup))
@@ -105,8 +113,7 @@ class NatsJournals:
         """Purge a game's moves, or else return the recorders that hold them."""
         recorders = await self._recorders_in(f"{HOLDS}*.{setup.id}")
         if not recorders:
-            with self.jetstream() as jetstream, suppress(NotFoundError):
-                await jetstream.purge_stream(STREAM, subject=_SUBJECTS + setup.id)
+            await self.purge(STREAM, _SUBJECTS + setup.id)
         return recorders
 
     async def hold_for_all(self, hold: Hold) -> None:
@@ -120,15 +127,15 @@ class NatsJournals:
 
     async def has_moves(self, setup: GameSetup) -> bool:
         with self.jetstream() as jetstream:
-            return bool(await last_message(jetstream, STREAM, _SUBJECTS + setup.id))
+            return bool(await count_messages(jetstream, STREAM, _SUBJECTS + setup.id))
 
     async def try_writing(self) -> None:
         """Write to the bucket and to the games' stream, to see if there is room."""
         with self.jetstream() as jetstream:
             await jetstream.publish(SPARE_KEY, b"?")
-            with suppress(NoStreamResponseError):  # there has been no game yet
+            with suppress(NoStreamResponseError):  # the stream is not made yet
                 await jetstream.publish(_SPARE_SUBJECT, bytes(_TRIAL_BYTES))
-                await jetstream.purge_stream(STREAM, subject=_SPARE_SUBJECT)
+        await self.purge(STREAM, _SPARE_SUBJECT)
 
     async def look_for_news(self) -> None:
         if not self.by_id:

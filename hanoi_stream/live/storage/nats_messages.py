@@ -11,10 +11,11 @@ from nats.js import JetStreamContext
 from nats.js.api import RawStreamMsg
 from nats.js.errors import APIError, NotFoundError
 
-from hanoi_stream.live.storage.broker import TIMEOUT
+from hanoi_stream.live.storage.broker import TIMEOUT, is_old
 
 _EXPECTED = "Nats-Expected-Last-Subject-Sequence"
 _WRONG_SEQUENCE, _WRITE_IN_FLIGHT = 10071, 10164
+_DELETED_ALREADY = (10043, 10057)
 _PAUSE_SECONDS = 0.01
 
 
@@ -62,3 +63,26 @@ async def publish_after(
             if after != (last.seq if last else 0):
                 return None
             await anyio.sleep(_PAUSE_SECONDS)
+
+
+async def erase(client: Client, stream: str, subject: str) -> None:
+    """Remove a subject's messages, which needs no room.
+
+    An old broker goes on counting purged messages against its limit, and so stays
+    full. There they are deleted one by one.
+    """
+    jetstream = jetstream_of(client)
+    with suppress(NotFoundError):  # there is no such stream, or no later message
+        if not is_old(client):
+            await jetstream.purge_stream(stream, subject=subject)
+            return
+        sequence = 0
+        while True:
+            message = await jetstream.get_msg(stream, sequence + 1, subject, next=True)
+            assert message.seq
+            sequence = message.seq
+            try:
+                await jetstream.delete_msg(stream, sequence)
+            except APIError as error:
+                if error.err_code not in _DELETED_ALREADY:
+                    raise

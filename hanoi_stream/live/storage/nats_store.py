@@ -24,7 +24,7 @@ import anyio
 from nats.aio.client import Client
 
 from hanoi_stream.errors import Damaged, Unavailable
-from hanoi_stream.live.storage.broker import Broker, Busy, Full, disconnect
+from hanoi_stream.live.storage.broker import Broker, Busy, Full, disconnect, is_old
 from hanoi_stream.live.storage.bucket import BUCKET, LEAD, Bucket
 from hanoi_stream.live.storage.nats_holds import NatsHolds
 from hanoi_stream.live.storage.nats_journal import BELLS, NatsJournals
@@ -41,6 +41,10 @@ _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 4.0
 _ELECTION_SECONDS = 15.0
 _TIDY_SECONDS = 5.0
+_OLD_BROKER = (
+    "NATS is older than 2.10, so a power cut can lose two minutes of answered moves; "
+    "upgrade it, and set sync_interval: always"
+)
 
 # Clients and the health check see these, so only the log names the broker.
 _CUT_OFF = "this node is cut off from NATS"
@@ -109,6 +113,8 @@ class NatsStore:
         """Do nothing, since a cluster's clocks run on while a node is down."""
 
     async def run(self, on_change: OnChange) -> None:
+        if is_old(self._client):
+            log.warning(_OLD_BROKER)
         async with background() as tasks:
             tasks.start_soon(self._watch_room)
             tasks.start_soon(self._tidy_holds)
@@ -282,6 +288,9 @@ async def open_nats_store(
                 if anyio.current_time() > deadline:
                     raise
                 await anyio.sleep(_POLL_SECONDS)
+        # A stream that two nodes make at once is mute for a while. No player waits now.
+        with suppress(Unavailable):
+            await store.journals.prepare()
         yield store
     finally:
         await store.close()
