@@ -48,15 +48,14 @@ class Hand:
         return self.ask("move", **{"from": route[0], "to": route[1], **fields})
 
 
-def flood(server, name, routes, since=0, *, numbered=True):
+def flood(server, name, routes, since=0):
     """Send moves without waiting for answers, and say how each fared.
 
     The frames are made here, since a library would take longer than the server.
     """
     frames = b"".join(
         client_frame(
-            {"type": "move", "session": name, "token": KEY}
-            | ({"step": step} if numbered else {})
+            {"type": "move", "session": name, "token": KEY, "step": step}
             | {"from": source, "to": target}
         )
         for step, (source, target) in enumerate(routes, since + 1)

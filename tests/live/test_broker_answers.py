@@ -1,7 +1,8 @@
-"""The answers of newer or replicated brokers, replayed in front of a real one."""
+"""What nodes store in a real broker, with newer brokers' answers played in."""
 
 import asyncio
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ from nats.js.errors import APIError, KeyNotFoundError
 
 from hanoi_stream import Puzzle
 from hanoi_stream.errors import Unavailable
+from hanoi_stream.live.games import journal
 from hanoi_stream.live.games.journal import GameSetup
 from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.live.storage import nats_messages
@@ -50,8 +52,13 @@ def refuse(store, subject, error, times, then=None):
     client.request = request
 
 
-def game_on(store):
-    return LiveGame("team", SETUP, store.journals.open("team", SETUP), lambda: 1.0)
+def game_on(store, setup=SETUP):
+    return LiveGame("team", setup, store.journals.open("team", setup), lambda: 1.0)
+
+
+async def counts_in(store):
+    with store.journals.jetstream() as jetstream:
+        return await nats_messages.count_messages(jetstream, "hanoi-stream-games", ">")
 
 
 def first_move(target):
@@ -83,6 +90,27 @@ async def test_a_write_does_not_wait_for_ever(stores, monkeypatch):
     refuse(stores[0], MOVES, IN_FLIGHT, -1)
     with pytest.raises(Unavailable):
         await game_on(stores[0]).play(first_move("C"))
+
+
+async def test_a_newer_broker_purges_only_the_deleted_game(stores, monkeypatch):
+    monkeypatch.setattr(nats_messages, "is_old", lambda client: False)
+    for setup in SETUP, RIVAL:
+        await game_on(stores[0], setup).play(first_move("B"))
+    await stores[0].journals.release(RIVAL)
+    assert await counts_in(stores[0]) == {MOVES: 1}
+
+
+async def test_a_guests_illegal_moves_stop_growing_the_broker(stores, monkeypatch):
+    monkeypatch.setattr(journal, "GUEST_MOVES", 3)
+    codes = []
+    for store in stores * 3:
+        game = game_on(store, replace(SETUP, guest=True))
+        (outcome,) = await game.play([Play("move", source="B", target="C")])
+        codes.append(outcome.refusal.code)
+    assert codes == 3 * ["illegal"] + 3 * ["conflict"]
+    assert (outcome.state.illegal_moves, await counts_in(store)) == (3, {MOVES: 3})
+    (outcome,) = await game.play([Play("end")])
+    assert outcome.state.end
 
 
 @pytest.mark.parametrize(

@@ -239,9 +239,9 @@ def test_a_cluster_of_three_brokers_loses_its_leader(nats, node, tmp_path):
     )
     with started("record", two.url, "-o", tmp_path / "r.hanoi") as recorder:
         wait_for(lambda: written(tmp_path / "r.hanoi")[0])
-        (stream,) = brokers["n0"].facts("jsz?streams=1")["account_details"][0][
-            "stream_detail"
-        ]
+        (account,) = brokers["n0"].facts("jsz?streams=1")["account_details"]
+        streams = {stream["name"]: stream for stream in account["stream_detail"]}
+        stream = streams["KV_hanoi-stream"]
         assert len(stream["cluster"]["replicas"]) == 2
         brokers[stream["cluster"]["leader"]].close()
         wait_for(lambda: one.control("rate", rate=5000)["type"] == "ok")

@@ -7,9 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hanoi_stream.live.games.journal import GUEST_MOVES
-from tests.games import flood, games_of, routes_in, shuttle
-from tests.network import documented_broker, stored_messages, three_brokers, with_jetstream
+from tests.games import games_of, routes_in, shuttle
+from tests.network import (
+    documented_broker,
+    stored_messages,
+    three_brokers,
+    with_jetstream,
+)
 from tests.support import replayed, wait_for, written
 
 pytestmark = pytest.mark.posix
@@ -136,7 +140,12 @@ def test_a_full_broker_says_so_and_a_deletion_makes_room(
     play(other, shuttle(4))
     routes, refusal = fill(player)
 
-    refusals = refusal, other.move("AB"), other.move("AB"), one.control("create", "new", disks=1)
+    refusals = (
+        refusal,
+        other.move("AB"),
+        other.move("AB"),
+        one.control("create", "new", disks=1),
+    )
     for reply in refusals:
         assert reply["code"] == "unavailable"
         assert "NATS is full" in reply["message"]
@@ -148,24 +157,9 @@ def test_a_full_broker_says_so_and_a_deletion_makes_room(
     assert one.control("delete", "team")["type"] == "ok"
     wait_for(lambda: {problems(server) for server in nodes} == {(200, False)})
     assert list(games_of(two)) == ["other"]
-    assert other.move("AB")["type"] == "ok"
+    assert other.move("AB")["step"] == 5
     if options:
         wait_for_recording(two.folder, routes)
-
-
-@pytest.mark.slow
-def test_a_guests_illegal_moves_stop_growing_the_broker(nats, node, hand):
-    broker = nats()
-    server = node(broker.url, "--players", 1)
-    player = hand(server)
-    player.create(disks=3, token="")
-    codes = flood(server, "team", ["BC"] * GUEST_MOVES, numbered=False)
-    assert set(codes) == {"illegal"}
-    before = stored_messages(broker)
-    assert player.move("BC")["code"] == "conflict"
-    assert stored_messages(broker) == before
-    assert games_of(server)["team"]["illegal_moves"] == GUEST_MOVES
-    assert player.ask("end")["type"] == "ok"
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ A deleted game's messages are purged once no recorder holds them: see `nats_hold
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from typing import NamedTuple
 
 import anyio
@@ -221,10 +222,18 @@ class NatsJournal:
 
     async def _publish(self, data: bytes) -> int | None:
         """The new message's sequence number, or None if another came first."""
+        subject = _SUBJECTS + self._id
         with self._journals.jetstream() as jetstream:
-            return await publish_after(
-                jetstream, STREAM, _SUBJECTS + self._id, data, self._last_read
-            )
+            publish = partial(publish_after, jetstream, STREAM, subject, data)
+            sequence = await publish(self._last_read)
+            if sequence is not None:
+                return sequence
+            # After refusing a message for an account's limit, an old broker takes the
+            # subject for empty. Its count of the messages is still right.
+            counts = await count_messages(jetstream, STREAM, subject)
+            if counts.get(subject) == self.count:
+                return await publish(0)
+        return None
 
     async def _find_valid(self) -> tuple[_Message, Changes] | None:
         """The next message that counts. Void ones before it are passed for good."""
