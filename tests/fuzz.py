@@ -160,7 +160,7 @@ def query(data):
 def control(data):
     async def converse(folder):
         store = FileStore(FolderLock(folder))
-        journals = FileJournals(folder, folder, nullcontext)
+        journals = FileJournals(folder, folder, lambda guest: nullcontext())
         async with background() as tasks:
             follow = partial(open_game, store=store, journals=journals, tasks=tasks)
             sessions = Sessions(store, lambda t: SolveLog(t.puzzle), follow)

@@ -1,9 +1,10 @@
 from contextlib import aclosing
+from functools import partial
 
 import click
 
 from hanoi_stream.cli.control_options import control_options
-from hanoi_stream.cli.event_loop import run_async
+from hanoi_stream.cli.event_loop import run_async, until_stopped
 from hanoi_stream.cli.options import (
     RATE,
     list_options,
@@ -61,7 +62,9 @@ def publish(
     )
     try:
         with opening as opened:
-            findings = run_async(_publish, *opened, server, name)
+            findings = run_async(
+                until_stopped, partial(_publish, *opened, server, name)
+            )
     except Damaged as error:
         raise Unreadable(with_advice(error)) from None
     click.echo("\n".join(in_words(name, findings)))

@@ -21,7 +21,7 @@ from hanoi_stream.cli.options import (
 )
 from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.cli.serve_options import ServerOptions, server_options
-from hanoi_stream.client.server_note import ServerNote, keep_note, write_note
+from hanoi_stream.client.server_note import ServerNote, keep_note, read_note, write_note
 from hanoi_stream.client.urls import is_wildcard
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.host.processes import catching_stop_signals
@@ -108,6 +108,9 @@ def serve(
         )
     log, broadcast = _open_log(file, puzzle)
     with closing(log):
+        # The command that began a lesson resumes it, whatever its puzzle is by now.
+        note = read_note(settings.folder) if resume else None
+        is_same_command = note is not None and note.launched == _launched(name, log)
         launch = Launch(
             name=name,
             log=log,
@@ -116,10 +119,14 @@ def serve(
             broadcast=broadcast,
             paused=paused,
             resume=resume,
-            is_default=not file and not puzzle.names_puzzle,
+            takes_any_puzzle=is_same_command or not (file or puzzle.names_puzzle),
         )
         _log_in_lines()
         return run_async(_serve, options, settings, launch, browse)
+
+
+def _launched(name: str, log: MoveLog) -> str:
+    return f"{name} {log.hello.id}"
 
 
 def _open_log(
@@ -156,7 +163,13 @@ async def _serve(
             until_shut_down.enter_context(
                 catching_stop_signals(asyncio.get_running_loop(), signals.put_nowait)
             )
-            note = ServerNote(_own_url(running.url), settings.token, not options.token)
+            note = ServerNote(
+                _own_url(running.url),
+                settings.token,
+                made_up=not options.token,
+                view_token=settings.view_token,
+                launched=_launched(launch.name, launch.log),
+            )
             write_note(settings.folder, note)
             presenter = _announce(settings, running)
             if browse:

@@ -16,7 +16,12 @@ from hanoi_stream.cli.options import (
     number,
     with_options,
 )
-from hanoi_stream.client.server_note import DEFAULT_FOLDER, STATE_FOLDER, read_note
+from hanoi_stream.client.server_note import (
+    DEFAULT_FOLDER,
+    STATE_FOLDER,
+    note_path,
+    read_note,
+)
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.live.game_registry import MAX_PLAYERS
 from hanoi_stream.live.storage.file_store import open_file_store
@@ -104,13 +109,14 @@ class ServerOptions:
 
     def settings(self, *, record: bool, resume: bool) -> Settings:
         self._check_tokens()
+        view_token = self.view_token or (self._kept_view_token() if resume else None)
         return Settings(
             folder=self.folder,
             host=self.host,
             port=self.port,
             record=record,
             token=self.token or self._made_up_token(resume),
-            view_token=self.view_token,
+            view_token=view_token,
             players=self.players,
             allowed_origins=self.allow_origin,
             tls=self._tls(),
@@ -148,6 +154,18 @@ class ServerOptions:
             raise BadRequest(
                 "--view-token must differ from --token, or every viewer could control"
             )
+
+    def _kept_view_token(self) -> str | None:
+        """Return the last server's view token, so that a private server stays so."""
+        note, path = read_note(self.folder), note_path(self.folder)
+        if note is None and path.exists():
+            raise BadRequest(
+                f"{path} is damaged, so it is not known whether this server was "
+                "private; give its --view-token, or delete that file to open it"
+            )
+        if note and note.view_token and note.view_token == self.token:
+            raise BadRequest("--token was the view token; give another --view-token")
+        return note.view_token if note else None
 
     def _made_up_token(self, resume: bool) -> str:
         """Return a token for a server that was given none.

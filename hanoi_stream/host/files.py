@@ -7,6 +7,7 @@ import struct
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from io import FileIO
 from pathlib import Path
 
@@ -25,6 +26,8 @@ else:
 
 
 MAX_NAME_BYTES = 255
+_FAR_BYTE = 2**62
+_MOUNTS = Path("/proc/self/mountinfo")
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
 
@@ -61,6 +64,8 @@ def try_lock(file: FileIO, *, shared: bool = False) -> bool:
         fail_at_once, exclusive = 1, 2
         flags = fail_at_once if shared else fail_at_once | exclusive
         return bool(_kernel32.LockFileEx(_handle(file), flags, 0, 1, 0, _far_byte()))
+    elif _is_on_smb(file):
+        return _lock_far_byte(file, fcntl.F_RDLCK if shared else fcntl.F_WRLCK)
     else:
         kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
         try:
@@ -76,9 +81,23 @@ def is_locked(file: FileIO) -> bool:
         return True
     if sys.platform == "win32":
         _kernel32.UnlockFileEx(_handle(file), 0, 1, 0, _far_byte())
+    elif _is_on_smb(file):
+        _lock_far_byte(file, fcntl.F_UNLCK)
     else:
         fcntl.flock(file, fcntl.LOCK_UN)
     return False
+
+
+def sync_file(descriptor: int) -> None:
+    """Make a file's bytes outlast a power cut. Raises OSError."""
+    if sys.platform != "win32":
+        # On macOS, fsync stops at the drive's cache. Not every file system goes on.
+        full_sync = getattr(fcntl, "F_FULLFSYNC", None)
+        if full_sync is not None:
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, full_sync)
+                return
+    os.fsync(descriptor)
 
 
 def sync_folder(folder: Path) -> None:
@@ -87,7 +106,7 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
 
@@ -152,7 +171,7 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         draft.replace(path)
     except BaseException:
         with suppress(OSError):
@@ -202,10 +221,32 @@ if sys.platform == "win32":
 
         This is an OVERLAPPED structure, which holds that byte's offset.
         """
-        return ctypes.create_string_buffer(struct.pack("PPQP", 0, 0, 2**62, 0))
+        return ctypes.create_string_buffer(struct.pack("PPQP", 0, 0, _FAR_BYTE, 0))
 
 else:
 
     def _open_without_waiting(name: str, flags: int) -> int:
         """Open a file without blocking, since a named pipe would hang."""
         return os.open(name, flags | os.O_NONBLOCK, 0o666)
+
+    def _is_on_smb(file: FileIO) -> bool:
+        """Whether Linux has the file from a share, where `flock` keeps readers out."""
+        return _is_smb_device(os.fstat(file.fileno()).st_dev)
+
+    @cache
+    def _is_smb_device(device: int) -> bool:
+        number = f"{os.major(device)}:{os.minor(device)}"
+        with suppress(OSError):
+            mounts = _MOUNTS.read_text(errors="replace")
+            return bool(re.search(rf"(?m)^\d+ \d+ {number} .* - (cifs|smb3) ", mounts))
+        return False
+
+    def _lock_far_byte(file: FileIO, kind: int) -> bool:
+        """Lock the byte that Windows locks, for as long as this file is open."""
+        set_open_file_lock = 37  # F_OFD_SETLK
+        lock = struct.pack("hhqqi4x", kind, os.SEEK_SET, _FAR_BYTE, 1, 0)
+        try:
+            fcntl.fcntl(file, set_open_file_lock, lock)
+        except (BlockingIOError, PermissionError):
+            return False
+        return True

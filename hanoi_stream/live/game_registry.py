@@ -17,13 +17,22 @@ from hanoi_stream.wire.plays import Play
 MAX_PLAYERS = 10_000
 _LOOK_SECONDS = 0.5
 _LISTING_SECONDS = 2.0
+_FIRST_LISTING_SECONDS = 8.0
+FIRST_READS = 8
+"""How many stored games are read at once."""
 
 
 def open_game(
-    name: str, setup: GameSetup, *, store: Store, journals: Journals, tasks: TaskGroup
+    name: str,
+    setup: GameSetup,
+    *,
+    store: Store,
+    journals: Journals,
+    tasks: TaskGroup,
+    first_reads: anyio.CapacityLimiter,
 ) -> LiveGame:
     game = LiveGame(name, setup, journals.open(name, setup), store.clock.now)
-    tasks.start_soon(game.follow)
+    tasks.start_soon(game.follow, first_reads)
     return game
 
 
@@ -91,16 +100,32 @@ class Games:
             await self._journals.release(game.setup)
 
     async def listed(self) -> list[LiveGame]:
-        """All games. One that takes long to read is given as far as it has come."""
+        """Return all games. Raises Unavailable while some have not been read once.
+
+        One that another node keeps adding to is given as far as it has come.
+        """
         games = [game for game in self._sessions if isinstance(game, LiveGame)]
-        with anyio.move_on_after(_LISTING_SECONDS):
+        is_first = not all(game.is_read for game in games)
+        with anyio.move_on_after(
+            _FIRST_LISTING_SECONDS if is_first else _LISTING_SECONDS
+        ):
             with suppress(Unavailable):
                 await self._journals.look_for_news()
             for game in games:
-                if game.journal.has_news:
+                if game.journal.has_news or not game.is_read:
                     with suppress(HanoiError):
                         await game.catch_up()
+        games = [game for game in games if not game.closed]
+        unread = sum(not game.is_read for game in games)
+        if unread:
+            raise Unavailable(
+                f"the server is still reading {unread:,} games; try again"
+            )
         return games
+
+    @property
+    def problem(self) -> str | None:
+        return self._journals.problem
 
     async def run(self) -> None:
         """Look now and then for moves of which another node's notice was lost."""
@@ -128,7 +153,11 @@ class Games:
         # The journal comes first, so that a stored game without one has lost it.
         with anyio.CancelScope(shield=True):
             await self._journals.create(name, setup)
-            await self._sessions.create(name, setup)
+            try:
+                await self._sessions.create(name, setup)
+            except HanoiError:
+                await self._journals.discard(name, setup)
+                raise
 
 
 def _name_taken(name: str, guest: bool) -> Exists:

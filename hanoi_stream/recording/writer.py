@@ -10,7 +10,12 @@ from pathlib import Path
 import zstandard
 
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
-from hanoi_stream.host.files import close_and_delete, open_to_write, sync_folder
+from hanoi_stream.host.files import (
+    close_and_delete,
+    open_to_write,
+    sync_file,
+    sync_folder,
+)
 from hanoi_stream.host.locks import lock
 from hanoi_stream.puzzle.rules import Waste
 from hanoi_stream.puzzle.spans import MoveSpan
@@ -39,13 +44,15 @@ class Writer:
     """Holds a file's lock from `claim` or `begin` until `close`.
 
     `last` is the last frame in the file. A stream that grows cannot name its
-    `first_wasteful` move in its hello, so the writer notes it for the end.
+    `first_wasteful` move in its hello, so the writer notes it for the end. A file that
+    `must_stay` is lost if it is moved, since its owner will look for it at `path`.
 
     When the disk fails, methods raise Unavailable, with the OSError as its cause.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, must_stay: bool = False) -> None:
         self.path = path
+        self._must_stay = must_stay
         self.step = 0
         self.last: Frame | None = None
         self.first_wasteful: Waste | None = None
@@ -57,6 +64,10 @@ class Writer:
         self._pending_moves = 0
         self._failure: Unavailable | None = None
         self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+
+    @property
+    def is_open(self) -> bool:
+        return self._file is not None
 
     def file_exists(self) -> bool:
         with self._reporting():
@@ -135,7 +146,7 @@ class Writer:
         offset = self._offset
         with self._reporting():
             if offset != self._synced:
-                os.fsync(self._file.fileno())
+                sync_file(self._file.fileno())
             if not self._synced:
                 sync_folder(self.path.parent)
             self._check_file()
@@ -188,6 +199,8 @@ class Writer:
         status = os.fstat(self._file.fileno())
         if not status.st_nlink:
             raise OSError(errno.ENOENT, "the file was deleted")
+        if self._must_stay and not os.path.samestat(status, self.path.stat()):
+            raise OSError(errno.ESTALE, "the file was moved")
         if status.st_size < offset:
             raise OSError(errno.ESTALE, "the file was cut short")
 

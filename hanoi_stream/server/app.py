@@ -15,7 +15,7 @@ from hanoi_stream.client.server_note import STATE_FOLDER
 from hanoi_stream.client.urls import is_loopback
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.host.files import raise_file_limit
-from hanoi_stream.live.game_registry import Games, open_game
+from hanoi_stream.live.game_registry import FIRST_READS, Games, open_game
 from hanoi_stream.live.registry import Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.live.storage.file_journal import FileJournals
@@ -62,10 +62,14 @@ async def run_server(
         async with open_store as store, background() as tasks:
             open_log = partial(open_session_log, launch=launch, files=files)
             journals = store.journals or FileJournals(
-                settings.folder, settings.folder / STATE_FOLDER, capacity.recorder
+                settings.folder, settings.folder / STATE_FOLDER, capacity.game
             )
             follow_game = partial(
-                open_game, store=store, journals=journals, tasks=tasks
+                open_game,
+                store=store,
+                journals=journals,
+                tasks=tasks,
+                first_reads=anyio.CapacityLimiter(FIRST_READS),
             )
             sessions = Sessions(store, open_log, follow_game)
             session = await launch_session(sessions, launch)

@@ -1,7 +1,7 @@
 """How the limit on open files is shared out, so that it is never reached."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from hanoi_stream.errors import BadRequest, Unavailable
 
@@ -33,6 +33,7 @@ class Capacity:
         )
         # However many sessions are being recorded, half is left for their viewers.
         self._recorders = _Pool(shared // 2, no_files)
+        self._reserve = _Pool(open_files // 16, no_files)
 
     @property
     def subscribers(self) -> int:
@@ -51,6 +52,11 @@ class Capacity:
     def recorder(self) -> Iterator[None]:
         with self._recorders.take(), self._files.take():
             yield
+
+    def game(self, guest: bool) -> AbstractContextManager[None]:
+        """A game's file. The presenter has a reserve that guests cannot use up."""
+        is_used_up = self._recorders.is_empty or self._files.is_empty
+        return self._reserve.take() if is_used_up and not guest else self.recorder()
 
     @contextmanager
     def file(self) -> Iterator[None]:

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 class Launch:
     """The session that `serve` names, which plays a `part` of `log`.
 
-    If the log `is_default`, the user named none, and any stored puzzle may be resumed.
+    One that `takes_any_puzzle` resumes the stored session, whatever that plays.
     """
 
     name: str
@@ -35,7 +35,7 @@ class Launch:
     broadcast: Broadcast | None = None
     paused: bool = False
     resume: bool = False
-    is_default: bool = False
+    takes_any_puzzle: bool = False
 
     def is_played_by(self, timeline: Timeline) -> bool:
         if timeline.puzzle != self.log.hello.puzzle:
@@ -82,14 +82,14 @@ async def launch_session(sessions: Sessions, launch: Launch) -> LiveSession:
 def _check_stored(name: str, stored: Stored, launch: Launch, is_shared: bool) -> None:
     if not isinstance(stored, Timeline):
         raise _is_a_game(name)
-    if launch.is_default or launch.is_played_by(stored):
+    if launch.takes_any_puzzle or launch.is_played_by(stored):
         return
     remedy = "leave out --resume to start afresh"
     if is_shared:
         remedy = "choose another --name"
     raise BadRequest(
         f"session {name} is stored with another puzzle or file "
-        f"({stored.puzzle}); name that one, or {remedy}"
+        f"({stored.puzzle}); name none to go on with that, or {remedy}"
     )
 
 

@@ -111,8 +111,7 @@ class Pages:
 
     def _health(self) -> Response:
         problems = self.archive.problems()
-        if self.sessions.store.problem:
-            problems.insert(0, self.sessions.store.problem)
+        problems[:0] = filter(None, (self.sessions.store.problem, self.games.problem))
         if not problems:
             return _json_response(HTTPStatus.OK, {"status": "ok"})
         report = {"status": "failing", "problems": problems}

@@ -1,10 +1,13 @@
 """What the rest of the code relies on, which must hold on every system."""
 
+import os
 import socket
+import sys
 
 import pytest
 
 from hanoi_stream import Exists, Puzzle, open_stream, record
+from hanoi_stream.host import files
 from hanoi_stream.host.files import is_locked, open_to_read, open_to_write, try_lock
 from hanoi_stream.recording.writer import Writer
 from hanoi_stream.server.connection import Connection
@@ -62,3 +65,33 @@ async def test_each_accepted_socket_sends_small_writes_at_once():
         assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
         connection.abort()
         await connection.wait_closed()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists its mounts so")
+@pytest.mark.posix
+def test_on_a_share_the_lock_covers_no_byte_that_is_read(tmp_path, monkeypatch):
+    """No share can be mounted here, so the list of mounts says that this is one."""
+    import fcntl
+
+    device = tmp_path.stat().st_dev
+    mounts = tmp_path / "mountinfo"
+    number = f"{os.major(device)}:{os.minor(device)}"
+    mounts.write_text(f"36 35 {number} / /mnt rw - cifs //host/share rw\n")
+    monkeypatch.setattr(files, "_MOUNTS", mounts)
+    monkeypatch.setattr(files, "_is_smb_device", files._is_smb_device.__wrapped__)
+    test_a_lock_keeps_out_writers_but_no_reader(tmp_path)
+    with open_to_write(mounts, "r+") as writer, open_to_write(mounts, "r+") as other:
+        assert try_lock(writer)
+        fcntl.flock(other, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.lockf(other, fcntl.LOCK_EX | fcntl.LOCK_NB, 2**40)
+
+
+@pytest.mark.posix
+def test_where_there_is_a_full_sync_it_is_used(tmp_path, monkeypatch):
+    import fcntl
+
+    asked = []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, what: asked.append(what))
+    files.write_whole(tmp_path / "file", b"x")
+    assert asked == [51, 51]  # for the file, and for its folder

@@ -72,7 +72,14 @@ class Journal(Protocol):
 class Journals(Protocol):
     """Makes, opens and releases games' journals. Methods raise Unavailable."""
 
+    @property
+    def problem(self) -> str | None:
+        """Why games cannot be stored at present, for the health check."""
+
     async def create(self, name: str, setup: GameSetup) -> None: ...
+
+    async def discard(self, name: str, setup: GameSetup) -> None:
+        """Undo `create`, for a game that could not be stored after all."""
 
     def open(self, name: str, setup: GameSetup) -> Journal: ...
 

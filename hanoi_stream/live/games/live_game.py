@@ -48,6 +48,7 @@ class LiveGame(LiveStream):
         self.log = setup.new_log()
         self.log.poll_seconds = math.inf  # each commit wakes the readers
         self._optimal_moves = self.log.state.remaining
+        self.is_read = False  # until it is, its numbers are not its own
         self._damage: Damaged | None = None
         self._busy = anyio.Lock(fast_acquire=True)
         self._following = anyio.CancelScope()
@@ -96,10 +97,16 @@ class LiveGame(LiveStream):
         super().close(reason)
         self._following.cancel()
 
-    async def follow(self) -> None:
-        """Read the journal, and whatever other nodes add, until the game is closed."""
+    async def follow(self, first_reads: anyio.CapacityLimiter) -> None:
+        """Read the journal, and whatever other nodes add, until the game is closed.
+
+        Stored games take turns at `first_reads`, each of which holds a file open.
+        """
         try:
             with self._following:
+                async with first_reads:
+                    with suppress(HanoiError):
+                        await self.catch_up()
                 while True:
                     with suppress(HanoiError):  # the next request tries again
                         await self.catch_up()
@@ -107,6 +114,10 @@ class LiveGame(LiveStream):
                     await self.journal.wait_for_news()
         finally:
             with anyio.CancelScope(shield=True):
+                # The server is stopping, and nothing else has this game's moves.
+                if self.is_read and not (self.closed or self._damage):
+                    with suppress(HanoiError):
+                        await self._mend()
                 async with self._busy:
                     self.journal.close()
 
@@ -163,6 +174,7 @@ class LiveGame(LiveStream):
             super().check_open()
             with anyio.CancelScope(shield=True):
                 if not await self._take_news():
+                    self.is_read = True
                     return
             await checkpoint()
 
@@ -174,7 +186,7 @@ class LiveGame(LiveStream):
             self.log.replay(changes)
         except Damaged as damage:
             logger.error("game %s cannot go on: %s", self.name, damage)
-            self._damage = Damaged(str(damage))
+            self._damage, self.is_read = Damaged(str(damage)), True
             self.journal.close()
             raise
         self._wake()

@@ -7,6 +7,7 @@ recording has no place for refused moves, so their count is a small file of its 
 
 import logging
 import math
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import (
     AbstractContextManager,
@@ -21,8 +22,15 @@ from typing import TypeVar
 import anyio
 from anyio.lowlevel import checkpoint
 
-from hanoi_stream.errors import BadRequest, Damaged, Exists, Unavailable, Unreadable
-from hanoi_stream.host.files import write_privately
+from hanoi_stream.errors import (
+    BadRequest,
+    Damaged,
+    Exists,
+    HanoiError,
+    Unavailable,
+    Unreadable,
+)
+from hanoi_stream.host.files import sync_file, write_privately
 from hanoi_stream.live.games.journal import GameSetup, Journal
 from hanoi_stream.live.names import recording_path
 from hanoi_stream.puzzle.spans import MoveSpan
@@ -42,36 +50,47 @@ T = TypeVar("T")
 _THREADS = 16
 _MOVES_A_READ = 1024
 _CHECK_SECONDS = 2.0
+_SOME_ROOM = 2**13
 
 
 class FileJournals:
     """One server's journals: recordings in `folder`, and counts in `state`.
 
-    `allow_file` is held for each open file, and may raise Unavailable.
+    `allow_file(guest)` is held for each file that is open to be written, and may raise
+    Unavailable. After a write fails, `problem` says why until there is room again.
     """
 
     def __init__(
         self,
         folder: Path,
         state: Path,
-        allow_file: Callable[[], AbstractContextManager[None]],
+        allow_file: Callable[[bool], AbstractContextManager[None]],
     ) -> None:
         self.allow_file = allow_file
         # Threads of their own, so that a crowd of games holds up no other disk work.
         self.threads = anyio.CapacityLimiter(_THREADS)
         self._folder = folder
         self._state = state
+        self.problem: str | None = None
+        self._failed_at = 0  # the size of the file that could not grow
 
     async def create(self, name: str, setup: GameSetup) -> None:
         path = recording_path(self._folder, name, setup.created, setup.id)
         try:
-            with self.allow_file(), _told_to_player(), closing(Writer(path)) as writer:
+            with (
+                self.allow_file(setup.guest),
+                self.writing(path),
+                closing(Writer(path)) as writer,
+            ):
                 await writer.begin(setup.new_log().hello)
                 await anyio.to_thread.run_sync(writer.sync, limiter=self.threads)
         except Unavailable:
-            with suppress(OSError):
-                path.unlink()
+            await self.discard(name, setup)
             raise
+
+    async def discard(self, name: str, setup: GameSetup) -> None:
+        with suppress(OSError):
+            recording_path(self._folder, name, setup.created, setup.id).unlink()
 
     def open(self, name: str, setup: GameSetup) -> Journal:
         path = recording_path(self._folder, name, setup.created, setup.id)
@@ -82,7 +101,35 @@ class FileJournals:
             self._count_path(setup).unlink()
 
     async def look_for_news(self) -> None:
-        """Do nothing, since no other server writes here."""
+        """See whether a disk that failed works again. No other server writes here."""
+        if self.problem:
+            with suppress(OSError):
+                await anyio.to_thread.run_sync(self._try_disk, limiter=self.threads)
+                self.problem = None
+
+    @contextmanager
+    def writing(self, path: Path) -> Iterator[None]:
+        """Note a disk's failure, and word it for a player without our paths."""
+        try:
+            yield
+        except (OSError, Unavailable, Exists, BadRequest) as error:
+            why = "its file cannot be written"
+            for cause in (error, error.__cause__):
+                if isinstance(cause, OSError):
+                    why = str(cause.strerror)
+            self.problem = f"cannot store games: {why}"
+            with suppress(OSError):
+                self._failed_at = path.stat().st_size
+            raise Unavailable(
+                f"the server cannot store the game ({why}); try again later"
+            ) from error
+
+    def _try_disk(self) -> None:
+        with tempfile.TemporaryFile(dir=self._folder, buffering=0) as file:
+            for offset in (self._failed_at, self._failed_at + _SOME_ROOM):
+                file.seek(offset)
+                file.write(bytes(_SOME_ROOM))
+            sync_file(file.fileno())
 
     def _count_path(self, setup: GameSetup) -> Path:
         return self._state / f"{setup.id}.illegal"
@@ -102,17 +149,23 @@ class FileJournal:
         self._setup = setup
         self._count_path = count_path
         self._files = ExitStack()
-        self._writer = Writer(path)
+        self._writer = Writer(path, must_stay=True)
+        self._has_place = False  # among the files that may be open
+        self._has_count = False
         self._unread: Iterator[Changes] | None = None
         self._kept: Frame | None = None  # the last frame that is known to be on disk
         self._failing = False
         self._has_ended = False
 
     async def wait_for_news(self) -> None:
-        """Wait until the file is due for a check, since somebody may delete it."""
-        await anyio.sleep(math.inf if self._has_ended else _CHECK_SECONDS)
+        """Wait until its files are due for a check, since somebody may delete them."""
+        is_done = self._has_ended and not self._has_count
+        await anyio.sleep(math.inf if is_done else _CHECK_SECONDS)
 
     async def mend(self, log: GameLog) -> None:
+        if self._has_count and not self._count_path.exists():
+            with self._writing():
+                await self._write_count(log.state.illegal_moves)
         if self._failing or self._writer.has_lost_file():
             await self.append(log)
 
@@ -133,8 +186,9 @@ class FileJournal:
         return changes
 
     async def append(self, log: GameLog) -> bool:
+        self._take_place()
         try:
-            with _told_to_player():
+            with self._writing():
                 await self._append(log)
         except Unavailable as error:
             if not self._failing:
@@ -152,11 +206,11 @@ class FileJournal:
     def close(self) -> None:
         self._writer.close()
         self._files.close()
+        self._has_place = False
         self._unread = None
 
     async def _open(self) -> Iterator[Changes]:
         path = self._writer.path
-        self._files.enter_context(self._journals.allow_file())
         try:
             recording = await self._in_thread(lambda: Recording(path, name=path.name))
         except Unreadable:
@@ -171,22 +225,51 @@ class FileJournal:
         if recording.hello.id != self._setup.id:
             raise Damaged(f"{path.name} holds another run than this game")
         if found.status == "unfinished":
-            self._writer, self._kept = Writer(path), found.last
-            with _told_to_player():
-                await self._writer.claim()
-                self._cut_back()
-                # A server that was killed may have written more than it had synced.
-                await self._in_thread(self._writer.sync)
+            self._writer, self._kept = Writer(path, must_stay=True), found.last
+            # Without a place it is read all the same, and gets one at its next move.
+            with suppress(Unavailable):
+                self._take_place()
+                with self._writing():
+                    await self._claim()
             recording.index.refresh()
-        return _read_changes(recording, self._read_count())
+        count = self._read_count()
+        self._has_count = count > 0
+        return _read_changes(recording, count)
+
+    def _writing(self) -> AbstractContextManager[None]:
+        return self._journals.writing(self._writer.path)
+
+    def _take_place(self) -> None:
+        if not self._has_place:
+            self._files.enter_context(self._journals.allow_file(self._setup.guest))
+            self._has_place = True
+
+    async def _claim(self) -> None:
+        """Take the file over where it ended. Raises FileLost if it is gone."""
+        if not self._writer.file_exists():
+            raise FileLost(f"{self._writer.path} is gone")
+        try:
+            await self._writer.claim()
+        except HanoiError:
+            self._writer.close()
+            self._writer = Writer(self._writer.path, must_stay=True)
+            raise
+        self._cut_back()
+        # A server that was killed may have written more than it had synced.
+        await self._in_thread(self._writer.sync)
+
+    async def _write_count(self, count: int) -> None:
+        data = to_json({"illegal_moves": count}).encode()
+        await self._in_thread(write_privately, self._count_path, data)
+        self._has_count = True
 
     async def _append(self, log: GameLog) -> None:
-        count = log.draft.illegal_moves
-        if count != log.state.illegal_moves:
-            data = to_json({"illegal_moves": count}).encode()
-            await self._in_thread(write_privately, self._count_path, data)
+        if log.draft.illegal_moves != log.state.illegal_moves:
+            await self._write_count(log.draft.illegal_moves)
         try:
-            if self._failing:
+            if not self._writer.is_open:
+                await self._claim()
+            elif self._failing:
                 self._cut_back()
             await self._write(log, log.state.step)
         except FileLost:
@@ -207,13 +290,13 @@ class FileJournal:
 
     async def _start_anew(self) -> None:
         self._writer.close()
-        self._writer, self._kept = Writer(self._writer.path), None
+        self._writer, self._kept = Writer(self._writer.path, must_stay=True), None
         if self._writer.file_exists():
             await self._writer.claim()
         await self._writer.begin(self._setup.new_log().hello)
 
     def _cut_back(self) -> None:
-        if self._kept is None:
+        if self._kept is None or not self._writer.is_open:
             raise FileLost(f"{self._writer.path} was not written again in full")
         self._writer.go_on_after(self._kept)
 
@@ -244,18 +327,3 @@ def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]
         recording.close()
         end = None if found.reason == "unfinished" else found
         yield Changes(timed_routes(spans), illegal_moves, end)
-
-
-@contextmanager
-def _told_to_player() -> Iterator[None]:
-    """Word a disk's failure for a player, without the server's paths."""
-    try:
-        yield
-    except (OSError, Unavailable, Exists, BadRequest) as error:
-        why = "its file cannot be written"
-        for cause in (error, error.__cause__):
-            if isinstance(cause, OSError):
-                why = str(cause.strerror)
-        raise Unavailable(
-            f"the server cannot store the game ({why}); try again later"
-        ) from error

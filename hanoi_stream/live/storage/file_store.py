@@ -49,6 +49,7 @@ class FileStore:
         self._entries: dict[str, Entry] = {}
         self._paths: dict[str, Path] = {}
         self._unsaved: dict[str, OSError] = {}
+        self._refusal: OSError | None = None  # of a new session, until a write works
         self._revisions = count(1)
         self._writing = anyio.Lock()
         self._guard = guard
@@ -59,7 +60,7 @@ class FileStore:
 
     @property
     def problem(self) -> str | None:
-        for error in self._unsaved.values():
+        for error in filter(None, (*self._unsaved.values(), self._refusal)):
             return f"cannot store sessions: {error.strerror}"
         return None
 
@@ -81,7 +82,10 @@ class FileStore:
             except OSError as error:
                 trouble = f"cannot store session {name}: {error.strerror}"
                 if old is None or old.stored.id != stored.id:
-                    raise Unavailable(trouble) from error
+                    self._refusal = error
+                    refusal = Unavailable(trouble)
+                    refusal.add_note(f"make room for it in {self._guard.folder}")
+                    raise refusal from error
                 # A full disk should not stop a lesson. `run` tries again.
                 self._unsaved[name] = error
                 log.error("%s; it goes on, but a restart would lose a change", trouble)
@@ -114,13 +118,20 @@ class FileStore:
 
     async def run(self, on_change: OnChange) -> None:
         """Do the store's upkeep. No other server writes, so `on_change` is unused."""
-        while True:
-            with suppress(OSError):
-                await self._find_deleted()
-                await self._save_unsaved()
-            with suppress(OSError):
-                await self._beat()
-            await anyio.sleep(_UPKEEP_SECONDS)
+        try:
+            while True:
+                await self._mend()
+                with suppress(OSError):
+                    await self._beat()
+                await anyio.sleep(_UPKEEP_SECONDS)
+        finally:
+            with anyio.CancelScope(shield=True):
+                await self._mend()
+
+    async def _mend(self) -> None:
+        with suppress(OSError):
+            await self._find_deleted()
+            await self._save_unsaved()
 
     async def _find_deleted(self) -> None:
         """Mark the sessions whose files somebody has deleted as unsaved."""
@@ -137,11 +148,15 @@ class FileStore:
                 log.info("session %s is stored again", name)
 
     async def _beat(self) -> None:
-        """Note the time for `restore_clock`, since a running clock writes nothing."""
-        if self._has_running_clock():
+        """Note the time for `restore_clock`, since a running clock writes nothing.
+
+        That also shows when a disk that refused a session works again.
+        """
+        if self._has_running_clock() or self._refusal:
             beat = to_json({"at": self.clock.now()}).encode()
             path = self._folder / _HEARTBEAT
             await anyio.to_thread.run_sync(write_privately, path, beat)
+            self._refusal = None
 
     def _has_running_clock(self) -> bool:
         # A clock that has only just finished still needs its last beat.

@@ -63,6 +63,8 @@ class NatsJournals:
     `connected` yields the client, and turns its errors into Unavailable.
     """
 
+    problem = None  # the store tells of its broker
+
     def __init__(
         self, connected: Callable[[], AbstractContextManager[Client]], replicas: int
     ) -> None:
@@ -100,6 +102,9 @@ class NatsJournals:
 
     async def create(self, name: str, setup: GameSetup) -> None:
         await self.prepare()
+
+    async def discard(self, name: str, setup: GameSetup) -> None:
+        """Do nothing, since a game has no message before its first move."""
 
     def open(self, name: str, setup: GameSetup) -> Journal:
         journal = self.by_id[setup.id] = NatsJournal(self, Hold(name, setup))
