@@ -1,5 +1,7 @@
 """Playing a server's games with a stock client."""
 
+import csv
+import io
 import json
 import socket
 import struct
@@ -108,6 +110,11 @@ def shuttle(count):
 def games_of(server):
     games = json.loads(server.get("/api/streams").text)["games"]
     return {game["name"]: game for game in games}
+
+
+def results_of(server):
+    table = server.get("/api/results.csv").text.removeprefix("\ufeff")
+    return list(csv.DictReader(io.StringIO(table)))
 
 
 def routes_in(events):

@@ -21,6 +21,8 @@ class Terminal:
             for key, value in os.environ.items()
             if key not in ("COLUMNS", "LINES")
         }
+        # `play` keeps a secret among the user's settings.
+        env["XDG_CONFIG_HOME"] = str(self._folder / ".config")
         return subprocess.run(
             [*self._tmux, *map(str, args)], capture_output=True, text=True, env=env
         ).stdout

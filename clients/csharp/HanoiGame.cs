@@ -6,6 +6,7 @@
 // repeated one, and makes it only once.
 #nullable enable
 using System;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Security.Cryptography;
@@ -97,6 +98,9 @@ namespace HanoiStream
         readonly ControlSocket control;
         readonly Map creation;
         readonly object queueLock = new object();
+        readonly PlayerEffort effort = new PlayerEffort();
+        // What the next move has cost. An illegal one passes its cost on.
+        MoveCost unreported;
         Task lastCall = Task.CompletedTask;
         volatile HanoiException? lastOutage;
         volatile GameState state = null!; // Create sets it
@@ -180,6 +184,16 @@ namespace HanoiStream
         });
 
         /// <summary>
+        /// Notes that the player was given a hint. The next move or the end reports it.
+        /// </summary>
+        public void CountHint() => effort.Add(new MoveCost { Hints = 1 });
+
+        /// <summary>
+        /// The same for an illegal try that you refused yourself, without calling Move.
+        /// </summary>
+        public void CountRefused() => effort.Add(new MoveCost { Refused = 1 });
+
+        /// <summary>
         /// Hangs up for good, and cancels unfinished calls. The server keeps the game.
         /// </summary>
         public void Dispose() => control.Dispose();
@@ -201,11 +215,16 @@ namespace HanoiStream
         async Task<GameState> After(Task before, Func<Task<GameState>> call)
         {
             var earlierOutage = lastOutage;
+            var spent = effort.Take();
             // WhenAny waits for a task without taking on its failure.
             await Task.WhenAny(before).ConfigureAwait(false);
+            unreported += spent;
             // A call before this one gave up. Going on could leave a gap in the moves.
             if (lastOutage != earlierOutage)
+            {
+                effort.NoteAnswer();
                 throw new HanoiException("unavailable", lastOutage!.Message);
+            }
             try
             {
                 return await call().ConfigureAwait(false);
@@ -214,6 +233,10 @@ namespace HanoiStream
             {
                 lastOutage = error;
                 throw;
+            }
+            finally
+            {
+                effort.NoteAnswer();
             }
         }
 
@@ -225,14 +248,19 @@ namespace HanoiStream
             var answer = await control.Ask("create", creation).ConfigureAwait(false);
             if (answer["type"] is "error") throw Failure(answer);
             state = new GameState(answer);
+            effort.NoteAnswer();
         }
 
         async Task<GameState> Play(string type, Map fields)
         {
             fields["token"] = Key;
+            fields["delay"] = Math.Round(unreported.Seconds, 3);
+            fields["refused"] = unreported.Refused;
+            fields["hints"] = unreported.Hints;
             var answer = await control.Ask(type, fields).ConfigureAwait(false);
             if (answer["type"] is "ok")
             {
+                unreported = default;
                 state = new GameState(answer);
                 return state;
             }
@@ -255,6 +283,59 @@ namespace HanoiStream
             var bytes = new byte[16];
             RandomNumberGenerator.Fill(bytes);
             return string.Concat(bytes.Select(next => next.ToString("x2")));
+        }
+    }
+
+    struct MoveCost
+    {
+        public double Seconds;
+        public int Refused;
+        public int Hints;
+
+        public static MoveCost operator +(MoveCost one, MoveCost other) => new MoveCost
+        {
+            Seconds = one.Seconds + other.Seconds,
+            Refused = one.Refused + other.Refused,
+            Hints = one.Hints + other.Hints,
+        };
+    }
+
+    /// <summary>
+    /// What a player has spent since the last call. Waiting for an answer is not the
+    /// player's time, unless they played on meanwhile.
+    /// </summary>
+    sealed class PlayerEffort
+    {
+        readonly Stopwatch watch = Stopwatch.StartNew();
+        MoveCost spent;
+        int unanswered = 1; // the game's creation
+
+        public void Add(MoveCost cost)
+        {
+            lock (watch) spent += cost;
+        }
+
+        /// <summary>Returns what was spent, and starts anew.</summary>
+        public MoveCost Take()
+        {
+            lock (watch)
+            {
+                var taken = spent;
+                taken.Seconds = watch.Elapsed.TotalSeconds;
+                spent = default;
+                unanswered += 1;
+                watch.Restart();
+                return taken;
+            }
+        }
+
+        public void NoteAnswer()
+        {
+            lock (watch)
+            {
+                unanswered -= 1;
+                if (unanswered == 0) watch.Restart();
+            }
         }
     }
 

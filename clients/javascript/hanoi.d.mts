@@ -37,6 +37,9 @@ export interface Move {
   better?: { disk: number; from: Peg; to: Peg } | null;
   /** True if this move takes an earlier one back. It has a new step all the same. */
   undo?: boolean;
+  /** In a game: the illegal tries and the hints that came just before it. */
+  refused?: number;
+  hints?: number;
 }
 
 export interface Clock {
@@ -147,6 +150,10 @@ export class Game implements GameState {
   undo(): Promise<GameState>;
   /** Ends the game and hangs up. Reaching the goal does not end a game. */
   end(): Promise<GameState>;
+  /** Notes that the player was given a hint. The next move or the end reports it. */
+  countHint(): void;
+  /** The same for an illegal try that you refused yourself, without calling `move`. */
+  countRefused(): void;
   /** Hangs up for good, and aborts unfinished calls. The server keeps the game. */
   close(): void;
 }

@@ -205,6 +205,9 @@ export class Game {
   #lastCall = Promise.resolve();
   /** @type {StreamError | null} */
   #lastOutage = null;
+  #effort = new Effort();
+  /** What the next move has cost. An illegal one passes its cost on. */
+  #unreported = noCost();
 
   /**
    * @param {string | URL} server
@@ -268,6 +271,14 @@ export class Game {
     });
   }
 
+  countHint() {
+    this.#effort.hints += 1;
+  }
+
+  countRefused() {
+    this.#effort.refused += 1;
+  }
+
   close() {
     this.#control.close();
   }
@@ -279,11 +290,15 @@ export class Game {
    */
   #inTurn(call) {
     const earlierOutage = this.#lastOutage;
-    const result = this.#lastCall.then(() => {
-      // A call before this one gave up. Going on could leave a gap in the moves.
-      if (this.#lastOutage !== earlierOutage) throw this.#lastOutage;
-      return call();
-    });
+    const spent = this.#effort.take();
+    const result = this.#lastCall
+      .then(() => {
+        for (const key of COSTS) this.#unreported[key] += spent[key];
+        // A call before this one gave up. Going on could leave a gap in the moves.
+        if (this.#lastOutage !== earlierOutage) throw this.#lastOutage;
+        return call();
+      })
+      .finally(() => this.#effort.noteAnswer());
     this.#lastCall = result.catch((error) => {
       if (error?.code === "unavailable") this.#lastOutage = error;
     });
@@ -295,6 +310,7 @@ export class Game {
     const answer = await this.#control.ask("create", this.#creation);
     if (answer.type === "error") throw new StreamError(answer);
     this.#adopt(answer);
+    this.#effort.noteAnswer();
   }
 
   /**
@@ -302,8 +318,12 @@ export class Game {
    * @param {object} fields
    */
   async #play(type, fields) {
-    const answer = await this.#control.ask(type, { token: this.key, ...fields });
-    if (answer.type === "ok") return this.#adopt(answer);
+    const request = { token: this.key, ...this.#unreported, ...fields };
+    const answer = await this.#control.ask(type, request);
+    if (answer.type === "ok") {
+      this.#unreported = noCost();
+      return this.#adopt(answer);
+    }
     if (answer.code === "illegal") throw new IllegalMoveError(answer);
     if (answer.code !== "conflict") throw new StreamError(answer);
     this.#adopt(answer);
@@ -314,6 +334,35 @@ export class Game {
   #adopt({ step, pegs, remaining }) {
     this.#state = { step, pegs, remaining };
     return this.#state;
+  }
+}
+
+const COSTS = /** @type {const} */ (["delay", "refused", "hints"]);
+const noCost = () => ({ delay: 0, refused: 0, hints: 0 });
+
+/**
+ * The time, illegal tries and hints that a player has spent since the last call.
+ * Waiting for an answer is not the player's time, unless they played on meanwhile.
+ */
+class Effort {
+  refused = 0;
+  hints = 0;
+  #since = now();
+  #unanswered = 1; // the game's creation
+
+  /** Returns what was spent, and starts anew. */
+  take() {
+    const { refused, hints } = this;
+    const delay = now() - this.#since;
+    this.#since += delay;
+    this.refused = this.hints = 0;
+    this.#unanswered += 1;
+    return { delay, refused, hints };
+  }
+
+  noteAnswer() {
+    this.#unanswered -= 1;
+    if (this.#unanswered === 0) this.#since = now();
   }
 }
 

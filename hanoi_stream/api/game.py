@@ -31,7 +31,8 @@ class Game:
 
     With a `name` it is played on `server`, where anybody can watch it, and outlasts a
     restart of that server. With the `key` of an earlier game of that name and puzzle,
-    it goes on in that game. An illegal move ends a `strict` game.
+    it goes on in that game. With a `player` in place of a name, it is that player's
+    next game. An illegal move ends a `strict` game.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Game:
         token: str | None = None,
         strict: bool = False,
         key: str | None = None,
+        player: str | None = None,
     ) -> None:
         if not isinstance(puzzle, Puzzle):
             quoted = short_repr(puzzle)
@@ -51,7 +53,9 @@ class Game:
             )
         self._resources = ExitStack()
         self._is_left = False
-        if name is None:
+        if name is not None and player is not None:
+            raise BadRequest("give a name or a player, not both")
+        if name is None and player is None:
             if (server, token, key) != (None, None, None):
                 raise BadRequest("a game on a server needs a name")
             self._table = LocalGame(puzzle, strict=strict)
@@ -61,7 +65,9 @@ class Game:
         control = ControlClient.find(
             server and str(server), token, Path(DEFAULT_FOLDER)
         )
-        remote = RemoteGame(control, check_name(name), key)
+        remote = RemoteGame(
+            control, check_name(name or player), key, is_player=name is None
+        )
         with ExitStack() as resources:
             # The socket lives on an event loop of its own, in another thread.
             portal = resources.enter_context(start_blocking_portal())
@@ -71,7 +77,7 @@ class Game:
                 partial(MirroredGame.open, remote, puzzle, strict=strict)
             )
             self._table, self._play = table, partial(portal.call, table.send)
-            self._abandon = partial(portal.call, remote.abandon)
+            self._abandon = partial(portal.call, table.abandon)
             self._resources = resources.pop_all()
         weakref.finalize(self, self._resources.close)
 
@@ -105,8 +111,8 @@ class Game:
         return self._make(Play("undo"))
 
     def hint(self) -> Action | None:
-        """Disk, source and target of a best move, or None at the goal."""
-        return self._log.hint()
+        """Disk, source and target of a best move, or None at the goal. It counts."""
+        return self._table.hint()
 
     def __enter__(self) -> Self:
         return self

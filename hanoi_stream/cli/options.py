@@ -21,6 +21,7 @@ from hanoi_stream.wire.values import LARGEST, parse_float, parse_int, parse_step
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
+HAND_DISKS = 4
 SESSION_DISKS = 6
 
 

@@ -1,5 +1,7 @@
+import hmac
+import secrets
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
 import anyio
@@ -7,13 +9,14 @@ import click
 
 from hanoi_stream.cli.control_options import control_options
 from hanoi_stream.cli.event_loop import run_async
-from hanoi_stream.cli.options import OUTPUT, puzzle_options
+from hanoi_stream.cli.options import HAND_DISKS, OUTPUT, puzzle_options
 from hanoi_stream.cli.output import note
 from hanoi_stream.cli.watch import can_draw
 from hanoi_stream.client.control_client import ControlClient
 from hanoi_stream.client.local_game import LocalGame, MirroredGame
 from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
+from hanoi_stream.host.files import write_privately
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.recording.recorder import Recorder
@@ -21,8 +24,6 @@ from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.stream.tasks import background
 from hanoi_stream.wire.plays import Play
-
-_DEFAULT_DISKS = 4
 
 
 @click.command()
@@ -33,8 +34,8 @@ _DEFAULT_DISKS = 4
 def play(
     puzzle: PuzzleOptions, output: Path | None, name: str | None, server: ControlClient
 ) -> int:
-    """Solve a puzzle by hand, of 4 disks by default."""
-    made = puzzle.puzzle(_DEFAULT_DISKS)
+    """Solve a puzzle by hand, by default the server's round or else 4 disks."""
+    made = puzzle.puzzle(HAND_DISKS)
     if name is None and click.get_current_context().params["url"]:
         raise BadRequest("a game on a server needs a --name")
     if output and output.exists():
@@ -45,6 +46,8 @@ def play(
         )
     if output:
         _check_writable(output)
+    if name is not None and not puzzle.names_puzzle:
+        made = server.round_puzzle() or made
     return run_async(_play, made, output, name, server)
 
 
@@ -60,6 +63,19 @@ def _check_writable(path: Path) -> None:
         ) from None
 
 
+def _own_key(server: ControlClient, name: str) -> str:
+    """Return a key that is the same whenever this user plays there under that name."""
+    path = Path(click.get_app_dir("hanoi-stream"), "player-secret")
+    secret = secrets.token_bytes(32)
+    with suppress(OSError):  # the name is then good for one game
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_privately(path, secret)
+        secret = path.read_bytes()
+    seat = f"{server.url.netloc} {name}".encode(errors="replace")
+    return hmac.new(secret, seat, "sha256").hexdigest()
+
+
 async def _play(
     puzzle: Puzzle, output: Path | None, name: str | None, server: ControlClient
 ) -> int:
@@ -69,11 +85,13 @@ async def _play(
         table = LocalGame(puzzle, strict=False)
         if name is not None:
             remote = await stack.enter_async_context(
-                aclosing(RemoteGame(server, name, key=None))
+                aclosing(
+                    RemoteGame(server, name, _own_key(server, name), is_player=True)
+                )
             )
             table = await MirroredGame.open(remote, puzzle, strict=False)
-            stack.push_async_callback(remote.abandon)
-            note(f"Watch it at {server.page_url(name)}")
+            stack.push_async_callback(table.abandon)
+            note(f"Watch it at {server.page_url(remote.name)}")
         if output:
             await stack.enter_async_context(_recording(table, output))
         code = await play_by_hand(table, name or str(puzzle))

@@ -23,7 +23,7 @@ from hanoi_stream.client.server_note import (
     read_note,
 )
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.live.game_registry import MAX_PLAYERS
+from hanoi_stream.live.admission import MAX_PLAYERS
 from hanoi_stream.live.storage.file_store import open_file_store
 from hanoi_stream.live.storage.store import Store
 from hanoi_stream.server.settings import Settings, make_token

@@ -7,6 +7,7 @@ import click
 from hanoi_stream.cli.control_options import control_options
 from hanoi_stream.cli.event_loop import run_async
 from hanoi_stream.cli.options import (
+    HAND_DISKS,
     SESSION_DISKS,
     SINCE,
     Command,
@@ -18,12 +19,13 @@ from hanoi_stream.client.control_client import ControlClient
 from hanoi_stream.errors import BadRequest, Damaged, NotFound, printable
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.live.sessions.timeline import MAX_RATE
+from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.stream.subscription import Since
 from hanoi_stream.wire.codec import Fields, to_json
 from hanoi_stream.wire.values import parse_float, parse_step
 from hanoi_stream.words import counted, format_rate
 
-_FLAGS = ("--json", "--paused", "--games", "--help", "-h")
+_FLAGS = ("--json", "--paused", "--games", "--no-hints", "--end", "--help", "-h")
 
 name_argument = click.argument("name", default="main")
 rate_option = click.option(
@@ -161,6 +163,28 @@ def delete(server: ControlClient, name: str | None, games: bool) -> Iterator[Fie
             yield from _request(server, "delete", game["name"])
 
 
+@session.command("round")
+@puzzle_options
+@click.option("--no-hints", is_flag=True, help="Take the players' hints away.")
+@click.option("--end", is_flag=True, help="End the round, and begin no other.")
+@server_options
+def begin_round(
+    server: ControlClient, puzzle: PuzzleOptions, no_hints: bool, end: bool
+) -> list[Fields]:
+    """Offer all players a puzzle, of 4 disks by default."""
+    made = puzzle.puzzle(HAND_DISKS)
+    fields = {"start": made.start, "goal": made.goal, "hints": not no_hints, "end": end}
+    return [run_async(server.request, {"type": "round", **fields})]
+
+
+@session.command()
+@click.argument("player")
+@server_options
+def remove(server: ControlClient, player: str) -> list[Fields]:
+    """Delete a player's games. Their recordings stay."""
+    return [run_async(server.request, {"type": "remove", "player": player})]
+
+
 def _request(
     server: ControlClient, kind: str, name: str, **fields: object
 ) -> list[Fields]:
@@ -169,7 +193,7 @@ def _request(
 
 def _describe(state: Fields) -> str:
     if "step" not in state:
-        return printable(f"{state['session']}: deleted")
+        return printable(_describe_change(state))
     if state.get("game"):
         return printable(f"{state['name']}: {_describe_game(state)}")
     step, total = int(state["step"]), int(state["total"])
@@ -185,6 +209,18 @@ def _describe(state: Fields) -> str:
         f"{state['name']}: {doing}, step {step:,} of {total:,}, {disks}, "
         + format_rate(state["rate"])
     )
+
+
+def _describe_change(state: Fields) -> str:
+    if "session" in state:
+        return f"{state['session']}: deleted"
+    if "player" in state:
+        return f"{state['player']}: removed"
+    begun = state["round"]
+    if begun is None:
+        return "no round is going on"
+    hints = "with hints" if begun["hints"] else "without hints"
+    return f"round {begun['number']}: {Puzzle(begun['start'], begun['goal'])}, {hints}"
 
 
 def _describe_game(state: Fields) -> str:

@@ -1,4 +1,4 @@
-"""Requests to a server's `/control` and `/api/streams`."""
+"""Requests to a server's `/control` and `/api`."""
 
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -19,6 +19,7 @@ from hanoi_stream.client.websocket import (
     receive,
 )
 from hanoi_stream.errors import HanoiError, Unauthorized, Unavailable
+from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.wire.codec import Fields, decode, to_json
 from hanoi_stream.wire.reading import read_error
 
@@ -80,7 +81,17 @@ class ControlClient:
         return f"{page}?stream=live/{quote(name)}"
 
     def list_streams(self) -> Fields:
-        url = _as_http(self._route("api/streams"))
+        return self._get("api/streams")
+
+    def round_puzzle(self) -> Puzzle | None:
+        """Return the puzzle of the round that is going on, if one is."""
+        current = self._get("api/players").get("round")
+        if not isinstance(current, dict):
+            return None
+        return Puzzle(current.get("start", ""), current.get("goal", ""))
+
+    def _get(self, route: str) -> Fields:
+        url = _as_http(self._route(route))
         opener = build_opener()
         if self.direct or is_this_machine(url.hostname):
             opener = build_opener(ProxyHandler({}))

@@ -11,9 +11,9 @@ from contextlib import suppress
 from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import Conflict, IllegalMove
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Move
+from hanoi_stream.puzzle.rules import Action, Move
 from hanoi_stream.puzzle.spans import MoveSpan
-from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
+from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import End
@@ -22,18 +22,60 @@ from hanoi_stream.wire.reading import expecting
 from hanoi_stream.wire.values import parse_int
 
 
+class Effort:
+    """The time, illegal tries and hints that a player has spent since the last move.
+
+    Waiting for a server is not the player's time, unless they played on meanwhile.
+    """
+
+    def __init__(self) -> None:
+        self.refused = self.hints = 0
+        self._seconds = 0.0
+        self._asked_at = self._answered_at = time.monotonic()
+
+    def added_to(self, play: Play, at: float | None = None) -> Play:
+        """Return a request with what it cost. It was made `at` that time, or now."""
+        at = time.monotonic() if at is None else at
+        since = self._answered_at if at >= self._answered_at else self._asked_at
+        self._seconds += at - since
+        self._asked_at = self._answered_at = at
+        delay = max(0.0, round(self._seconds, 3))
+        return play._replace(delay=delay, refused=self.refused, hints=self.hints)
+
+    def note_answer(self) -> None:
+        self._answered_at = time.monotonic()
+
+    def settle(self, play: Play) -> None:
+        """Start anew after a move. What was rounded off its delay goes to the next."""
+        self._seconds -= play.delay or 0.0
+        self.refused = self.hints = 0
+
+
 class LocalGame:
     """A local game. `play` raises IllegalMove, Conflict or BadRequest."""
 
     def __init__(self, puzzle: Puzzle, id: str | None = None, *, strict: bool) -> None:
         self.log = GameLog(puzzle, id or secrets.token_hex(8), strict=strict)
-        self._began = time.monotonic()
+        self.effort = Effort()
+        self.allows_hints = True
 
-    def play(self, play: Play) -> None:
+    def play(self, play: Play, at: float | None = None) -> None:
+        self._take(self.effort.added_to(play, at))
+
+    def hint(self) -> Action | None:
+        """Return a best move, and count that."""
+        action = self.log.hint()
+        if action:
+            self.effort.hints += 1
+        return action
+
+    def _take(self, play: Play) -> None:
         try:
-            self.log.play(play, time.monotonic() - self._began)
+            self.log.play(play, self.log.state.seconds)
         finally:
             self.log.commit()
+        if play.type != "end":
+            self.effort.settle(play)
 
     def move_at(self, step: int) -> Move:
         span = self.log.read(step - 1)
@@ -55,29 +97,40 @@ class MirroredGame(LocalGame):
         reply = await remote.create(puzzle, strict=strict)
         with expecting("ok", reply):
             table = cls(remote, puzzle, str(reply["id"]), strict=reply["strict"])
+        table.allows_hints = not reply.get("no_hints")
         if _step_in(reply) or reply.get("ended"):
             await table.catch_up()
         return table
 
-    async def send(self, play: Play) -> None:
+    async def send(self, play: Play, at: float | None = None) -> None:
         """Play on the server, and then here. Also raises the server's other errors."""
+        try:
+            await self._send(self.effort.added_to(play, at))
+        finally:
+            self.effort.note_answer()
+
+    async def abandon(self) -> None:
+        await self.remote.abandon(self.effort.added_to(Play("end")))
+
+    async def _send(self, play: Play) -> None:
         if play.type == "end":
             await self.remote.play([play])
-            self.play(play)
+            self._take(play)
             return
         step = self.log.state.step + 1
         try:
             reply = await self.remote.play([play._replace(step=step)])
         except IllegalMove:
             with suppress(IllegalMove, Conflict):
-                self.play(play)  # it ends a strict game here too
+                self._take(play)  # it ends a strict game here too
             raise
         except Conflict:
             await self.catch_up()
             raise
         if _step_in(reply) == step:
-            self.play(play)
+            self._take(play)
         else:
+            self.effort.settle(play)
             await self.catch_up()
 
     async def catch_up(self) -> None:
@@ -89,10 +142,9 @@ class MirroredGame(LocalGame):
         async with source.open(missed) as feed:
             async for event in feed.events:
                 if isinstance(event, MoveSpan):
-                    log.replay(Changes(timed_routes([event]), log.state.illegal_moves))
+                    log.replay(Changes(turns_of([event]), 0))
                 elif isinstance(event, End) and event.reason != "limit":
-                    log.replay(Changes([], log.state.illegal_moves, event))
-        self._began = time.monotonic() - log.state.seconds
+                    log.replay(Changes([], 0, event))
 
 
 def _step_in(reply: Fields) -> int:

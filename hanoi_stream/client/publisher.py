@@ -8,7 +8,7 @@ from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.reports.report import Findings, judged_stream
-from hanoi_stream.stream.game_log import timed_routes
+from hanoi_stream.stream.game_log import turns_of
 from hanoi_stream.stream.progress import Progress
 from hanoi_stream.stream.source import Feed
 from hanoi_stream.wire.events import End
@@ -40,15 +40,17 @@ async def _play_all(feed: Feed, game: RemoteGame, progress: Progress) -> Finding
     while not isinstance(event, End):
         if isinstance(event, MoveSpan):
             plays = []
-            for route, _ in timed_routes([event]):
+            for turn in turns_of([event]):
+                route = turn.route
                 judge.play(None, route.source, route.target)
                 # What an undo takes back may lie before the part that is published.
                 if route.undo and can_undo:
-                    plays.append(Play("undo", step=judge.step))
+                    play = Play("undo", step=judge.step)
                     can_undo -= 1
                 else:
-                    plays.append(Play("move", *route[:2], step=judge.step))
+                    play = Play("move", *route[:2], step=judge.step)
                     can_undo += 1
+                plays.append(play._replace(refused=turn.refused, hints=turn.hints))
             await game.play(plays)
             progress(judge.step, total)
         event = await anext(feed.events)

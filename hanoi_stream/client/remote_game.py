@@ -17,7 +17,7 @@ from websockets.asyncio.client import ClientConnection
 from hanoi_stream.client.control_client import ControlClient
 from hanoi_stream.client.remote import FIRST_RETRY_FOR, RETRY_FOR, RemoteSource
 from hanoi_stream.client.websocket import close_socket, receive, retry_pauses
-from hanoi_stream.errors import HanoiError, NotFound, Replaced, Unavailable
+from hanoi_stream.errors import HanoiError, NotFound, Replaced, Unavailable, printable
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.wire.codec import Fields, decode, pack
 from hanoi_stream.wire.plays import Play, check_key, play_fields
@@ -28,13 +28,25 @@ log = logging.getLogger(__name__)
 # So many requests fit in the sockets' buffers while their answers wait to be read.
 _WINDOW = 256
 _GOODBYE_SECONDS = 2.0
+_END = Play("end")
 
 
 class RemoteGame:
-    """A player's connection to a game. Its methods raise what the server refuses."""
+    """A player's connection to a game. Its methods raise what the server refuses.
 
-    def __init__(self, server: ControlClient, name: str, key: str | None) -> None:
+    If the name `is_player`, the server names the game after that player.
+    """
+
+    def __init__(
+        self,
+        server: ControlClient,
+        name: str,
+        key: str | None,
+        *,
+        is_player: bool = False,
+    ) -> None:
         self.name = name
+        self._is_player = is_player
         self._server = server
         self._key = secrets.token_hex(16) if key is None else check_key(key)
         self._id: object = None
@@ -59,7 +71,10 @@ class RemoteGame:
             "strict": strict,
             "key": self._key,
         }
+        if self._is_player:
+            request |= {"player": self.name, "ticket": secrets.token_hex(8)}
         reply = await self._ask([request], FIRST_RETRY_FOR)
+        self.name = printable(str(reply.get("session", self.name)))
         self._id = reply.get("id")
         return reply
 
@@ -70,11 +85,11 @@ class RemoteGame:
             reply = await self._ask(requests[first : first + _WINDOW], RETRY_FOR)
         return reply
 
-    async def abandon(self) -> None:
+    async def abandon(self, end: Play = _END) -> None:
         """End the game if that can be done soon, even when cancelled. Never raises."""
         with anyio.move_on_after(_GOODBYE_SECONDS, shield=True), suppress(HanoiError):
             with suppress(NotFound, Replaced):
-                await self._ask([{"type": "end", "token": self._key}], 0)
+                await self._ask([play_fields(end) | {"token": self._key}], 0)
             return
         log.warning("game %s was left without an end", self.name)
 

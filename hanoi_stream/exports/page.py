@@ -39,7 +39,8 @@ _ENTRY = "exported.js"
 _FOLDERS = ("shared", "board", "calls", "player")
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="(.+?)">')
 _SERVER_ONLY = re.compile(
-    r'<main id="(?:lobby|hand)".*?</main>|<dialog .*?</dialog>|<script .*?</script>',
+    r'<main id="(?:lobby|hand)".*?</main>|<aside .*?</aside>'
+    r"|<dialog .*?</dialog>|<script .*?</script>",
     re.DOTALL,
 )
 

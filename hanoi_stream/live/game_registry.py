@@ -1,20 +1,20 @@
 """Making, listing and deleting a server's games."""
 
-import secrets
 from contextlib import suppress
+from dataclasses import replace
 
 import anyio
 from anyio.abc import TaskGroup
 
-from hanoi_stream.errors import Damaged, Exists, HanoiError, NotFound, Unavailable
-from hanoi_stream.live.games.journal import GameSetup, Journals, hash_key
+from hanoi_stream.errors import Damaged, HanoiError, NotFound, Unavailable
+from hanoi_stream.live.admission import Admission, Order
+from hanoi_stream.live.games.journal import GameSetup, Journals
 from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.live.registry import Sessions, name_taken
 from hanoi_stream.live.storage.store import Store
-from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.wire.plays import Play
 
-MAX_PLAYERS = 10_000
+_MOST_UNFINISHED = 3
 _LOOK_SECONDS = 0.5
 _LISTING_SECONDS = 2.0
 _FIRST_LISTING_SECONDS = 8.0
@@ -37,10 +37,7 @@ def open_game(
 
 
 class Games:
-    """Makes, finds, lists and deletes a server's games.
-
-    Guests may have up to `players` games, under any name but `reserved`.
-    """
+    """Makes, finds, lists and deletes a server's games."""
 
     def __init__(
         self, sessions: Sessions, journals: Journals, players: int, reserved: str
@@ -48,8 +45,7 @@ class Games:
         self.players = players
         self._sessions = sessions
         self._journals = journals
-        self._reserved = reserved
-        self._admitting = anyio.Lock()
+        self._admission = Admission(sessions, journals, players, reserved)
 
     async def find(self, name: str) -> LiveGame | None:
         """Return the game, or None if the name is a session's.
@@ -59,28 +55,29 @@ class Games:
         stream = await self._sessions.find(name)
         return stream if isinstance(stream, LiveGame) else None
 
-    async def create(
-        self, name: str, puzzle: Puzzle, key: str, *, strict: bool, guest: bool
-    ) -> LiveGame:
-        """The new game, or the one that was made with this key and puzzle before."""
-        name = await self._sessions.stored_name(name)
-        now = self._sessions.store.clock.now()
-        setup = GameSetup(
-            secrets.token_hex(8), now, puzzle, hash_key(key), strict, guest
-        )
-        if guest and name == self._reserved:
-            raise _name_taken(name, guest)
-        # One at a time, so that the count of guests is right, and so that a crowd
-        # of new games does not queue at the store ahead of a presenter.
-        async with self._admitting:
-            if not await self._exists(name):
-                with suppress(Exists):  # the same request may have come twice at once
-                    await self._add(name, setup)
-        game = await self.find(name)
-        if not (game and game.setup.has_key(key) and game.setup.puzzle == puzzle):
-            raise _name_taken(name, guest)
+    async def create(self, order: Order) -> LiveGame:
+        """Return the new game, or the one that the same order has made before."""
+        order = replace(order, name=await self._sessions.stored_name(order.name))
+        game = await self.find(await self._admission.admit(order))
+        if game is None:
+            raise name_taken(order.name)
         await game.catch_up()
+        if order.guest:
+            await self._end_abandoned(order.name)
         return game
+
+    async def remove_player(self, player: str) -> None:
+        """Delete a player's games, which frees the name. Raises NotFound."""
+        await self._sessions.refresh()
+        games = self._sessions.roster.games_of(await self._sessions.stored_name(player))
+        if not games:
+            raise NotFound(f"there is no player {player}")
+        key_hash = list(games.values())[-1].key_hash
+        with suppress(Unavailable):  # a full disk needs the games deleted all the more
+            await self._sessions.change_classroom(lambda c: c.with_removed(key_hash))
+        for name in games:
+            with suppress(NotFound):
+                await self.delete(name)
 
     async def delete(self, name: str) -> None:
         """Delete a session or game.
@@ -134,33 +131,11 @@ class Games:
             with suppress(Unavailable):
                 await self._journals.look_for_news()
 
-    async def _exists(self, name: str) -> bool:
-        try:
-            with suppress(Damaged):
-                await self._sessions.find(name)
-        except NotFound:
-            return False
-        return True
-
-    async def _add(self, name: str, setup: GameSetup) -> None:
-        if not setup.guest:
-            self._sessions.check_room()
-        elif self._sessions.guests >= self.players:
-            raise Unavailable(
-                f"the server has all the games that it takes ({self.players}); "
-                "try again later"
-            )
-        # The journal comes first, so that a stored game without one has lost it.
-        with anyio.CancelScope(shield=True):
-            await self._journals.create(name, setup)
-            try:
-                await self._sessions.create(name, setup)
-            except HanoiError:
-                await self._journals.discard(name, setup)
-                raise
-
-
-def _name_taken(name: str, guest: bool) -> Exists:
-    if guest:
-        return Exists(f"the name {name} is taken; choose another")
-    return name_taken(name)
+    async def _end_abandoned(self, player: str) -> None:
+        """End all but a player's newest unfinished games, as each holds a file open."""
+        with suppress(HanoiError):
+            names = self._sessions.roster.games_of(player)
+            games = [await self.find(name) for name in names]
+            unfinished = [game for game in games if game and not game.log.state.end]
+            for game in unfinished[:-_MOST_UNFINISHED]:
+                await game.play([Play("end")])

@@ -1,5 +1,6 @@
 """What a session may be called, and what its recording is."""
 
+import re
 import time
 import unicodedata
 from pathlib import Path
@@ -9,10 +10,11 @@ from hanoi_stream.host.files import MAX_NAME_BYTES, names_a_device
 from hanoi_stream.recording.frames import SUFFIX
 
 MAX_NAME = 64
-_PUNCTUATION = "_ .-\u200c\u200d"  # the last two join letters, as in Persian
+_PUNCTUATION = "_ .-'\u2019\u200c\u200d"  # the last two join letters, as in Persian
+_GAME_NUMBER = re.compile(r" \([0-9]{1,9}\)\Z")
 
 
-def check_name(name: object) -> str:
+def check_new_name(name: object) -> str:
     """Return a name of letters and digits in any script, or raise BadRequest."""
     if isinstance(name, str) and 0 < len(name) <= MAX_NAME:
         begins_well = name[0].isalnum() or name[0] == "_"
@@ -20,8 +22,19 @@ def check_name(name: object) -> str:
             return name
     raise BadRequest(
         f"{short_repr(name)} is no session name; begin with a letter or digit, "
-        f"and use up to {MAX_NAME} letters, digits, spaces and _ . -"
+        f"and use up to {MAX_NAME} letters, digits, spaces and _ . - '"
     )
+
+
+def check_name(name: object) -> str:
+    """Return a name that may be in use: a chosen one, or one from `game_name`."""
+    check_new_name(_GAME_NUMBER.sub("", name) if isinstance(name, str) else name)
+    return str(name)
+
+
+def game_name(player: str, number: int) -> str:
+    """Return the name of a player's game. Nobody can choose one with brackets."""
+    return player if number == 1 else f"{player} ({number})"
 
 
 def normalize(name: str) -> str:

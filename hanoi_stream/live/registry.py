@@ -15,7 +15,9 @@ from hanoi_stream.errors import (
     Unavailable,
     short_repr,
 )
+from hanoi_stream.live.games.classroom import CLASSROOM, Classroom
 from hanoi_stream.live.games.journal import GameSetup
+from hanoi_stream.live.games.roster import Roster
 from hanoi_stream.live.live_stream import LiveStream
 from hanoi_stream.live.names import normalize
 from hanoi_stream.live.sessions.live_session import LiveSession
@@ -44,21 +46,17 @@ class Sessions:
         open_game: Callable[[str, GameSetup], LiveStream],
     ) -> None:
         self.store = store
+        self.roster = Roster()
+        self.classroom = Classroom()
         self.on_session: Callable[[LiveStream], None] = lambda stream: None
         self._open_log = open_log
         self._open_game = open_game
         self._sessions: dict[str, LiveStream] = {}
-        self._guests: set[str] = set()
         self._changing = anyio.Lock()
         self._welcoming = anyio.Lock()
 
     def __iter__(self) -> Iterator[LiveStream]:
         return iter([self._sessions[name] for name in sorted(self._sessions)])
-
-    @property
-    def guests(self) -> int:
-        """How many games were made without the control token."""
-        return len(self._guests)
 
     def with_clocks(self) -> list[LiveSession]:
         return [stream for stream in self if isinstance(stream, LiveSession)]
@@ -69,7 +67,7 @@ class Sessions:
 
     def check_room(self) -> None:
         """Raise if the server is full. Guests have a limit of their own."""
-        if len(self._sessions) - self.guests >= MAX_SESSIONS:
+        if len(self._sessions) - self.roster.guest_games >= MAX_SESSIONS:
             raise Unavailable(
                 f"the limit of {MAX_SESSIONS} sessions is reached; delete one first"
             )
@@ -124,6 +122,23 @@ class Sessions:
                 while not await self._try_change(session, edit):
                     pass
 
+    async def change_classroom(self, edit: Callable[[Classroom], Classroom]) -> None:
+        """Store an edit of the classroom, in the way that `change` does."""
+        with anyio.CancelScope(shield=True):
+            while True:
+                entry = await self.store.get(CLASSROOM)
+                stored = entry.stored if entry else None
+                old = stored if isinstance(stored, Classroom) else Classroom()
+                new, revision = edit(old), entry.revision if entry else None
+                if new == old or await self.store.put(CLASSROOM, new, revision):
+                    self.classroom = new
+                    return
+
+    async def refresh(self) -> None:
+        """Take on what other nodes have stored just now."""
+        if self.store.shared:
+            self.sync(await self.store.entries())
+
     async def welcome(self, session: LiveSession) -> None:
         """Start a session's clock if it waits for its first subscriber."""
         if session.timeline.waits_for != "subscriber":
@@ -150,7 +165,10 @@ class Sessions:
             lost = f"session {name} was deleted, or the store has lost it"
             self._drop(name, NotFound(lost))
         for name, entry in entries.items():
-            self._adopt(name, entry)
+            if isinstance(entry.stored, Classroom):
+                self.classroom = entry.stored
+            else:
+                self._adopt(name, entry)
 
     def close(self, why: str = "the server is shutting down") -> None:
         for name in list(self._sessions):
@@ -186,12 +204,14 @@ class Sessions:
         return self.with_clocks()
 
     def _drop(self, name: str, reason: HanoiError) -> None:
-        self._guests.discard(name)
+        self.roster.drop(name)
         if name in self._sessions:
             self._sessions.pop(name).close(reason)
 
     def _adopt(self, name: str, entry: Entry) -> LiveStream:
         stream, stored = self._sessions.get(name), entry.stored
+        if isinstance(stored, Classroom):
+            raise Damaged(f"what is stored as {name} is no session or game")
         if stream and stream.id == stored.id:
             if isinstance(stream, LiveSession) and isinstance(stored, Timeline):
                 stream.update(stored)
@@ -203,9 +223,8 @@ class Sessions:
             stream = self._open_session(name, stored)
         else:
             stream = self._open_game(name, stored)
+            self.roster.add(name, stored)
         self._sessions[name] = stream
-        if _is_guest(stored):
-            self._guests.add(name)
         self.on_session(stream)
         return stream
 

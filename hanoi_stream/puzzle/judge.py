@@ -59,6 +59,8 @@ class Judge:
         self._arrival = step
         if goal is not None and first_wasteful is None:
             self._follow(self._shortest_way())
+        elif counts_waste:
+            self._arrival += self.remaining
 
     @property
     def remaining(self) -> int:

@@ -94,7 +94,8 @@ class Move:
 
     In a move list, the first move that does not bring the goal nearer is `wasteful`,
     and `better` is one that would have (None if the goal had been reached). In a game,
-    an `undo` takes back an earlier move. A traced program's move has its `calls`.
+    an `undo` takes back an earlier move, and so many `refused` tries and `hints` came
+    just before it. A traced program's move has its `calls`.
     """
 
     step: int
@@ -110,6 +111,8 @@ class Move:
         default=None, kw_only=True, compare=False, repr=False
     )
     undo: bool = False
+    refused: int = field(default=0, kw_only=True, compare=False, repr=False)
+    hints: int = field(default=0, kw_only=True, compare=False, repr=False)
 
     def _repr_svg_(self) -> str:
         """How a notebook draws it. Drawing loads late, to keep `solve` quick."""

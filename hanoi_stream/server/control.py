@@ -1,13 +1,17 @@
 """What each request on `/control` does."""
 
+import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from hanoi_stream.errors import BadRequest, HanoiError, NotFound, Replaced, short_repr
+from hanoi_stream.live.admission import Order
 from hanoi_stream.live.game_registry import Games
+from hanoi_stream.live.games.classroom import Classroom, round_fields
 from hanoi_stream.live.games.live_game import LiveGame, Outcome
-from hanoi_stream.live.names import check_name
+from hanoi_stream.live.names import check_name, check_new_name
 from hanoi_stream.live.registry import Edit, Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.live.sessions.timeline import DEFAULT_RATE, MAX_RATE, Timeline
@@ -21,7 +25,9 @@ from hanoi_stream.wire.plays import PLAY_TYPES, Play, check_key, parse_play
 from hanoi_stream.wire.values import parse_float, parse_int
 
 _EDITS = ("pause", "resume", "step", "back", "seek", "rate")
-_TYPES = ("create", *_EDITS, "delete", *PLAY_TYPES)
+_TYPES = ("create", *_EDITS, "delete", "round", "remove", *PLAY_TYPES)
+_TICKET = re.compile(r"[0-9A-Za-z]{1,64}")
+_LONGEST_GAME = 365 * 24 * 3600
 
 Admit = Callable[[bool], None]
 """Called after each allowed request, with whether a guest sent it. It may refuse."""
@@ -56,7 +62,14 @@ class Control:
         if kind == "delete":
             await self.games.delete(name)
             return {"type": "ok", "session": name}
+        if kind == "round":
+            return await self._begin_round(request)
+        if kind == "remove":
+            player = check_new_name(request.get("player"))
+            await self.games.remove_player(player)
+            return {"type": "ok", "player": player}
         if kind == "create":
+            check_new_name(name)
             timeline = _new_timeline(request, self.sessions.store.clock.now())
             stream = await self.sessions.create(name, timeline)
         else:
@@ -65,6 +78,16 @@ class Control:
                 raise BadRequest(f"{name} is a game, which only its player moves")
             await self.sessions.change(stream, _parse_edit(request))
         return {"type": "ok", "session": name, **stream.status()}
+
+    async def _begin_round(self, request: Fields) -> Fields:
+        edit: Callable[[Classroom], Classroom] = Classroom.without_round
+        if not _parse_flag("end", request):
+            has_hints = _parse_flag("hints", {"hints": True} | request)
+            puzzle = parse_puzzle(request)
+            edit = partial(Classroom.with_round, puzzle=puzzle, has_hints=has_hints)
+        await self.sessions.change_classroom(edit)
+        current = self.sessions.classroom.round
+        return {"type": "ok", "round": current and round_fields(current)}
 
     async def _create_game(self, request: Fields, admit: Admit) -> Fields:
         token = request.get("token")
@@ -77,22 +100,18 @@ class Control:
                 "this server takes no players; a game needs its token for control",
             )
         admit(guest)
-        name = _parse_name(request)
-        for field in ("rate", "since", "paused"):
-            if field in request:
-                raise BadRequest(f"a game has no {field}; its player sets the pace")
-        key = check_key(request.get("key", secrets.token_hex(16)))
-        strict = _parse_flag("strict", request)
-        game = await self.games.create(
-            name, parse_puzzle(request), key, strict=strict, guest=guest
-        )
-        return {
+        order = _parse_order(request, guest)
+        game = await self.games.create(order)
+        reply = {
             "type": "ok",
-            "session": name,
-            "key": key,
+            "session": game.name if order.ticket else order.name,
+            "key": order.key,
             "strict": game.setup.strict,
             **game.status(),
         }
+        if not self.sessions.classroom.allows_hints(game.setup.round):
+            reply["no_hints"] = True
+        return reply
 
     async def _play(self, requests: list[Fields], admit: Admit) -> list[Fields]:
         token, name = requests[0].get("token"), _parse_name(requests[0])
@@ -143,6 +162,29 @@ def _try_parse_play(request: Fields, game: LiveGame) -> Play | HanoiError:
         return parse_play(request)
     except BadRequest as error:
         return error
+
+
+def _parse_order(request: Fields, guest: bool) -> Order:
+    name = check_new_name(request.get("player", request.get("session", "main")))
+    for field in ("rate", "since", "paused"):
+        if field in request:
+            raise BadRequest(f"a game has no {field}; its player sets the pace")
+    ticket = None
+    if "player" in request:
+        ticket = request.get("ticket", secrets.token_hex(8))
+        if not (isinstance(ticket, str) and _TICKET.fullmatch(ticket)):
+            raise BadRequest("ticket must be up to 64 letters and digits")
+    elapsed = request.get("elapsed", 0)
+    return Order(
+        name=name,
+        key=check_key(request.get("key", secrets.token_hex(16))),
+        strict=_parse_flag("strict", request),
+        puzzle=parse_puzzle(request),
+        guest=guest,
+        ticket=ticket,
+        round=parse_int("round", request["round"]) if "round" in request else None,
+        elapsed=parse_float("elapsed", elapsed, zero=True, high=_LONGEST_GAME),
+    )
 
 
 def _parse_name(request: Fields) -> str:

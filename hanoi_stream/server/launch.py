@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hanoi_stream.errors import BadRequest, Damaged, Exists, NotFound
 from hanoi_stream.lists.options import Ambiguous, PuzzleOptions
-from hanoi_stream.live.names import check_name
+from hanoi_stream.live.names import check_new_name
 from hanoi_stream.live.registry import Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.live.sessions.timeline import Broadcast, Timeline
@@ -48,7 +48,7 @@ class Launch:
 async def launch_session(sessions: Sessions, launch: Launch) -> LiveSession:
     """Make the session afresh, resume it, or join it in a cluster."""
     store = sessions.store
-    name = await sessions.stored_name(check_name(launch.name))
+    name = await sessions.stored_name(check_new_name(launch.name))
     fresh = Timeline.new(
         launch.log.hello,
         launch.part,

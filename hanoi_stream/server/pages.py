@@ -15,6 +15,8 @@ from websockets import Headers, Request, Response
 
 from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.live.game_registry import Games
+from hanoi_stream.live.games.classroom import round_fields
+from hanoi_stream.live.names import normalize
 from hanoi_stream.live.registry import Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.reports.results import results_as_csv
@@ -93,14 +95,21 @@ class Pages:
             return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
         if query.path == "/healthz":
             return self._health()
+        token = query.values.get("token", _bearer_token(request))
+        if query.path == "/api/refusals":
+            await self.access.check_control(token)
+            refused = [each._asdict() for each in self.sessions.classroom.refused]
+            return _json_response(HTTPStatus.OK, {"refused": refused})
         if query.path not in _FOR_VIEWERS:
             advice = "There is no such page. Streams need a WebSocket."
             return text_response(HTTPStatus.NOT_FOUND, advice)
-        await self.access.check_view(query.values.get("token", _bearer_token(request)))
+        await self.access.check_view(token)
         if query.path == "/metrics":
             return response(HTTPStatus.OK, self.metrics.text(), CONTENT_TYPE_LATEST)
         if query.path == "/api/players":
-            return _json_response(HTTPStatus.OK, {"players": self.games.players})
+            return _json_response(
+                HTTPStatus.OK, self._players(query.values.get("player"))
+            )
         if query.path == "/api/results.csv":
             return await self._results()
         if query.path == "/api/qr":
@@ -116,6 +125,16 @@ class Pages:
             return _json_response(HTTPStatus.OK, {"status": "ok"})
         report = {"status": "failing", "problems": problems}
         return _json_response(HTTPStatus.SERVICE_UNAVAILABLE, report)
+
+    def _players(self, player: str | None) -> Fields:
+        self.sessions.check_connected()
+        fields: Fields = {"players": self.games.players}
+        if current := self.sessions.classroom.round:
+            fields["round"] = round_fields(current)
+        if player is not None:
+            games = self.sessions.roster.games_of(normalize(player))
+            fields["games"] = [setup.id for setup in games.values()]
+        return fields
 
     async def _results(self) -> Response:
         self.sessions.check_connected()

@@ -16,7 +16,7 @@ if they cannot be stored, so that nobody sees a move that is later gone.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hanoi_stream.errors import BadRequest, Conflict, Damaged, IllegalMove
 from hanoi_stream.puzzle.judge import Judge
@@ -24,7 +24,7 @@ from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, PlayedSpan, wasteful
-from hanoi_stream.stream.history import CODES, ROUTES, History, Route
+from hanoi_stream.stream.history import CODES, ROUTES, History, Route, Turn
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.wire.events import End, Hello, end_at, illegal_in
 from hanoi_stream.wire.plays import Play
@@ -40,12 +40,14 @@ class GameState(NamedTuple):
     illegal_moves: int = 0
     seconds: float = 0.0
     end: End | None = None
+    hints: int = 0
+    wasteful_moves: int = 0
 
 
 class Changes(NamedTuple):
-    """Moves with their delays, and the count and the end as they are after them."""
+    """Moves, and the count of illegal ones and the end as they are after them."""
 
-    moves: list[tuple[Route, float]]
+    moves: list[Turn]
     illegal_moves: int
     end: End | None = None
 
@@ -68,12 +70,14 @@ class GameLog(MoveLog):
         self._strict = strict
         self._most_moves = most_moves
         self._history = History(puzzle.start)
-        self._judge = Judge(puzzle.start, goal=puzzle.goal)
+        self._judge = Judge(puzzle.start, goal=puzzle.goal, counts_waste=True)
         self._can_undo = bytearray()
-        self._illegal_moves = 0
+        self._illegal_moves = self._hints = 0
+        self._untold = 0  # the illegal moves that no event has told of yet
         self._seconds = 0.0
+        self._lead = 0.0  # of our clock over the delays that the player has measured
         self._end: End | None = None
-        self.state = self.draft
+        self.commit()
 
     # Reading what is committed
 
@@ -100,7 +104,14 @@ class GameLog(MoveLog):
             self._illegal_moves,
             self._seconds,
             self._end,
+            self._hints,
+            judge.wasteful_moves,
         )
+
+    @property
+    def has_untold_illegal_moves(self) -> bool:
+        """Whether the draft counts an illegal move that no event's `refused` does."""
+        return self._untold > 0
 
     def hint(self) -> Action | None:
         return self._judge.hint()
@@ -111,7 +122,7 @@ class GameLog(MoveLog):
         Raises IllegalMove, Conflict or BadRequest.
         """
         if play.type == "end":
-            self._finish(play.step)
+            self._finish(play)
             return
         if self._is_retry(play):
             return
@@ -121,23 +132,31 @@ class GameLog(MoveLog):
         else:
             self._check_rules(play)
             route = Route(play.source, play.target)
-        self._add(route, round(max(0.0, seconds - self._seconds), 3))
+        delay = play.delay
+        if delay is None:
+            delay = max(0.0, seconds - self._lead - self._seconds)
+        else:
+            self._lead = seconds - self._seconds - delay
+        self._add(Turn(route, round(delay, 3), self._untold + play.refused, play.hints))
 
     def replay(self, changes: Changes) -> None:
         """Take on and commit what was played elsewhere or earlier. Raises Damaged."""
         try:
-            for route, delay in changes.moves:
-                if self._end or (route.undo and route != self._way_back()):
+            for turn in changes.moves:
+                if self._end or (turn.route.undo and turn.route != self._way_back()):
                     raise IllegalMove("it does not follow from the moves before it")
-                self._add(route, delay)
+                self._add(turn)
             if changes.end and changes.end.step != self._judge.step:
                 raise IllegalMove("it is missing before the end")
         except (IllegalMove, BadRequest) as error:
             step = self._judge.step + 1
             self.rollback()
             raise Damaged(f"move {step} of this game is wrong: {error}") from None
-        self._illegal_moves = changes.illegal_moves
-        self._end = self._end or changes.end
+        if changes.end and not self._end:
+            self._close(changes.end)
+        untold = max(0, changes.illegal_moves - self._illegal_moves)
+        self._illegal_moves += untold
+        self._untold += untold
         self.commit()
 
     def draft_spans(self, since: int) -> Iterator[MoveSpan]:
@@ -149,6 +168,7 @@ class GameLog(MoveLog):
 
     def commit(self) -> None:
         state = self.state = self.draft
+        self._committed_untold = self._untold
         hello = self.hello
         if state.first_wasteful != hello.first_wasteful:
             hello = replace(hello, first_wasteful=state.first_wasteful)
@@ -167,10 +187,16 @@ class GameLog(MoveLog):
                 self._can_undo.pop()
         self._history.cut_after(state.step)
         self._judge = Judge(
-            state.pegs, state.step, self.hello.goal, state.first_wasteful
+            state.pegs,
+            state.step,
+            self.hello.goal,
+            state.first_wasteful,
+            counts_waste=True,
         )
-        self._illegal_moves, self._seconds = state.illegal_moves, state.seconds
-        self._end = state.end
+        self._judge.wasteful_moves = state.wasteful_moves
+        self._illegal_moves, self._hints = state.illegal_moves, state.hints
+        self._untold = self._committed_untold
+        self._seconds, self._end = state.seconds, state.end
 
     def _is_retry(self, play: Play) -> bool:
         if play.step is None or not 0 < play.step <= self._judge.step:
@@ -207,7 +233,9 @@ class GameLog(MoveLog):
             return
         self._illegal_moves += 1
         if self._strict:
-            self._end = End(judge.step, "illegal", str(foul), foul.attempt)
+            end = End(judge.step, "illegal", str(foul), foul.attempt)
+            self._close(replace(end, refused=play.refused, hints=play.hints))
+        self._untold += 1
         raise IllegalMove(foul.rule.message)
 
     def _way_back(self) -> Route:
@@ -216,29 +244,42 @@ class GameLog(MoveLog):
         source, target, _ = ROUTES[self._can_undo[-1]]
         return Route(target, source, undo=True)
 
-    def _add(self, route: Route, delay: float) -> None:
+    def _add(self, turn: Turn) -> None:
+        route = turn.route
         self._judge.play(None, route.source, route.target)
-        self._history.add(route, delay, self._judge.pegs)
-        self._seconds = round(self._seconds + delay, 3)
+        self._history.add(turn, self._judge.pegs)
+        self._seconds = round(self._seconds + turn.delay, 3)
+        self._count(turn.refused, turn.hints)
         if route.undo:
             self._can_undo.pop()
         else:
             self._can_undo.append(CODES[route])
 
-    def _finish(self, last_step: int | None) -> None:
+    def _count(self, refused: int, hints: int) -> None:
+        """Take on an event's counts. `refused` includes those that were untold."""
+        told = min(refused, self._untold)
+        self._untold -= told
+        self._illegal_moves += refused - told
+        self._hints += hints
+
+    def _finish(self, play: Play) -> None:
         step = self._judge.step
-        if last_step not in (None, step):
-            raise Conflict(f"the game is at step {step}, not at step {last_step}")
+        if play.step not in (None, step):
+            raise Conflict(f"the game is at step {step}, not at step {play.step}")
         if self._end is None:
-            self._end = end_at(step, self._judge.remaining)
+            refused = self._untold + play.refused
+            end = end_at(step, self._judge.remaining)
+            self._close(replace(end, refused=refused, hints=play.hints))
+
+    def _close(self, end: End) -> None:
+        self._count(end.refused, end.hints)
+        self._end = end
 
     def _span(self, since: int, until: int) -> MoveSpan:
         history = self._history
         delay, last_alike = history.delay_after(since)
         until = min(until, last_alike, since - since % BLOCK + BLOCK)
-        extras: dict[int, dict[str, Any]] = {
-            step: {"undo": True} for step in history.undos(since, until)
-        }
+        extras = history.extras(since, until)
         waste = self._judge.first_wasteful
         if waste:
             extras[waste.step] = extras.get(waste.step, {}) | wasteful(waste.better)
@@ -246,15 +287,16 @@ class GameLog(MoveLog):
         return PlayedSpan(since, until - since, delay, start, columns, extras)
 
 
-def timed_routes(spans: Iterable[MoveSpan]) -> list[tuple[Route, float]]:
-    """The moves as `Changes` holds them."""
-    moves = []
+def turns_of(spans: Iterable[MoveSpan]) -> list[Turn]:
+    """Return the moves as `Changes` holds them."""
+    turns = []
     for span in spans:
         _, sources, targets = span.columns()
         for step, pegs in enumerate(zip(sources, targets, strict=True), span.step + 1):
-            undo = "undo" in span.extras_at(step)
-            moves.append((Route(*pegs, undo), span.delay))
-    return moves
+            extras = span.extras_at(step)
+            counts = extras.get("refused", 0), extras.get("hints", 0)
+            turns.append(Turn(Route(*pegs, "undo" in extras), span.delay, *counts))
+    return turns
 
 
 class Snapshot(MoveLog):

@@ -8,7 +8,7 @@ Only delays above zero are kept, so a player who sends many moves at once costs 
 from array import array
 from bisect import bisect_left, bisect_right
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hanoi_stream.puzzle.rules import PEGS, Pegs, copy
 from hanoi_stream.puzzle.spans import BLOCK, Columns
@@ -18,6 +18,15 @@ class Route(NamedTuple):
     source: str
     target: str
     undo: bool = False
+
+
+class Turn(NamedTuple):
+    """A move, with the seconds, illegal tries and hints that came before it."""
+
+    route: Route
+    delay: float
+    refused: int = 0
+    hints: int = 0
 
 
 ROUTES = [
@@ -34,19 +43,25 @@ class History:
         self._checkpoints = [copy(start)]
         self._delayed_steps = array("Q")
         self._delays = array("d")
+        self._counts: dict[int, dict[str, int]] = {}  # by step, where there are any
         # Where the last read ended, since most reads go on from there.
         self._bookmark = 0, self._checkpoints[0]
 
-    def add(self, route: Route, delay: float, after: Pegs) -> None:
+    def add(self, turn: Turn, after: Pegs) -> None:
+        route, delay, refused, hints = turn
         self._codes.append(CODES[route])
         step = len(self._codes)
         if delay:
             self._delayed_steps.append(step)
             self._delays.append(delay)
+        if refused or hints:
+            self._counts[step] = {"refused": refused, "hints": hints}
         if step % BLOCK == 0:
             self._checkpoints.append(copy(after))
 
     def cut_after(self, step: int) -> None:
+        for later in range(step + 1, len(self._codes) + 1):
+            self._counts.pop(later, None)
         delays = bisect_right(self._delayed_steps, step)
         del self._codes[step:], self._checkpoints[step // BLOCK + 1 :]
         del self._delayed_steps[delays:], self._delays[delays:]
@@ -55,9 +70,15 @@ class History:
     def route(self, step: int) -> Route:
         return ROUTES[self._codes[step - 1]]
 
-    def undos(self, since: int, until: int) -> list[int]:
-        codes = enumerate(self._codes[since:until], since + 1)
-        return [step for step, code in codes if ROUTES[code].undo]
+    def extras(self, since: int, until: int) -> dict[int, dict[str, Any]]:
+        """Return the undos and the counts of some moves, as a span holds them."""
+        extras: dict[int, dict[str, Any]] = {}
+        for step, code in enumerate(self._codes[since:until], since + 1):
+            if step in self._counts:
+                extras[step] = dict(self._counts[step])
+            if ROUTES[code].undo:
+                extras.setdefault(step, {})["undo"] = True
+        return extras
 
     def delay_after(self, step: int) -> tuple[float, int]:
         """The delay of the move after `step`, and the last step that shares it."""

@@ -1,6 +1,7 @@
 """Playing by hand in the terminal: what a key means, and the screen of `play`."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -31,10 +32,11 @@ class Hand:
     `lifted` is the peg whose top disk is picked up. `remark` answers a key.
     """
 
-    def __init__(self, log: GameLog) -> None:
+    def __init__(self, table: LocalGame) -> None:
         self.lifted: str | None = None
         self.remark = Text()
-        self._log = log
+        self._table = table
+        self._log = table.log
 
     def touch(self, peg: str) -> Play | None:
         """Pick a disk up, or put it down, which is a move."""
@@ -46,6 +48,7 @@ class Hand:
         if self._log.state.pegs[peg]:
             self.lifted = peg
         else:
+            self._table.effort.refused += 1
             self.complain(f"peg {peg} is empty")
         return None
 
@@ -54,8 +57,9 @@ class Hand:
 
     def ask_hint(self) -> None:
         self.drop()
-        hint = self._log.hint()
-        if hint:
+        if not self._table.allows_hints:
+            self.complain("this round has no hints")
+        elif hint := self._table.hint():
             self.remark = Text(f"Hint: move {hint}.", "bold")
 
     def complain(self, why: str) -> None:
@@ -142,8 +146,8 @@ class HandApp(TerminalApp):
         super().__init__()
         self._table = table
         self._title = title
-        self._hand = Hand(table.log)
-        self._keys: asyncio.Queue[Key] = asyncio.Queue(_MOST_KEYS)
+        self._hand = Hand(table)
+        self._keys: asyncio.Queue[tuple[Key, float]] = asyncio.Queue(_MOST_KEYS)
 
     def compose(self) -> ComposeResult:
         yield Static(Text(printable(self._title)), id="title")
@@ -168,11 +172,11 @@ class HandApp(TerminalApp):
     async def obey_keys(self) -> None:
         """Carry out the keys in turn. Raises what keeps the game from going on."""
         while True:
-            key = await self._keys.get()
+            key, pressed_at = await self._keys.get()
             try:
                 play = key()
                 if play:
-                    await self._play(play)
+                    await self._play(play, pressed_at)
             except (IllegalMove, Conflict, BadRequest) as refusal:
                 self._hand.complain(str(refusal))
             finally:
@@ -186,15 +190,15 @@ class HandApp(TerminalApp):
 
     def _queue(self, key: Key) -> None:
         with suppress(asyncio.QueueFull):
-            self._keys.put_nowait(key)
+            self._keys.put_nowait((key, time.monotonic()))
 
-    async def _play(self, play: Play) -> None:
+    async def _play(self, play: Play, at: float) -> None:
         if not isinstance(self._table, MirroredGame):
-            self._table.play(play)
+            self._table.play(play, at)
             return
         async with background() as tasks:
             tasks.start_soon(self._say_if_slow)
-            await self._table.send(play)
+            await self._table.send(play, at)
         self._hand.drop()
 
     async def _say_if_slow(self) -> None:

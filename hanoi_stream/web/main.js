@@ -2,28 +2,12 @@
 
 import { openLobby } from "#web/lobby/lobby.js";
 import { address } from "#web/net/http.js";
+import { controlToken } from "#web/net/presenter-token.js";
+import { playerName, setPlayerName } from "#web/play/identity.js";
+import { openRoundOffer } from "#web/play/round-offer.js";
 import { find } from "#web/shared/dom.js";
-import { recall, remember } from "#web/shared/storage.js";
 import { openTheme } from "#web/shared/theme.js";
 import { openViewer } from "#web/watch/watch.js";
-
-/**
- * Returns the presenter's token from the address, or null. It moves the token to the
- * tab's storage, since the address bar may be on a projector.
- */
-function takeControlToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) {
-    remember("sessionStorage", "token", token);
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  return token;
-}
-
-const controlToken = takeControlToken() ?? recall("sessionStorage", "token");
-addEventListener("hashchange", () => {
-  if (takeControlToken()) location.reload();
-});
 
 openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
@@ -33,12 +17,18 @@ for (const link of document.querySelectorAll("a.wall-link")) {
 
 const query = new URLSearchParams(location.search);
 const stream = query.get("stream");
+const name = query.get("name")?.trim();
+if (name) setPlayerName(name.normalize());
+
 if (stream) {
   openViewer(stream, query, controlToken);
+  // A crowd that only watches would ask the server for nothing.
+  if (playerName() && !controlToken) openRoundOffer();
 } else if (query.has("play")) {
   // A class that only watches need not load all that a game needs.
   const { openHand } = await import("#web/play/play.js");
   openHand(query);
 } else {
   openLobby();
+  openRoundOffer();
 }

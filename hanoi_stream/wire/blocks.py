@@ -39,7 +39,7 @@ from hanoi_stream.puzzle.spans import (
 )
 from hanoi_stream.wire.codec import Fields, pack
 from hanoi_stream.wire.columns import AS_BYTES, Spelling, positions, transfer_positions
-from hanoi_stream.wire.events import extra_fields
+from hanoi_stream.wire.events import extra_fields, extras_of
 from hanoi_stream.wire.programs import call_fields
 
 _FEW_MOVES = 4  # for fewer, the plain way is quickest
@@ -90,8 +90,7 @@ def encode_move(move: Move) -> bytes:
     pegs = move.source.encode(), move.target.encode()
     head = _HEAD % (_STEP.pack(move.step), move.disk, *pegs, _DELAY.pack(move.delay))
     event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
-    extras = extra_fields(move.wasteful, move.better, move.undo, move.calls)
-    return _with_fields(event, extras)
+    return _with_fields(event, extras_of(move))
 
 
 def encode_span(span: MoveSpan) -> bytes:

@@ -79,7 +79,9 @@ class End:
 
     `reason` is solved, limit, stopped, unfinished or illegal.
 
-    An illegal end has a `message`, and its `attempt` and `calls` where known.
+    An illegal end has a `message`, and its `attempt` where known. A traced program's
+    has the `calls` that are still open. A game's has the `refused` tries and the
+    `hints` that came after its last move.
     """
 
     step: int
@@ -89,6 +91,8 @@ class End:
         default=None, kw_only=True, compare=False, repr=False
     )
     attempt: Attempt | None = field(default=None, compare=False)
+    refused: int = field(default=0, kw_only=True, compare=False, repr=False)
+    hints: int = field(default=0, kw_only=True, compare=False, repr=False)
 
 
 def end_at(step: int, remaining: int) -> End:
@@ -162,7 +166,7 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
         "delay": move.delay,
         "before": move.before,
         "after": move.after,
-        **extra_fields(move.wasteful, move.better, move.undo, move.calls),
+        **extras_of(move),
     }
     if stack:
         fields["stack"] = list(map(stack_fields, stack))
@@ -174,11 +178,19 @@ def stack_fields(call: Call) -> Fields:
     return {"disks": disks, "from": source, "to": target, "via": via}
 
 
+def extras_of(move: Move) -> Fields:
+    return extra_fields(
+        move.wasteful, move.better, move.undo, move.calls, move.refused, move.hints
+    )
+
+
 def extra_fields(
     wasteful: bool = False,
     better: Action | None = None,
     undo: bool = False,
     calls: tuple[ProgramCall, ...] | None = None,
+    refused: int = 0,
+    hints: int = 0,
 ) -> Fields:
     """The fields that only some moves have."""
     fields: Fields = {}
@@ -188,6 +200,10 @@ def extra_fields(
         fields["undo"] = True
     if calls is not None:
         fields["calls"] = list(map(call_fields, calls))
+    if refused:
+        fields["refused"] = refused
+    if hints:
+        fields["hints"] = hints
     return fields
 
 
@@ -220,9 +236,7 @@ def end_fields(end: End) -> Fields:
             "disk": disk,
             "better": action_fields(better),
         }
-    if end.calls is not None:
-        fields["calls"] = list(map(call_fields, end.calls))
-    return fields
+    return fields | extra_fields(calls=end.calls, refused=end.refused, hints=end.hints)
 
 
 def error_fields(error: HanoiError) -> Fields:

@@ -5,16 +5,20 @@ from typing import NamedTuple
 from hanoi_stream.errors import BadRequest, short_repr
 from hanoi_stream.puzzle.rules import PEGS
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.values import parse_int
+from hanoi_stream.wire.events import extra_fields
+from hanoi_stream.wire.values import parse_float, parse_int
 
 PLAY_TYPES = ("move", "undo", "end")
 MIN_KEY, MAX_KEY = 16, 1000
+_MOST_TRIES = 1_000_000
 
 
 class Play(NamedTuple):
     """A player's request.
 
     `step` is the step that a move or undo is to make, or the last one for an end.
+    `delay` is the player's own measure of the time since the move before. `refused`
+    counts the illegal tries since then that the referee has not seen.
     """
 
     type: str
@@ -22,27 +26,37 @@ class Play(NamedTuple):
     target: str = ""
     disk: int | None = None
     step: int | None = None
+    delay: float | None = None
+    refused: int = 0
+    hints: int = 0
 
 
 def play_fields(play: Play) -> Fields:
     fields: Fields = {"type": play.type, "step": play.step}
     if play.type == "move":
         fields |= {"from": play.source, "to": play.target, "disk": play.disk}
-    return fields
+    if play.delay is not None:
+        fields["delay"] = play.delay
+    return fields | extra_fields(refused=play.refused, hints=play.hints)
 
 
 def parse_play(request: Fields) -> Play:
     """From a request of one of the PLAY_TYPES. Raises BadRequest."""
-    step, disk = request.get("step"), request.get("disk")
+    step, disk, delay = request.get("step"), request.get("disk"), request.get("delay")
+    refused = parse_int("refused", request.get("refused", 0), 0, _MOST_TRIES)
+    hints = parse_int("hints", request.get("hints", 0), 0, _MOST_TRIES)
     if step is not None:
         step = parse_int("step", step)
+    if delay is not None:
+        delay = parse_float("delay", delay, zero=True)
     if request["type"] != "move":
-        return Play(request["type"], step=step)
+        return Play(request["type"], "", "", None, step, delay, refused, hints)
     if disk is not None:
         # To claim a disk that the puzzle lacks is against the rules, not malformed.
         disk = parse_int("disk", disk, -(2**63), 2**63)
     source = parse_peg("from", request.get("from"))
-    return Play("move", source, parse_peg("to", request.get("to")), disk, step)
+    target = parse_peg("to", request.get("to"))
+    return Play("move", source, target, disk, step, delay, refused, hints)
 
 
 def parse_peg(name: str, value: object) -> str:

@@ -111,7 +111,8 @@ def read_end(fields: Fields) -> End:
         step = parse_int("step", fields["step"])
         attempt = _read_attempt(fields.get("attempt"))
         calls = read_calls(fields["calls"]) if "calls" in fields else None
-        return End(step, read_text("reason", fields), message, attempt, calls=calls)
+        reason = read_text("reason", fields)
+        return End(step, reason, message, attempt, calls=calls, **_read_counts(fields))
 
 
 def read_error(fields: Fields) -> HanoiError:
@@ -135,7 +136,13 @@ def read_extras(fields: Fields) -> Fields:
         extras["undo"] = True
     if "calls" in fields:
         extras["calls"] = read_calls(fields["calls"])
-    return extras
+    return extras | _read_counts(fields)
+
+
+def _read_counts(fields: Fields) -> Fields:
+    """Return a game's `refused` and `hints`, of those that an event has."""
+    names = ("refused", "hints")
+    return {name: parse_int(name, fields[name]) for name in names if name in fields}
 
 
 def _read_better(fields: Fields) -> Action | None:

@@ -122,6 +122,7 @@ class Player:
     create URL NAME OPTIONS   the game's state and `key`; OPTIONS is JSON
     move A C, undo, end       the state after the call
     state, close              the game's present state
+    hinted, refused           the same, after counting that
     watch URL                 `game` and `total` from hello, and the steps of `undos`
 
     A state is `step`, `pegs` and `remaining`. A failure is its class as `error`, and

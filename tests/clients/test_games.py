@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import threading
+import time
 import uuid
 from contextlib import contextmanager, suppress
 from urllib.parse import quote
@@ -125,6 +126,28 @@ def test_a_whole_game(player, server, name):
     assert player.do(*solution(2), "end")[-1] == state(5, "//21", 0)
     assert server.events(live(name))[-1]["reason"] == "solved"
     assert summary(player.do("end", "move C A")) == [5, "conflict"]
+
+
+def test_the_players_own_times_tries_and_hints_are_sent(player, server, name):
+    requests = []
+
+    def slowly(request, ask):
+        requests.append(dict(request))
+        answer = ask(request)
+        if len(requests) == 2:
+            time.sleep(0.5)
+        return answer
+
+    with go_between(server, slowly) as url:
+        player.call(create(url, name))
+        player.do("hinted", "refused", "move B C", "move A C", "hinted", "move A B")
+        time.sleep(0.2)
+        player.do("move C B", "hinted", "end")
+    _, *events = server.events(live(name))
+    counts = [(each.get("refused"), each.get("hints")) for each in events]
+    assert counts == [(2, 1), (None, 1), (None, None), (None, 1)]
+    # The second move was asked for at once, however long it had to wait.
+    assert events[1]["delay"] < 0.2 <= events[2]["delay"]
 
 
 def test_a_puzzle_of_ones_own(player, server, name):

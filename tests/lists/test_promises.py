@@ -19,8 +19,8 @@ SEVEN = printed("Move disk {d} from {s} to {t}", solution(3))
 THREE = Puzzle.tower(3)
 
 
-def cases(count):
-    for seed in range(count):
+def cases(count, first=0):
+    for seed in range(first, first + count):
         chance = random.Random(seed)
         yield chance, any_style(chance), chance.randint(1, 5)
 
@@ -57,9 +57,12 @@ def test_a_right_solve_is_optimal_or_refused_with_a_way_out(count):
     assert len(unread) <= 0.05 * count, unread
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(1000, marks=pytest.mark.slow)])
-def test_a_broken_solve_never_passes(count):
-    for chance, style, disks in cases(count):
+@pytest.mark.parametrize(
+    "first",
+    [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(40, 1000, 40))],
+)
+def test_a_broken_solve_never_passes(first):
+    for chance, style, disks in cases(40, first):
         # One move the wrong way round, written the wrong way round, is a right one.
         if style.hides_direction and disks == 1:
             continue

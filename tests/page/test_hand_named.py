@@ -57,12 +57,12 @@ def test_each_move_is_made_once_through_a_reload_a_freeze_and_a_crash(serve, vis
     page = start_game(visit, server, "disks=2&token=sesame")
     type_moves(page, "ac ac")
     join(page, "Ada")
-    listed(server, "Ada", step=1, illegal_moves=1)
+    listed(server, "Ada", step=1)
     type_moves(page, "u")
     page.reload()
     shows(page, title="Ada, 2 disks", score="2 moves")
     type_moves(page, "ab")
-    listed(server, "Ada", step=3)
+    listed(server, "Ada", step=3, illegal_moves=1)
 
     server.process.send_signal(signal.SIGSTOP)
     type_moves(page, "ac")
@@ -99,9 +99,11 @@ def test_a_refused_name_and_a_deleted_game_are_explained(serve, visit):
     assert axe_violations(page) == []
     join(page, "Zoë 1")
 
-    server.control("delete", "Zoë 1")
     type_moves(page, "ab")
+    listed(server, "Zoë 1", step=1)
+    server.control("delete", "Zoë 1")
     shows(page, remarks="was removed", title="Your game", score="1 move")
+    expect(page.locator("#state")).to_be_hidden()
     server.control("create", "other", game=True, disks=1, token=None)
     give_name(page, "Zoë 2")
     shows(page, name_trouble="no room")
@@ -112,7 +114,7 @@ def test_a_refused_name_and_a_deleted_game_are_explained(serve, visit):
     listed(server, "Zoë 2", step=1, ended="stopped")
 
 
-def test_the_same_name_in_another_tab_goes_on_in_the_same_game(serve, visit):
+def test_another_tab_finds_the_way_back_into_the_same_game(serve, visit):
     server = serve("--players", 1)
     first = start_game(visit, server)
     join(first, "Ada")
@@ -120,8 +122,8 @@ def test_the_same_name_in_another_tab_goes_on_in_the_same_game(serve, visit):
     listed(server, "Ada", step=1)
 
     second = first.context.new_page()
-    second.goto(first.url)
-    join(second, "Ada")
+    second.goto(server.http)
+    second.get_by_role("link", name="Go on with your game").click()
     has_position(second, "2/1/")
     type_moves(second, "ac")
     listed(server, "Ada", step=2)
@@ -135,24 +137,33 @@ def test_the_same_name_in_another_tab_goes_on_in_the_same_game(serve, visit):
     assert routes(server, "Ada") == "ab ac bc"
 
 
-def test_a_name_that_is_used_again_harms_neither_game(serve, visit):
+def test_a_game_that_is_named_afterwards_has_its_own_times_and_counts(serve, visit):
     server = serve("--players", 1)
-    old = start_game(visit, server)
-    join(old, "Ada")
-    type_moves(old, "ab")
-    listed(server, "Ada", step=1)
+    page = start_game(visit, server)
+    type_moves(page, "b ab ab")  # an empty peg, a move, and a disk on a smaller one
+    page.evaluate("const now = Date.now; Date.now = () => now() + 17_000")
+    type_moves(page, "h")
+    shows(page, remarks="Hint")
+    type_moves(page, "h ac a")
+    page.reload()
+    shows(page, score="2 moves")
+    type_moves(page, "bc")
+    join(page, "O'Brien")
+    listed(server, "O'Brien", ended="solved", illegal_moves=3, hints=1)
+    moves = moves_in(server.events("/live/O'Brien?since=0"))
+    assert [move.get("refused") for move in moves] == [1, 1, 1]
+    assert moves[1]["delay"] >= 17
 
-    new = old.context.new_page()
-    new.goto(f"{server.http}/?play=new&disks=2")
-    shows(new, score="0 moves")
-    type_moves(new, "ab")
-    give_name(new, "Ada")
-    shows(new, name_trouble="You have begun a game under this name")
-    server.control("delete", "Ada")
-    join(new, "Ada")
-    listed(server, "Ada", step=1)
 
-    old.bring_to_front()
-    type_moves(old, "ac")
-    shows(old, remarks="was removed")
-    listed(server, "Ada", step=1)
+@pytest.mark.posix
+def test_cancel_stops_a_slow_join(serve, visit):
+    server = serve("--players", 1)
+    page = start_game(visit, server)
+    expect(button(page, "Give a name")).to_be_visible()
+    server.process.send_signal(signal.SIGSTOP)
+    give_name(page, "Ada")
+    shows(page, name_join="Joining")
+    button(page, "Cancel").click()
+    expect(page.locator("#name-join")).to_have_text("Join")
+    server.process.send_signal(signal.SIGCONT)
+    join(page, "Grace")  # the one place is still free

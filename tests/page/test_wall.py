@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
@@ -80,6 +81,7 @@ def test_the_results_are_exact_and_outlast_the_server(serve, visit):
     tall, zoe = csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
     assert (tall["remaining"], tall["ended"]) == (str(LAST), "")
     assert float(zoe.pop("seconds")) >= 0
+    assert datetime.fromisoformat(zoe.pop("started")) <= datetime.now(UTC)
     assert zoe == {
         "name": "Zoë 李",
         "disks": "2",
@@ -89,6 +91,10 @@ def test_the_results_are_exact_and_outlast_the_server(serve, visit):
         "optimal_moves": "3",
         "first_wasteful_step": "1",
         "illegal_moves": "1",
+        "player": "Zoë 李",
+        "round": "",
+        "hints": "0",
+        "wasteful_moves": "2",
     }
 
     server.kill()
@@ -103,6 +109,7 @@ def test_any_name_stays_text_and_a_damaged_game_is_listed(server, visit):
     """No server of ours lets such a name in, so the answer is made up."""
     name = '=1+1,"<img src=x>"'
     game = {"name": name, "disks": 3, "step": 0, "pegs": None, "ended": None}
+    game |= {"player": name, "round": None, "started": 0}
     page = visit("about:blank")
     page.route("**/api/streams*", lambda route: route.fulfill(json={"games": [game]}))
     page.goto(server.http + WALL)
@@ -146,6 +153,7 @@ def test_an_empty_wall_says_how_to_join_and_a_wrong_link_says_so(server, serve, 
     expect(page.locator("#join-link")).to_have_text(
         f"{private.http}/?token={VIEW_TOKEN}"
     )
+    shows(page, join_trouble="only on this computer")
     start_games(private, "first", disks=3)
     expect(page.locator("#no-games")).to_be_hidden()
 

@@ -1,17 +1,19 @@
 """The game's log against a plain model of the rules of play."""
 
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hanoi_stream import BadRequest, Conflict, Damaged, HanoiError, Puzzle
+from hanoi_stream.client import local_game
 from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan
-from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
-from hanoi_stream.stream.history import Route
+from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
+from hanoi_stream.stream.history import Route, Turn
 from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.plays import Play
@@ -19,7 +21,14 @@ from tests.games import shuttle
 from tests.puzzles import puzzles
 
 PEG = st.sampled_from("ABC")
-PLAYS = st.builds(Play, st.just("move"), PEG, PEG) | st.just(Play("undo"))
+COUNT = st.integers(0, 2)
+MOVES = st.tuples(st.just("move"), PEG, PEG) | st.just(("undo",))
+PLAYS = st.builds(
+    lambda move, refused, hints: Play(*move, refused=refused, hints=hints),
+    MOVES,
+    COUNT,
+    COUNT,
+)
 
 
 def moves_of(log, since=0):
@@ -54,7 +63,7 @@ def test_what_is_rolled_back_leaves_no_trace(puzzle, batches):
     assert (log.draft, moves_of(log)) == (plain.draft, moves_of(plain))
 
     copy = GameLog(puzzle, "a")
-    copy.replay(Changes(timed_routes(log.draft_spans(0)), log.state.illegal_moves))
+    copy.replay(Changes(turns_of(log.draft_spans(0)), log.state.illegal_moves))
     assert (copy.state, moves_of(copy)) == (log.state, moves_of(log))
 
 
@@ -74,6 +83,49 @@ def test_an_undo_returns_to_the_position_before_the_newest_standing_move(puzzle,
     assert log.draft.pegs == puzzle.start
     with pytest.raises(BadRequest):
         log.play(Play("undo"), 0)
+
+
+def test_each_try_and_hint_is_told_once_by_the_event_after_it():
+    log = GameLog(Puzzle.tower(2), "a")
+    plays = [
+        Play("move", "B", "C", refused=5),  # a refused request's own counts come again
+        Play("move", "A", "C", refused=2, hints=1),
+        Play("move", "A", "C", step=1, refused=2, hints=1),
+        Play("undo"),
+        Play("move", "A", "A"),
+        Play("end", hints=3),
+        Play("end", hints=3),
+    ]
+    play_all(log, plays)
+    log.commit()
+    events = [*moves_of(log), log.state.end]
+    assert [(each.refused, each.hints) for each in events] == [(3, 1), (0, 0), (1, 3)]
+    state = log.state
+    assert (state.illegal_moves, state.hints, state.wasteful_moves) == (4, 4, 2)
+
+
+def test_waiting_for_an_answer_is_not_the_players_time(monkeypatch):
+    clock = iter([0, 1, 18, 20, 40])
+    monkeypatch.setattr(local_game, "time", SimpleNamespace(monotonic=clock.__next__))
+    effort, delays = local_game.Effort(), []
+    # The first two wait long for their answers. The third was typed meanwhile.
+    for typed_at in (None, None, 20.5):
+        play = effort.added_to(Play("undo"), typed_at)
+        delays.append(play.delay)
+        effort.settle(play)
+        if typed_at is None:
+            effort.note_answer()
+    assert delays == [1, 2, 0.5]
+
+
+def test_a_delay_that_is_left_out_counts_from_the_move_before():
+    log = GameLog(Puzzle.tower(3), "a")
+    log.play(Play("move", "A", "C", delay=17), 0.1)
+    log.play(Play("move", "A", "B"), 2.1)
+    log.play(Play("move", "C", "B", delay=0.5), 60)
+    log.play(Play("undo"), 61)
+    log.commit()
+    assert [move.delay for move in moves_of(log)] == [17, 2, 0.5, 1]
 
 
 def test_any_step_of_a_long_game_can_be_read():
@@ -122,5 +174,5 @@ def test_only_the_same_move_is_a_retry():
 def test_changes_that_do_not_follow_are_damage(route, end):
     log = GameLog(Puzzle.tower(3), "a")
     with pytest.raises(Damaged):
-        log.replay(Changes([(route, 0.0)], 0, end))
+        log.replay(Changes([Turn(route, 0.0)], 0, end))
     assert log.draft.step == 0

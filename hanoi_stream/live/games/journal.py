@@ -18,7 +18,8 @@ GUEST_MOVES = 100_000
 class GameSetup:
     """What a game was made with, which never changes.
 
-    A `guest` game was made without the control token.
+    A `guest` game was made without the control token. One of a `player`'s games has
+    the `ticket` that its client chose. Without a player, its own name is its player's.
     """
 
     id: str
@@ -27,6 +28,9 @@ class GameSetup:
     key_hash: str = field(repr=False)
     strict: bool = False
     guest: bool = False
+    player: str | None = None
+    ticket: str | None = None
+    round: int | None = None
 
     def has_key(self, key: object) -> bool:
         return isinstance(key, str) and hmac.compare_digest(

@@ -77,6 +77,11 @@ class LiveGame(LiveStream):
             "illegal_moves": state.illegal_moves,
             "seconds": state.seconds,
             "ended": state.end and state.end.reason,
+            "player": self.setup.player or self.name,
+            "round": self.setup.round,
+            "started": self.created,
+            "hints": state.hints,
+            "wasteful_moves": state.wasteful_moves,
         }
 
     def present(self) -> int:

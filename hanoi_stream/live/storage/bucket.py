@@ -19,6 +19,7 @@ from nats.js.errors import APIError, BucketNotFoundError, NotFoundError
 from nats.js.kv import KeyValue
 
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
+from hanoi_stream.live.games.classroom import CLASSROOM
 from hanoi_stream.live.names import check_name
 from hanoi_stream.live.sessions.timeline import Timeline
 from hanoi_stream.live.storage.broker import Busy, says_full
@@ -122,7 +123,8 @@ class Bucket:
 
     def _take(self, name: str, value: bytes | None, revision: int) -> None:
         try:
-            check_name(name)
+            if name != CLASSROOM:
+                check_name(name)
         except BadRequest:
             return  # somebody else's key
         if not value:

@@ -2,7 +2,8 @@
 
 Each `append` adds frames and waits for one fsync. A failed one is cut off again, so the
 file always ends with the last move that was answered `ok`, or with a torn tail. A
-recording has no place for refused moves, so their count is a small file of its own.
+recording tells of refused moves only with the next event, so until then their count is
+a small file of its own.
 """
 
 import logging
@@ -38,7 +39,7 @@ from hanoi_stream.recording.frames import Frame
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import survey
 from hanoi_stream.recording.writer import FileLost, Writer
-from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
+from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
 from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.codec import decode, to_json
 from hanoi_stream.wire.values import parse_int
@@ -264,7 +265,8 @@ class FileJournal:
         self._has_count = True
 
     async def _append(self, log: GameLog) -> None:
-        if log.draft.illegal_moves != log.state.illegal_moves:
+        is_changed = log.draft.illegal_moves != log.state.illegal_moves
+        if is_changed and log.has_untold_illegal_moves:
             await self._write_count(log.draft.illegal_moves)
         try:
             if not self._writer.is_open:
@@ -321,9 +323,9 @@ def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]
         if isinstance(found, MoveSpan):
             spans.append(found)
             if found.last_step - spans[0].step >= _MOVES_A_READ:
-                yield Changes(timed_routes(spans), illegal_moves)
+                yield Changes(turns_of(spans), 0)
                 spans = []
             continue
         recording.close()
         end = None if found.reason == "unfinished" else found
-        yield Changes(timed_routes(spans), illegal_moves, end)
+        yield Changes(turns_of(spans), illegal_moves, end)

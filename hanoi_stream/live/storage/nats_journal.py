@@ -38,7 +38,7 @@ from hanoi_stream.live.storage.nats_messages import (
 )
 from hanoi_stream.live.storage.store import Hold
 from hanoi_stream.live.storage.stored import changes_fields, hold_fields, load_changes
-from hanoi_stream.stream.game_log import Changes, GameLog, timed_routes
+from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
 from hanoi_stream.wire.codec import pack, to_json
 
 logger = logging.getLogger(__name__)
@@ -203,7 +203,7 @@ class NatsJournal:
         return changes
 
     async def append(self, log: GameLog) -> bool:
-        moves = timed_routes(log.draft_spans(log.state.step))
+        moves = turns_of(log.draft_spans(log.state.step))
         changes = Changes(moves, log.draft.illegal_moves, log.draft.end)
         data = pack(changes_fields(changes, self._last_valid))
         if not self._last_valid:

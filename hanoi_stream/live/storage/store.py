@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from hanoi_stream.live.games.classroom import Classroom
 from hanoi_stream.live.games.journal import GameSetup, Journals
 from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.live.sessions.timeline import Timeline
@@ -26,7 +27,7 @@ class SteadyClock:
         return steady + self._offset
 
 
-Stored = Timeline | GameSetup
+Stored = Timeline | GameSetup | Classroom
 
 
 class Entry(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from hanoi_stream.errors import BadRequest, Damaged, short_repr
 from hanoi_stream.lists.options import parse_peg_names
+from hanoi_stream.live.games.classroom import Classroom, Refusal, Round, round_fields
 from hanoi_stream.live.games.journal import GameSetup
 from hanoi_stream.live.names import check_name
 from hanoi_stream.live.sessions.timeline import Broadcast, Segment, Timeline
@@ -14,7 +15,7 @@ from hanoi_stream.live.storage.store import Hold, Stored
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.stream.game_log import Changes
-from hanoi_stream.stream.history import Route
+from hanoi_stream.stream.history import Route, Turn
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import end_fields
 from hanoi_stream.wire.plays import parse_peg
@@ -27,23 +28,29 @@ class StoredKind(IntEnum):
 
     SESSION = 1
     GAME = 2
+    CLASSROOM = 3
 
 
 def stored_fields(stored: Stored) -> Fields:
     if isinstance(stored, Timeline):
         return _timeline_fields(stored)
+    if isinstance(stored, Classroom):
+        return _classroom_fields(stored)
     return _game_fields(stored)
 
 
 def changes_fields(changes: Changes, after: int) -> Fields:
     """Return changes as a map. `after` is the message that they build on."""
-    return {
+    fields: Fields = {
         "version": StoredKind.GAME.value,
         "after": after,
-        "moves": [[*route, delay] for route, delay in changes.moves],
+        "moves": [[*turn.route, turn.delay] for turn in changes.moves],
         "illegal_moves": changes.illegal_moves,
         "end": changes.end and end_fields(changes.end),
     }
+    if any(turn.refused or turn.hints for turn in changes.moves):
+        fields["counts"] = [[turn.refused, turn.hints] for turn in changes.moves]
+    return fields
 
 
 def hold_fields(hold: Hold) -> Fields:
@@ -60,6 +67,19 @@ def _game_fields(game: GameSetup) -> Fields:
         "key_hash": game.key_hash,
         "strict": game.strict,
         "guest": game.guest,
+        "player": game.player,
+        "ticket": game.ticket,
+        "round": game.round,
+    }
+
+
+def _classroom_fields(classroom: Classroom) -> Fields:
+    return {
+        "version": StoredKind.CLASSROOM.value,
+        "rounds": classroom.rounds,
+        "round": classroom.round and round_fields(classroom.round),
+        "refused": [refusal._asdict() for refusal in classroom.refused],
+        "removed": classroom.removed,
     }
 
 
@@ -83,7 +103,7 @@ def _segment_fields(segment: Segment) -> Fields:
 
 
 def load_stored(data: bytes) -> Stored:
-    """Return the session or game that `data` holds. Raises Damaged."""
+    """Return the session, game or classroom that `data` holds. Raises Damaged."""
     with _reading():
         fields = decode(data.decode())
         match _kind_of(fields):
@@ -91,6 +111,8 @@ def load_stored(data: bytes) -> Stored:
                 return _read_timeline(fields)
             case StoredKind.GAME:
                 return _read_game(fields)
+            case StoredKind.CLASSROOM:
+                return _read_classroom(fields)
 
 
 def load_changes(data: bytes) -> tuple[Changes, int]:
@@ -99,15 +121,28 @@ def load_changes(data: bytes) -> tuple[Changes, int]:
         fields = decode(data)
         if _kind_of(fields) != StoredKind.GAME:
             raise Damaged("it is not part of a game")
-        moves = []
-        for source, target, undo, delay in fields["moves"]:
-            route = Route(
-                parse_peg("from", source), parse_peg("to", target), bool(undo)
-            )
-            moves.append((route, read_seconds("delay", {"delay": delay})))
+        counts = fields.get("counts") or [(0, 0)] * len(fields["moves"])
+        pairs = zip(fields["moves"], counts, strict=True)
+        moves = [_read_turn(*move, *count) for move, count in pairs]
         illegal_moves = parse_int("illegal_moves", fields["illegal_moves"])
         end = read_end(dict(fields["end"])) if fields["end"] else None
         return Changes(moves, illegal_moves, end), parse_int("after", fields["after"])
+
+
+def _read_turn(
+    source: object,
+    target: object,
+    undo: object,
+    delay: object,
+    refused: object,
+    hints: object,
+) -> Turn:
+    return Turn(
+        Route(parse_peg("from", source), parse_peg("to", target), bool(undo)),
+        read_seconds("delay", {"delay": delay}),
+        parse_int("refused", refused),
+        parse_int("hints", hints),
+    )
 
 
 def load_hold(data: bytes) -> Hold:
@@ -145,7 +180,21 @@ def _read_game(fields: Fields) -> GameSetup:
         key_hash=_read_word("key_hash", fields),
         strict=bool(fields["strict"]),
         guest=bool(fields["guest"]),
+        player=fields.get("player") and check_name(fields["player"]),
+        ticket=fields.get("ticket") and _read_word("ticket", fields),
+        round=fields.get("round") and parse_int("round", fields["round"]),
     )
+
+
+def _read_classroom(fields: Fields) -> Classroom:
+    current = None
+    if saved := fields["round"]:
+        number = parse_int("number", saved["number"], 1)
+        puzzle = Puzzle(saved["start"], saved["goal"])
+        current = Round(number, puzzle, bool(saved["hints"]))
+    refused = [Refusal(check_name(r["name"]), str(r["why"])) for r in fields["refused"]]
+    rounds = parse_int("rounds", fields["rounds"])
+    return Classroom(rounds, current, tuple(refused), tuple(fields["removed"]))
 
 
 def _read_word(name: str, fields: Fields) -> str:

@@ -7,7 +7,12 @@ const QUIET_ZONE = 4; // modules of white, by which a scanner finds the code
 const THIS_COMPUTER = /^(.*\.)?localhost$|^127(\.\d+){3}$|^0\.0\.0\.0$|^\[::1?\]$/;
 const ONLY_HERE =
   "This address works only on this computer. " +
-  "Open this page by the computer's network address, and show the code from there.";
+  "Open this page by the computer's network address, and take the link from there.";
+
+/** Returns why the class cannot use a link to this page, or "". */
+export function addressWarning() {
+  return THIS_COMPUTER.test(location.hostname) ? ONLY_HERE : "";
+}
 
 /** @param {string | null} stream With null, the link is to the first page. */
 export async function showInvitation(stream) {
@@ -24,7 +29,7 @@ export async function showInvitation(stream) {
     const { link, rows } = await getJson("api/qr", { link: bare.href });
     byId("qr").replaceChildren(drawCode(rows));
     setText(byId("invite-link"), link);
-    if (THIS_COMPUTER.test(bare.hostname)) setText(byId("invite-trouble"), ONLY_HERE);
+    setText(byId("invite-trouble"), addressWarning());
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     setText(byId("invite-trouble"), error.message);

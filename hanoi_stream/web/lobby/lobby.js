@@ -3,6 +3,8 @@
 import { Board } from "#web/board/board.js";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
 import { address, getJson, poll } from "#web/net/http.js";
+import { HandGame } from "#web/play/game.js";
+import { gameAddress } from "#web/play/links.js";
 import { byId, element, find, setText } from "#web/shared/dom.js";
 import { counted, numeral } from "#web/shared/words.js";
 
@@ -28,6 +30,10 @@ export function openLobby() {
     location.assign(address("./", { ...page, ...puzzle }));
   });
 
+  // The back button shows this page again without loading it.
+  addEventListener("pageshow", offerUnfinishedGame);
+  offerUnfinishedGame();
+
   const sessions = new StreamList("live", "live", describeSession);
   const games = new StreamList("games", "live", describeGame);
   const recordings = new StreamList("recordings", "recordings", describeRecording);
@@ -42,6 +48,16 @@ export function openLobby() {
   poll(refresh, REFRESH_SECONDS, ({ message }) =>
     setText(byId("lobby-trouble"), message),
   );
+}
+
+function offerUnfinishedGame() {
+  const game = HandGame.unfinished();
+  byId("unfinished").hidden = game === null;
+  if (game === null) return;
+  const facts = `${counted(game.disks, "disk")}, ${counted(game.step, "move")}`;
+  const state = game.isOver ? "not sent yet" : "unfinished";
+  setText(byId("unfinished-words"), `Your game is ${state}: ${facts}.`);
+  find("#unfinished-link", HTMLAnchorElement).href = gameAddress(game).href;
 }
 
 /**

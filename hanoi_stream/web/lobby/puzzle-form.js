@@ -2,7 +2,7 @@
 // rules are written only once.
 
 import { streamReader } from "#web/net/sockets.js";
-import { byId, find, setText } from "#web/shared/dom.js";
+import { byId, element, find, setText } from "#web/shared/dom.js";
 
 /** @import { Trouble } from "#web/shared/types.js" */
 /** @typedef {Record<"disks" | "start" | "goal", string | null>} Puzzle */
@@ -15,8 +15,7 @@ const FIELDS = ["disks", "start", "goal"];
  *   Called with a puzzle that the server accepts, and the button that was pressed.
  */
 export function openPuzzleForm(form, onPuzzle) {
-  const template = find("#puzzle-fields", HTMLTemplateElement);
-  find("h2", HTMLElement, form).after(template.content.cloneNode(true));
+  find("h2", HTMLElement, form).after(...makeFields());
 
   /** @param {string} name */
   const field = (name) => find(`[name=${name}]`, HTMLInputElement, form);
@@ -61,6 +60,33 @@ export function openPuzzleForm(form, onPuzzle) {
     }
     setText(message, text);
   }
+}
+
+/** A page has one such form at most, so the ids stay unique. */
+function makeFields() {
+  const hint = "A position is a peg letter, or three stacks from bottom to top, like ";
+  const example = element("code", {}, "3//2,1");
+  const trouble = element("p", { id: "puzzle-trouble", className: "bad" });
+  trouble.setAttribute("role", "alert");
+  return [
+    makeField("Disks", { value: "4", inputMode: "numeric" }),
+    makeField("Start", { value: "A" }),
+    makeField("Goal", { value: "C" }),
+    element("p", { id: "puzzle-hint", className: "soft" }, hint, example, "."),
+    trouble,
+  ];
+}
+
+/**
+ * @param {string} label
+ * @param {Partial<HTMLInputElement>} properties
+ */
+function makeField(label, properties) {
+  const name = label.toLowerCase();
+  const input = element("input", { name, autocomplete: "off", ...properties });
+  input.spellcheck = false;
+  input.setAttribute("aria-describedby", "puzzle-trouble puzzle-hint");
+  return element("label", {}, label, input);
 }
 
 /**

@@ -43,11 +43,16 @@ export function address(path, query = {}) {
   return url;
 }
 
+function deadline() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ANSWER_MS);
+  return controller.signal;
+}
+
 /** Returns whether the server answers at all, even if only to report a problem. */
 export async function isAlive() {
   try {
-    const signal = AbortSignal.timeout(ANSWER_MS);
-    await fetch(address("healthz"), { method: "HEAD", signal });
+    await fetch(address("healthz"), { method: "HEAD", signal: deadline() });
     return true;
   } catch {
     return false;
@@ -58,11 +63,14 @@ export async function isAlive() {
  * Returns the server's parsed answer. Throws a Refusal whose message can be shown.
  * @param {string} path
  * @param {Query} query
+ * @param {string} [bearer] A token to send in a header, which no log will hold.
  */
-export async function getJson(path, query = {}) {
+export async function getJson(path, query = {}, bearer) {
   try {
-    const signal = AbortSignal.timeout(ANSWER_MS);
-    const response = await fetch(address(path, query), { signal });
+    /** @type {HeadersInit} */
+    const headers = bearer ? { Authorization: `Bearer ${bearer}` } : {};
+    const url = address(path, bearer ? { ...query, token: null } : query);
+    const response = await fetch(url, { signal: deadline(), headers });
     if (response.ok) return parseEvent(await response.text());
     if (response.status === 401) throw new Refusal(unauthorized());
     const message = `The server cannot answer this (${response.statusText}).`;

@@ -149,6 +149,7 @@ function openSocket(url) {
 export class ControlSocket {
   /** @type {WebSocket | null} */
   #socket = null;
+  #giveUp = () => {};
 
   /**
    * Returns the `ok`, or throws a Refusal. Wait for each answer before asking again.
@@ -163,9 +164,11 @@ export class ControlSocket {
     return answer;
   }
 
+  /** Hangs up. A request that is under way is taken for lost. */
   close() {
     this.#socket?.close();
     this.#socket = null;
+    this.#giveUp();
   }
 
   /**
@@ -183,7 +186,7 @@ export class ControlSocket {
     }
     return new Promise((resolve) => {
       socket.onmessage = ({ data }) => resolve(parseEvent(data));
-      socket.onclose = () => resolve(LOST);
+      this.#giveUp = socket.onclose = () => resolve(LOST);
       setTimeout(resolve, milliseconds, LOST);
     });
   }

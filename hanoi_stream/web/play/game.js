@@ -1,7 +1,8 @@
 // A game that is played by hand. It knows the rules, and nothing of screen or server.
 //
 // Nothing is ever taken out of its moves: as on the server, an undo is one more move.
-// Every change is saved in the tab, under the game's id, so that a reload goes on.
+// Every change is saved in the tab, under the game's id, so that a reload goes on. The
+// newest unfinished game is also kept by the browser, for after the tab is closed.
 
 import { memoryReader } from "#web/player/memory-reader.js";
 import { afterMove, brokenRule, isSamePosition } from "#web/shared/rules.js";
@@ -23,14 +24,21 @@ import { recall, remember } from "#web/shared/storage.js";
  * @property {boolean} [isGivenUp]
  * @property {FirstWaste | null} [waste]
  * @property {Seat | null} [seat]
+ * @property {{ number: number, hints: boolean }} [round] The one it was begun in.
+ * @property {number} [startedAt] In milliseconds, as Date has them.
+ * @property {number} [movedAt]
+ * @property {Counts} [counts]
  */
+/** @typedef {{ refused?: number, hints?: number }} Counts */
+
+const UNFINISHED = "unfinished game";
 
 export class HandGame {
   /** @type {StoredMove[]} */
   moves = [];
   /** @type {Route[]} The moves that are not taken back, the newest last. */
   #standing = [];
-  #movedAt = performance.now();
+  #movedAt;
 
   /** @param {SavedGame} saved */
   constructor(saved) {
@@ -45,23 +53,49 @@ export class HandGame {
     this.waste = saved.waste;
     /** Its place on the server, if it is being watched. */
     this.seat = saved.seat ?? null;
+    this.round = saved.round;
+    this.startedAt = saved.startedAt ?? Date.now();
+    this.#movedAt = saved.movedAt ?? this.startedAt;
+    /** The illegal tries and the hints since the last move. */
+    this.counts = saved.counts ?? {};
     for (const move of saved.moves ?? []) this.#append(move);
   }
 
   /**
-   * Returns the game that this tab has saved under the id, or null.
+   * Returns the game that is saved under the id, or null.
    * @param {string | null} id
    */
   static load(id) {
-    const json = recall("sessionStorage", `game ${id}`);
-    return json === null ? null : new HandGame(JSON.parse(json));
+    const own = parse(recall("sessionStorage", `game ${id}`));
+    const kept = HandGame.unfinished();
+    // It may have been played on in another tab.
+    return kept?.id === id && kept.step > (own?.step ?? -1) ? kept : own;
+  }
+
+  /** Returns the newest game that has moves left to make or to send, or null. */
+  static unfinished() {
+    return parse(recall("localStorage", UNFINISHED));
   }
 
   save() {
-    const { id, disks, start, goal, moves, isGivenUp, waste, seat } = this;
-    const puzzle = { disks, start, goal, fewest: String(this.fewest) };
-    const json = JSON.stringify({ id, ...puzzle, moves, isGivenUp, waste, seat });
-    remember("sessionStorage", `game ${id}`, json);
+    const saved = { ...this, fewest: String(this.fewest), movedAt: this.#movedAt };
+    const json = JSON.stringify(saved);
+    remember("sessionStorage", `game ${this.id}`, json);
+    const isDone = this.isOver && (this.seat === null || this.seat.hasEnded);
+    if (!isDone && this.step > 0) remember("localStorage", UNFINISHED, json);
+    if (isDone && HandGame.unfinished()?.id === this.id) {
+      remember("localStorage", UNFINISHED, null);
+    }
+  }
+
+  /** @param {keyof Counts} what */
+  count(what) {
+    this.counts = { ...this.counts, [what]: (this.counts[what] ?? 0) + 1 };
+    this.save();
+  }
+
+  get allowsHints() {
+    return this.round?.hints ?? true;
   }
 
   get step() {
@@ -88,6 +122,7 @@ export class HandGame {
   move(route) {
     const rule = brokenRule(this.pegs, route);
     if (rule === null) this.#make(route);
+    else this.count("refused");
     return rule;
   }
 
@@ -113,8 +148,8 @@ export class HandGame {
     this.moves = [];
     this.#standing = [];
     this.pegs = this.start;
-    for (const { from, to, delay, undo } of moves) {
-      this.#append({ from, to, delay, undo });
+    for (const { from, to, delay, undo, refused, hints } of moves) {
+      this.#append({ from, to, delay, undo, refused, hints });
     }
     this.isGivenUp = hasEnded;
     this.waste = undefined;
@@ -123,9 +158,12 @@ export class HandGame {
 
   /** @param {StoredMove} move */
   #make(move) {
-    const now = performance.now();
-    this.#append({ ...move, delay: Math.round(now - this.#movedAt) / 1000 });
+    // Only the wall clock runs on across a reload, and it may be set back.
+    const now = Date.now();
+    const delay = Math.max(0, now - this.#movedAt) / 1000;
+    this.#append({ ...move, ...this.counts, delay });
     this.#movedAt = now;
+    this.counts = {};
     this.save();
   }
 
@@ -136,6 +174,11 @@ export class HandGame {
     if (move.undo) this.#standing.pop();
     else this.#standing.push(move);
   }
+}
+
+/** @param {string | null} json */
+function parse(json) {
+  return json === null ? null : new HandGame(JSON.parse(json));
 }
 
 /**

@@ -19,7 +19,8 @@ import { PEGS } from "#web/shared/rules.js";
  * @property {() => void} carry Called when the lifted disk has moved.
  */
 
-const DRAG_PIXELS = 12; // a finger that taps slips by less
+const DRAG_PIXELS = 12;
+const SLIP_PIXELS = 30; // a finger that taps slips by less
 const CLICK_MS = 500; // a click belongs to a pointer that was released this recently
 
 export class Grip {
@@ -115,7 +116,10 @@ export class Grip {
     const press = this.#press;
     if (press === null || !isPrimary) return;
     if (this.point === undefined) {
-      if (Math.hypot(clientX - press.x, clientY - press.y) < DRAG_PIXELS) return;
+      // With a disk in the hand, a press is most likely meant to put it down.
+      const isPuttingDown = this.peg !== null && this.peg !== press.peg;
+      const least = isPuttingDown ? SLIP_PIXELS : DRAG_PIXELS;
+      if (Math.hypot(clientX - press.x, clientY - press.y) < least) return;
       this.#lift(press.peg);
     }
     const { left, top } = this.#area.getBoundingClientRect();
@@ -124,14 +128,21 @@ export class Grip {
   }
 
   /** @param {PointerEvent} event */
-  #release({ isPrimary, clientX, timeStamp }) {
+  #release({ isPrimary, clientX, clientY, timeStamp }) {
     if (!isPrimary) return;
     const press = this.#press;
     this.#press = null;
     this.#releasedAt = timeStamp;
     if (press === null) return;
-    if (this.point === undefined) this.choose(press.peg);
-    else this.#putOn(this.#pegAt(clientX));
+    if (this.point === undefined) {
+      this.choose(press.peg);
+    } else if (Math.hypot(clientX - press.x, clientY - press.y) < SLIP_PIXELS) {
+      // That was a tap after all, so the disk stays lifted.
+      this.point = undefined;
+      this.#listener.carry();
+    } else {
+      this.#putOn(this.#pegAt(clientX));
+    }
   }
 
   /**

@@ -16,7 +16,7 @@ export function playAddress(start, goal) {
 }
 
 /**
- * Returns a game's own address. In another tab, it starts the same puzzle afresh.
+ * Returns a game's own address. In another browser, it starts the same puzzle afresh.
  * @param {HandGame} game
  */
 export function gameAddress({ id, start, goal }) {

@@ -1,63 +1,110 @@
 // The dialog in which a player gives a name, to be watched under it.
 
-import { getJson, insist, LOST, Refusal } from "#web/net/http.js";
+import { LOST, Refusal } from "#web/net/http.js";
+import { forgetPlayer, playerName, setPlayerName } from "#web/play/identity.js";
 import { byId, find, setText } from "#web/shared/dom.js";
+
+/** @import { HandGame } from "#web/play/game.js" */
+/** @import { Publisher } from "#web/play/publisher.js" */
 
 /** @type {Record<string, string>} Words for a pupil, by the code of the refusal. */
 const TROUBLES = {
   exists: "That name is taken. Choose another, or add a number to it.",
-  begun:
-    "You have begun a game under this name. To go on with it, start the puzzle " +
-    "afresh and give the name before you move. Or choose another name.",
-  "bad-request": "Begin with a letter or digit. Use letters, digits, spaces and _ . -",
-  unauthorized: "This server does not let you join. You can still play by yourself.",
+  "bad-request":
+    "Begin with a letter or digit. Use letters, digits, spaces and _ . - '",
+  unauthorized: "The presenter has removed you. To join again, give a name.",
   unavailable: "The server has no room for you now. You can still play by yourself.",
 };
 
-export async function takesPlayers() {
-  try {
-    const { players } = await insist(() => getJson("api/players"));
-    return players > 0;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+export class NameForm {
+  #dialog = find("#name-dialog", HTMLDialogElement);
+  #field = find("input", HTMLInputElement, this.#dialog);
+  #game;
+  #publisher;
+  #isJoining = false;
+
+  /**
+   * @param {HandGame} game
+   * @param {Publisher} publisher
+   * @param {() => void} onSwitch Called when somebody else is to play in this browser.
+   */
+  constructor(game, publisher, onSwitch) {
+    this.#game = game;
+    this.#publisher = publisher;
+    byId("give-name").onclick = () => this.#open("");
+    byId("name-cancel").onclick = () => this.#dialog.close();
+    byId("not-me").onclick = () => {
+      setPlayerName(null);
+      onSwitch();
+    };
+    this.#dialog.onclose = () => publisher.cancelJoin();
+    this.#field.oninput = () => this.#showTrouble("");
+    find("form", HTMLFormElement, this.#dialog).onsubmit = (event) => {
+      event.preventDefault();
+      this.#submit();
+    };
+  }
+
+  /**
+   * Joins under the browser's name, if it has one, and else says why that failed.
+   * Returns whether it is worth trying again.
+   */
+  async joinAsBefore() {
+    const name = playerName();
+    if (name === null || this.#game.seat || this.#dialog.open) return false;
+    const refusal = await this.#join(name);
+    if (refusal?.message === LOST.message) return true;
+    if (refusal) this.#open(explain(refusal));
     return false;
   }
-}
 
-/** @param {(name: string) => Promise<void>} join It throws a Refusal. */
-export function openNameForm(join) {
-  const dialog = find("#name-dialog", HTMLDialogElement);
-  const field = find("input", HTMLInputElement, dialog);
-  let isJoining = false;
+  /** @param {string} trouble */
+  #open(trouble) {
+    this.#field.value ||= playerName() ?? "";
+    this.#showTrouble(trouble);
+    if (!this.#dialog.open) this.#dialog.showModal();
+  }
 
-  byId("give-name").onclick = () => {
-    showTrouble("");
-    dialog.showModal();
-  };
-  byId("name-cancel").onclick = () => dialog.close();
-  field.oninput = () => showTrouble("");
+  async #submit() {
+    this.#showTrouble("");
+    const refusal = await this.#join(this.#field.value.trim().normalize());
+    if (this.#game.seat) this.#dialog.close();
+    if (refusal && this.#dialog.open) {
+      this.#showTrouble(explain(refusal));
+      this.#field.focus();
+    }
+  }
 
-  find("form", HTMLFormElement, dialog).onsubmit = async (event) => {
-    event.preventDefault();
-    if (isJoining) return;
-    isJoining = true;
-    showTrouble("");
+  /**
+   * Returns why the server refused, or null.
+   * @param {string} name
+   */
+  async #join(name) {
+    if (this.#isJoining) return null;
+    this.#setJoining(true);
     try {
-      await join(field.value.trim().normalize());
-      dialog.close();
+      await this.#publisher.join(name);
+      setPlayerName(name);
+      return null;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      showTrouble(explain(error));
-      field.focus();
+      if (error.code === "unauthorized") forgetPlayer(name);
+      return error;
     } finally {
-      isJoining = false;
+      this.#setJoining(false);
     }
-  };
+  }
+
+  /** @param {boolean} isJoining */
+  #setJoining(isJoining) {
+    this.#isJoining = isJoining;
+    setText(byId("name-join"), isJoining ? "Joining…" : "Join");
+  }
 
   /** @param {string} text */
-  function showTrouble(text) {
+  #showTrouble(text) {
     setText(byId("name-trouble"), text);
-    field.setAttribute("aria-invalid", String(text !== ""));
+    this.#field.setAttribute("aria-invalid", String(text !== ""));
   }
 }
 

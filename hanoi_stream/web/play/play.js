@@ -18,11 +18,12 @@ import {
   replayAddress,
   solveAddress,
 } from "#web/play/links.js";
-import { openNameForm, takesPlayers } from "#web/play/name-form.js";
+import { NameForm } from "#web/play/name-form.js";
 import { Publisher } from "#web/play/publisher.js";
+import { askClassroom, openRoundOffer, stopOffering } from "#web/play/round-offer.js";
 import { HandView, hint, NEWS, newestMove, showLines } from "#web/play/view.js";
-import { byId } from "#web/shared/dom.js";
-import { emptyPegRule } from "#web/shared/rules.js";
+import { byId, find } from "#web/shared/dom.js";
+import { emptyPegRule, isSamePosition } from "#web/shared/rules.js";
 import { randomId } from "#web/shared/storage.js";
 
 /** @import { News } from "#web/play/publisher.js" */
@@ -52,7 +53,8 @@ export async function openHand(query) {
 
 /**
  * Returns a new game of the puzzle in the address. The server parses the puzzle, and
- * counts its fewest moves. Throws a Refusal.
+ * counts its fewest moves. If that is the round's puzzle, the game is of that round.
+ * Throws a Refusal.
  * @param {URLSearchParams} query
  */
 async function newGame(query) {
@@ -64,10 +66,15 @@ async function newGame(query) {
   if (Object.values(puzzle).every((field) => !field)) puzzle.disks = DEFAULT_DISKS;
   const reader = streamReader("solve", puzzle);
   const { hello } = await insist(() => readAll(reader, { limit: 0n }), showTrouble);
+  const { round } = await insist(askClassroom, showTrouble);
 
   const { disks, start, goal, total } = hello;
   const id = randomId().slice(0, 8);
   const game = new HandGame({ id, disks, start, goal, fewest: String(total) });
+  if (round && isSamePosition(round.start, start) && isSamePosition(round.goal, goal)) {
+    game.round = { number: round.number, hints: round.hints };
+    stopOffering(round);
+  }
   game.save();
   return game;
 }
@@ -93,13 +100,18 @@ class HandPlay {
   #grip;
   /** @type {Remark} */
   #remark = { tone: "", text: "" };
+  #nameForm;
   #canJoin = false;
+  #shouldJoin;
 
   /** @param {HandGame} game */
   constructor(game) {
     this.#game = game;
     this.#screen = new HandView(game);
     this.#publisher = new Publisher(game, (news) => this.#hear(news));
+    this.#nameForm = new NameForm(game, this.#publisher, () => this.#playAgain());
+    // A game that was played unwatched, or was deleted, is shown only when asked.
+    this.#shouldJoin = game.step === 0;
     this.#grip = new Grip(byId("pegs"), {
       lift: (peg) => this.#lift(peg),
       put: (route, isDropped) => this.#move(route, isDropped),
@@ -108,28 +120,57 @@ class HandPlay {
     });
   }
 
-  async open() {
+  open() {
     const game = this.#game;
     byId("undo").onclick = () => this.#undo();
     byId("hint").onclick = () => this.#hint();
-    byId("solve-rest").onclick = () => this.#leave(solveAddress(game));
+    byId("solve-rest").onclick = () => this.#showSolve();
     byId("give-up").onclick = () => this.#giveUp();
     byId("replay").onclick = () => this.#leave(replayAddress(game));
     byId("see-waste").onclick = () =>
       this.#leave(replayAddress(game, game.waste?.step));
-    byId("again").onclick = () => this.#leave(playAddress(game.start, game.goal));
+    byId("again").onclick = () => this.#playAgain();
+    byId("round-link").onclick = (event) => this.#followLink(event);
     addEventListener("keydown", (event) => this.#press(event));
-    openNameForm((name) => this.#publisher.join(name));
     this.#afterChange();
+    openRoundOffer(() => this.#askClassroom());
+  }
 
-    this.#canJoin = await takesPlayers();
-    this.#draw();
+  /** Asks how the class stands, and whether the server still has this game. */
+  async #askClassroom() {
+    const { seat } = this.#game;
+    const classroom = await askClassroom({ player: seat?.player });
+    const isGone = seat && classroom.games?.includes(seat.id) === false;
+    if (isGone && seat === this.#game.seat) await this.#publisher.checkSeat(seat);
+    this.#canJoin = classroom.players > 0;
+    if (this.#canJoin && this.#shouldJoin) {
+      this.#shouldJoin = await this.#nameForm.joinAsBefore();
+    }
+    this.#drawSeat();
+    return classroom;
+  }
+
+  #playAgain() {
+    this.#leave(playAddress(this.#game.start, this.#game.goal));
+  }
+
+  /** @param {MouseEvent} event */
+  #followLink(event) {
+    event.preventDefault();
+    this.#leave(new URL(find("#round-link", HTMLAnchorElement).href));
+  }
+
+  #showSolve() {
+    if (!this.#game.allowsHints) return;
+    this.#game.count("hints");
+    this.#leave(solveAddress(this.#game));
   }
 
   /** @param {Peg} peg */
   #lift(peg) {
     const disk = this.#game.pegs[peg].at(-1);
     if (disk === undefined) {
+      this.#game.count("refused");
       this.#say({ tone: "bad", text: `Not allowed: ${emptyPegRule(peg)}.` });
       return false;
     }
@@ -156,8 +197,6 @@ class HandPlay {
     }
     const arrow = { ...route, isLegal: false };
     this.#say({ tone: "bad", text: `Not allowed: ${rule}.`, arrow });
-    this.#publisher.noteIllegal(route);
-    this.#publisher.catchUp();
   }
 
   #undo() {
@@ -167,11 +206,14 @@ class HandPlay {
   }
 
   async #hint() {
-    const { pegs, goal } = this.#game;
+    const { pegs, goal, allowsHints } = this.#game;
+    if (!allowsHints) return;
     const advice = await advise(pegs, goal).catch((error) => this.#showRefusal(error));
     const isOutOfDate = pegs !== this.#game.pegs || this.#game.isOver;
     if (!advice?.best || isOutOfDate) return;
     const { best, remaining } = advice;
+    // A hint that is still shown tells nothing new.
+    if (!this.#remark.arrow?.isLegal) this.#game.count("hints");
     if (this.#grip.peg !== best.from) this.#grip.letGo();
     const arrow = { from: best.from, to: best.to, isLegal: true };
     this.#say({ tone: "good", text: hint(best, remaining), arrow });
@@ -269,8 +311,12 @@ class HandPlay {
   }
 
   #draw(seconds = 0) {
+    this.#drawSeat();
+    this.#screen.drawGame(this.#grip, this.#remark, seconds);
+  }
+
+  #drawSeat() {
     const { isStalled } = this.#publisher;
     this.#screen.drawSeat({ canJoin: this.#canJoin, isStalled });
-    this.#screen.drawGame(this.#grip, this.#remark, seconds);
   }
 }

@@ -10,21 +10,23 @@
 
 import { insist, Refusal, viewToken } from "#web/net/http.js";
 import { ControlSocket, readAll, streamReader } from "#web/net/sockets.js";
+import { keyOf } from "#web/play/identity.js";
 import { puzzleFields } from "#web/shared/rules.js";
-import { randomId, recall, remember } from "#web/shared/storage.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { HandGame } from "#web/play/game.js" */
-/** @import { Route } from "#web/shared/rules.js" */
 /**
  * @typedef {object} Seat A game's place on the server.
- * @property {string} name
+ * @property {string} player
+ * @property {string} name The game's, which the server chooses.
  * @property {string} key
  * @property {string} id
  * @property {number} sent How many moves the server has.
  * @property {boolean} hasEnded Whether it has the end too.
  */
 /** @typedef {"adopted" | "removed" | null} News */
+
+const LONGEST_GAME = 365 * 24 * 3600; // in seconds, as the server has it
 
 export class Publisher {
   /** Whether moves are waiting for a server that does not take them now. */
@@ -33,9 +35,6 @@ export class Publisher {
   #game;
   #onChange;
   #socket = new ControlSocket();
-  #freshKey = randomId();
-  /** @type {(Route & { step: number })[]} Illegal moves, for the server to count. */
-  #attempts = [];
   /** @type {Promise<void> | null} */
   #sending = null;
 
@@ -49,35 +48,53 @@ export class Publisher {
   }
 
   /**
-   * Takes a seat under this name. Throws a Refusal.
+   * Puts the game on the server, as this player's next. Throws a Refusal.
    *
-   * The browser keeps a name's key. So it is safe to try again, and whoever closed the
-   * tab gets back into an unfinished game by giving the same name.
-   * @param {string} name
+   * The game's id is its ticket, so it is safe to try again.
+   * @param {string} player
    */
-  async join(name) {
+  async join(player) {
     const game = this.#game;
-    const key = recall("localStorage", `key ${name}`) ?? this.#freshKey;
-    remember("localStorage", `key ${name}`, key);
-    const puzzle = puzzleFields(game.start, game.goal);
-    const request = { type: "create", session: name, game: true, key, ...puzzle };
-    const ok = await this.#socket.ask({ ...request, token: viewToken });
-    if (ok.ended) throw new Refusal({ code: "exists", message: "That game is over." });
-    if (ok.step > 0n && game.step > 0) {
-      throw new Refusal({ code: "begun", message: "One of two games would be lost." });
-    }
-
-    const seat = { name, key, id: ok.id, sent: 0, hasEnded: false };
-    if (ok.step > 0n) await this.#adoptServersMoves(seat);
-    game.seat = seat;
+    const key = keyOf(player);
+    const ok = await this.#socket.ask({
+      type: "create",
+      game: true,
+      ...puzzleFields(game.start, game.goal),
+      player,
+      key,
+      token: viewToken,
+      ticket: game.id,
+      round: game.round?.number ?? 0,
+      elapsed: Math.min(Math.max(0, Date.now() - game.startedAt) / 1000, LONGEST_GAME),
+    });
+    game.seat = { player, name: ok.name, key, id: ok.id, sent: 0, hasEnded: false };
     game.save();
-    this.#freshKey = randomId();
     this.#onChange(null);
   }
 
-  /** @param {Route} route */
-  noteIllegal(route) {
-    this.#attempts.push({ ...route, step: this.#game.step + 1 });
+  /** Gives up a `join` that is under way. It then throws. */
+  cancelJoin() {
+    if (this.#game.seat === null) this.#socket.close();
+  }
+
+  /**
+   * Asks for a game that a list has left out. In a cluster, that list may be too old.
+   * @param {Seat} seat
+   */
+  async checkSeat(seat) {
+    try {
+      await readAll(readerOf(seat), { limit: 0n });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code !== "unavailable" && seat === this.#game.seat) this.#loseSeat();
+    }
+  }
+
+  /** Plays on unwatched, since the server has the game no more. */
+  #loseSeat() {
+    this.#game.seat = null;
+    this.#game.save();
+    this.#onChange("removed");
   }
 
   /** Sends what the server lacks, and resolves when it has it all. */
@@ -89,7 +106,7 @@ export class Publisher {
   get #isBehind() {
     const { seat, step, isOver } = this.#game;
     if (seat === null || seat.hasEnded) return false;
-    return seat.sent < step || isOver || this.#attempts.length > 0;
+    return seat.sent < step || isOver;
   }
 
   async #sendAll() {
@@ -103,8 +120,7 @@ export class Publisher {
         );
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        game.seat = null;
-        this.#onChange("removed");
+        this.#loseSeat();
       }
       game.save();
       this.#setStalled(false);
@@ -128,40 +144,23 @@ export class Publisher {
   /** @param {Seat} seat */
   async #sendNext(seat) {
     const step = seat.sent + 1;
-    if (this.#attempts[0]?.step === step) {
-      await this.#sendAttempt(seat);
-    } else if (step <= this.#game.step) {
-      const { from, to, undo } = this.#game.moves[step - 1];
-      if (undo) await this.#ask(seat, { type: "undo", step });
-      else await this.#ask(seat, { type: "move", from, to, step });
+    if (step <= this.#game.step) {
+      const { undo, ...move } = this.#game.moves[step - 1];
+      await this.#ask(seat, { type: undo ? "undo" : "move", ...move, step });
       seat.sent = step;
     } else if (this.#game.isOver) {
-      await this.#ask(seat, { type: "end", step: seat.sent });
+      await this.#ask(seat, { type: "end", ...this.#game.counts, step: seat.sent });
       seat.hasEnded = true;
-    }
-  }
-
-  /**
-   * Sends the oldest illegal move. It is never repeated, or the server would count it
-   * twice.
-   * @param {Seat} seat
-   */
-  async #sendAttempt(seat) {
-    try {
-      await this.#ask(seat, { type: "move", ...this.#attempts.shift() });
-    } catch (error) {
-      if (!(error instanceof Refusal && error.code === "illegal")) throw error;
     }
   }
 
   /** @param {Seat} seat */
   async #adoptServersMoves(seat) {
-    const reader = streamReader(`live/${seat.name}`, { token: seat.key, id: seat.id });
+    const reader = readerOf(seat);
     const { hello } = await readAll(reader, { limit: 0n });
     const { moves } = await readAll(reader, { since: 0n, limit: hello.step });
     seat.sent = moves.length;
     seat.hasEnded = hello.total !== null;
-    this.#attempts = [];
     this.#game.adopt(moves, seat.hasEnded);
     this.#onChange("adopted");
   }
@@ -180,4 +179,9 @@ export class Publisher {
     this.isStalled = isStalled;
     this.#onChange(null);
   }
+}
+
+/** @param {Seat} seat */
+function readerOf({ name, key, id }) {
+  return streamReader(`live/${name}`, { token: key, id });
 }

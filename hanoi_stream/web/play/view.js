@@ -19,6 +19,7 @@ export class HandView {
   constructor(game) {
     this.#game = game;
     setText(byId("task"), task(game));
+    byId("hint").hidden = byId("solve-rest").hidden = !game.allowsHints;
     byId("hand-boards").hidden = false;
     byId("hand-controls").hidden = false;
     if (towerPeg(game.goal) === null) {
@@ -50,11 +51,12 @@ export class HandView {
   /** @param {{ canJoin: boolean, isStalled: boolean }} connection */
   drawSeat({ canJoin, isStalled }) {
     const { seat, disks } = this.#game;
-    const title = `${seat?.name ?? "Your game"}, ${counted(disks, "disk")}`;
+    const title = `${seat?.player ?? "Your game"}, ${counted(disks, "disk")}`;
     setText(byId("title"), title);
     document.title = title;
 
     byId("give-name").hidden = !canJoin || seat !== null;
+    byId("not-me").hidden = seat === null;
     byId("state").hidden = seat === null;
     byId("state").className = isStalled ? "failing" : "live";
     setText(byId("state"), isStalled ? "Connecting" : "Others can watch");
@@ -104,10 +106,11 @@ export const NEWS = {
 };
 
 /** @param {HandGame} game */
-function task({ goal, disks }) {
+function task({ goal, disks, round }) {
   const peg = towerPeg(goal);
-  if (peg === null) return "Make the disks match the goal";
-  return `Move ${disks === 1 ? "the disk" : "all disks"} to peg ${peg}`;
+  const prefix = round ? `Round ${round.number}. ` : "";
+  if (peg === null) return `${prefix}Make the disks match the goal`;
+  return `${prefix}Move ${disks === 1 ? "the disk" : "all disks"} to peg ${peg}`;
 }
 
 /** @param {HandGame} game */

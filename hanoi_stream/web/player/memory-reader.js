@@ -15,6 +15,8 @@ import { afterMove } from "#web/shared/rules.js";
  * @property {Peg} to
  * @property {number} [delay]
  * @property {boolean} [undo]
+ * @property {number} [refused]
+ * @property {number} [hints]
  * @property {Action | null} [better]
  * @property {() => Pick<Move, "stack" | "calls">} [listCalls] Called when the move is
  *   sent.

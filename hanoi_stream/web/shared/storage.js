@@ -17,11 +17,12 @@ export function recall(store, key) {
 /**
  * @param {Store} store
  * @param {string} key
- * @param {string} value
+ * @param {string | null} value Null forgets it.
  */
 export function remember(store, key, value) {
   try {
-    window[store].setItem(key, value);
+    if (value === null) window[store].removeItem(key);
+    else window[store].setItem(key, value);
   } catch {
     // It is forgotten when the page is left.
   }

@@ -66,6 +66,8 @@ export interface Move extends Action {
   after: Pegs;
   better?: Action | null;
   undo?: boolean;
+  refused?: number;
+  hints?: number;
   stack?: Call[];
   calls?: ProgramCall[];
 }
@@ -112,6 +114,25 @@ export interface GameEntry {
   seconds: number;
   /** The reason of its `end`, or null while it goes on. */
   ended: string | null;
+  player: string;
+  round: number | null;
+  /** In Unix time. */
+  started: number;
+}
+
+export interface Round {
+  number: number;
+  disks: number;
+  start: Pegs;
+  goal: Pegs;
+  hints: boolean;
+}
+
+/** What /api/players says. `games` has the ids of the player who was asked about. */
+export interface Classroom {
+  players: number;
+  round?: Round;
+  games?: string[];
 }
 
 /** A stream's query parameters. Those that are null are left out. */

@@ -1,6 +1,6 @@
 // Numbers, moves and a user's text, as the page writes them.
 
-/** @import { Action, Attempt } from "#web/shared/types.js" */
+/** @import { Action, Attempt, Round } from "#web/shared/types.js" */
 
 /** @param {number | bigint} number */
 export function numeral(number) {
@@ -35,4 +35,9 @@ export function printable(text) {
 export function describeMove({ disk, from, to }) {
   const what = disk === null ? "a disk" : `disk ${disk}`;
   return `${what} from ${from} to ${to}`;
+}
+
+/** @param {Round} round */
+export function describeRound({ number, disks, hints }) {
+  return `Round ${number}: ${counted(disks, "disk")}${hints ? "" : ", no hints"}`;
 }

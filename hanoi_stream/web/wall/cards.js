@@ -1,4 +1,4 @@
-// The wall's cards: a game's name, its board, and how it stands.
+// The wall's cards: a player's name, their board, and how it stands.
 //
 // A card is changed in place, and a new one goes to the end. So a card stays where
 // the class last saw it, keeps the focus, and is still there when a click lands.
@@ -9,6 +9,14 @@ import { element, setText } from "#web/shared/dom.js";
 import { counted, numeral } from "#web/shared/words.js";
 
 /** @import { GameEntry } from "#web/shared/types.js" */
+/** @import { Host } from "#web/wall/host.js" */
+/**
+ * @typedef {object} Standing A player, by one of their `count` games.
+ * @property {GameEntry} game
+ * @property {number} count
+ * @property {boolean} isInRound It is also true while there is no round.
+ * @property {boolean} hasSolved Whether they have solved the round, in any game.
+ */
 
 /** Ways to divide the screen. They are few, so that cards seldom change their size. */
 const GRIDS = [
@@ -26,44 +34,57 @@ const MOST_ANIMATED = 32; // with more cards, disks jump: flights would cost too
 const LONGEST_COUNT = 99_999; // that fits on a card
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
+const NOT_BEGUN = { tone: "plain", text: "Not begun" };
+
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 export class Cards {
   #list;
-  /** @type {Map<string, Card>} By name. */
+  #host;
+  /** @type {Map<string, Card>} By player. */
   #cards = new Map();
 
-  /** @param {HTMLElement} list */
-  constructor(list) {
+  /**
+   * @param {HTMLElement} list
+   * @param {Host | null} host
+   */
+  constructor(list, host) {
     this.#list = list;
+    this.#host = host;
   }
 
-  /** @param {GameEntry[]} games */
-  show(games) {
-    this.#removeAllBut(games);
-    this.#divideScreen(games.length);
-    const seconds = games.length > MOST_ANIMATED ? 0 : FLIGHT_SECONDS;
+  /** @param {Standing[]} standings */
+  show(standings) {
+    this.#removeAllBut(new Set(standings.map(({ game }) => game.player)));
+    this.#divideScreen(standings.length);
+    const seconds = standings.length > MOST_ANIMATED ? 0 : FLIGHT_SECONDS;
     const newItems = [];
-    for (const game of sortedByName(games)) {
-      let card = this.#cards.get(game.name);
+    for (const standing of sortedByName(standings)) {
+      const { player } = standing.game;
+      let card = this.#cards.get(player);
       if (card === undefined) {
-        card = new Card(game.name);
-        this.#cards.set(game.name, card);
+        card = new Card(player, this.#host);
+        this.#cards.set(player, card);
         newItems.push(card.item);
       }
-      card.show(game, seconds);
+      card.show(standing, seconds);
     }
     this.#list.append(...newItems);
+    this.#scaleText();
   }
 
-  /** @param {GameEntry[]} games */
-  #removeAllBut(games) {
-    const names = new Set(games.map((game) => game.name));
-    for (const [name, card] of this.#cards) {
-      if (names.has(name)) continue;
+  /** @param {Set<string>} players */
+  #removeAllBut(players) {
+    for (const [player, card] of this.#cards) {
+      if (players.has(player)) continue;
       card.item.remove();
-      this.#cards.delete(name);
+      this.#cards.delete(player);
     }
+  }
+
+  #scaleText() {
+    const width = this.#list.firstElementChild?.clientWidth ?? 0;
+    this.#list.style.setProperty("--card-width", `${width}px`);
   }
 
   /** @param {number} count */
@@ -76,38 +97,51 @@ export class Cards {
 }
 
 /**
- * Returns the games sorted by name, with team-2 before team-10.
- * @param {GameEntry[]} games
+ * Returns the players sorted by name, with team-2 before team-10.
+ * @param {Standing[]} standings
  */
-function sortedByName(games) {
-  return games.toSorted((a, b) => collator.compare(a.name, b.name));
+function sortedByName(standings) {
+  return [...standings].sort((a, b) => collator.compare(a.game.player, b.game.player));
 }
 
 class Card {
   item;
+  #link;
   #picture = element("figure");
   #board = new Board(this.#picture, { hasLabels: false });
   #moves = element("span", { className: "soft" });
-  #standing = element("strong");
+  #outcome = element("strong");
+  #games = 0;
 
-  /** @param {string} name */
-  constructor(name) {
-    const { href } = address("./", { stream: `live/${name}` });
-    const link = element("a", { href, title: name, dir: "auto" }, name);
-    const facts = element("p", {}, this.#moves, " ", this.#standing);
-    this.item = element("li", { className: "card" }, link, this.#picture, facts);
+  /**
+   * @param {string} player
+   * @param {Host | null} host
+   */
+  constructor(player, host) {
+    this.#link = element("a", { title: player, dir: "auto" }, player);
+    this.#link.style.setProperty("--letters", String(player.length));
+    const facts = element("p", {}, this.#moves, " ", this.#outcome);
+    this.item = element("li", { className: "card" }, this.#link, this.#picture, facts);
+    if (host === null) return;
+    const remove = element("button", { title: `Remove ${player}` }, "×");
+    remove.setAttribute("aria-label", remove.title);
+    remove.onclick = () => host.remove(player, this.#games);
+    this.item.append(remove);
   }
 
   /**
-   * @param {GameEntry} game
+   * @param {Standing} standing
    * @param {number} seconds How long a moved disk travels.
    */
-  show(game, seconds) {
-    const { tone, text } = standingOf(game);
-    setText(this.#standing, text);
+  show({ game, count, isInRound }, seconds) {
+    this.#games = count;
+    const { href } = address("./", { stream: `live/${game.name}` });
+    if (this.#link.href !== href) this.#link.href = href;
+    const { tone, text } = isInRound ? outcomeOf(game) : NOT_BEGUN;
+    setText(this.#outcome, text);
     if (this.item.dataset.tone !== tone) this.item.dataset.tone = tone;
 
-    const { pegs } = game;
+    const pegs = isInRound ? game.pegs : null;
     this.#picture.toggleAttribute("hidden", pegs === null);
     setText(this.#moves, pegs === null ? "" : countMoves(game.step));
     if (pegs !== null) this.#board.show({ pegs }, seconds);
@@ -115,7 +149,7 @@ class Card {
 }
 
 /** @param {GameEntry} game */
-function standingOf({ pegs, ended, remaining }) {
+function outcomeOf({ pegs, ended, remaining }) {
   if (pegs === null) return { tone: "bad", text: "Damaged" };
   if (ended === "solved") return { tone: "good", text: "Solved" };
   if (ended === "illegal") return { tone: "bad", text: "Illegal move" };

@@ -1,51 +1,84 @@
-// The wall: every game on the server, as a small live board.
+// The wall: every player's newest game, as a small live board.
 //
 // It asks for the list of games twice a second. One answer holds every position, so
 // 200 games need no more connections than one does.
 
-import { showInvitation } from "#web/lobby/invitation.js";
+import { addressWarning, showInvitation } from "#web/lobby/invitation.js";
 import { address, getJson, poll } from "#web/net/http.js";
+import { controlToken } from "#web/net/presenter-token.js";
 import { byId, element, find, setText } from "#web/shared/dom.js";
-import { recall } from "#web/shared/storage.js";
 import { openTheme } from "#web/shared/theme.js";
-import { counted, numeral } from "#web/shared/words.js";
+import { counted, describeRound, numeral } from "#web/shared/words.js";
 import { Cards } from "#web/wall/cards.js";
+import { Host } from "#web/wall/host.js";
 
 /** @import { Refusal } from "#web/net/http.js" */
-/** @import { GameEntry } from "#web/shared/types.js" */
+/** @import { Classroom, GameEntry, Round } from "#web/shared/types.js" */
+/** @import { Standing } from "#web/wall/cards.js" */
 
 const REFRESH_SECONDS = 0.5;
 
-const cards = new Cards(byId("games"));
+const host = controlToken === null ? null : new Host(controlToken);
+const cards = new Cards(byId("games"), host);
 
 async function refresh() {
-  const { games } = await getJson("api/streams", { only: "games" });
-  show(games);
-  if (games.length === 0 && byId("no-games").hidden) await explainJoining();
+  /** @type {[{ games: GameEntry[] }, Classroom]} */
+  const [{ games }, { players, round }] = await Promise.all([
+    getJson("api/streams", { only: "games" }),
+    getJson("api/players"),
+  ]);
+  const standings = standingsOf(games, round);
+  cards.show(standings);
+  setText(byId("title"), round ? describeRound(round) : "All games");
+  setText(byId("tally"), tally(standings, round));
+  byId("end-round").hidden = !round;
+  byId("download").toggleAttribute("disabled", games.length === 0);
+  if (games.length > 0) byId("no-games").hidden = true;
+  else if (byId("no-games").hidden) await explainJoining(players);
   setText(byId("wall-trouble"), "");
 }
 
-/** @param {GameEntry[]} games */
-function show(games) {
-  if (games.length > 0) byId("no-games").hidden = true;
-  cards.show(games);
-  setText(byId("tally"), tally(games));
-  byId("download").toggleAttribute("disabled", games.length === 0);
+/**
+ * Returns each player with the game to show: their newest of the round, if they have one.
+ * @param {GameEntry[]} games
+ * @param {Round | undefined} round
+ */
+function standingsOf(games, round) {
+  /** @type {Map<string, Standing>} */
+  const standings = new Map();
+  for (const game of [...games].sort((a, b) => a.started - b.started)) {
+    const earlier = standings.get(game.player);
+    const isInRound = !round || game.round === round.number;
+    const standing = earlier?.isInRound && !isInRound ? earlier : { game, isInRound };
+    const hasSolved = (isInRound && game.ended === "solved") || !!earlier?.hasSolved;
+    const count = (earlier?.count ?? 0) + 1;
+    standings.set(game.player, { ...standing, hasSolved, count });
+  }
+  return [...standings.values()];
 }
 
-/** @param {GameEntry[]} games */
-function tally(games) {
-  if (games.length === 0) return "";
-  const solved = games.filter((game) => game.ended === "solved");
-  return `${counted(games.length, "game")}, ${numeral(solved.length)} solved`;
+/**
+ * @param {Standing[]} standings
+ * @param {Round | undefined} round
+ */
+function tally(standings, round) {
+  if (standings.length === 0) return "";
+  if (!round) {
+    const solved = standings.filter(({ game }) => game.ended === "solved");
+    return `${counted(standings.length, "game")}, ${numeral(solved.length)} solved`;
+  }
+  const begun = standings.filter(({ isInRound }) => isInRound).length;
+  const solved = standings.filter(({ hasSolved }) => hasSolved).length;
+  return `${begun} of ${standings.length} began, ${solved} solved`;
 }
 
-async function explainJoining() {
-  const { players } = await getJson("api/players");
+/** @param {number} players */
+async function explainJoining(players) {
   // This page's own token might be the presenter's. The server adds the viewers' one.
   const bare = address("./", { token: null });
   const { link } = await getJson("api/qr", { link: bare.href });
   setText(byId("join-link"), link);
+  setText(byId("join-trouble"), addressWarning());
   byId("how-to-join").hidden = !players;
   byId("no-players").hidden = Boolean(players);
   byId("no-games").hidden = false;
@@ -69,7 +102,6 @@ function downloadResults() {
 
 openTheme();
 find("#home", HTMLAnchorElement).href = address("./").href;
-byId("presenter-advice").hidden = recall("sessionStorage", "token") === null;
 byId("download").onclick = downloadResults;
 byId("invite").onclick = () => showInvitation(null);
 poll(refresh, REFRESH_SECONDS, showTrouble);

@@ -34,6 +34,8 @@ async function begin(call) {
     return { ...state(), key: game.key };
   }
   if (verb === "close") game.close();
+  if (verb === "hinted") game.countHint();
+  if (verb === "refused") game.countRefused();
   return state();
 }
 

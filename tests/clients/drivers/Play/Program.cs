@@ -22,6 +22,8 @@ while (Console.ReadLine() is string line)
 async Task<Outcome> Begin(string call)
 {
     var words = call.Split(' ', 4);
+    if (words[0] == "hinted") game.CountHint();
+    if (words[0] == "refused") game.CountRefused();
     try
     {
         return words[0] switch

@@ -1,0 +1,33 @@
+// The player of this browser: a name, and the key that proves it is theirs.
+
+import { randomId, recall, remember } from "#web/shared/storage.js";
+
+// Where storage is forbidden, a key lasts for as long as the page.
+let spareKey = randomId();
+
+export function playerName() {
+  return recall("localStorage", "player");
+}
+
+/** @param {string | null} name */
+export function setPlayerName(name) {
+  remember("localStorage", "player", name);
+}
+
+/** @param {string} name */
+export function keyOf(name) {
+  if (recall("localStorage", `key ${name}`) === null) {
+    remember("localStorage", `key ${name}`, randomId());
+  }
+  return recall("localStorage", `key ${name}`) ?? spareKey;
+}
+
+/**
+ * Forgets a player whom the presenter has removed.
+ * @param {string} name
+ */
+export function forgetPlayer(name) {
+  remember("localStorage", `key ${name}`, null);
+  setPlayerName(null);
+  spareKey = randomId();
+}

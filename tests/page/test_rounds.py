@@ -1,0 +1,101 @@
+"""A class that plays round after round."""
+
+from playwright.sync_api import expect
+
+from tests.games import results_of
+from tests.page.support import (
+    axe_violations,
+    button,
+    has_position,
+    has_state,
+    shows,
+    start_game,
+    type_moves,
+)
+from tests.page.test_hand_named import listed
+from tests.page.test_wall import card
+from tests.players.games import start_games
+from tests.support import TOKEN
+
+HOST = f"/wall.html#token={TOKEN}"
+IS_CUT = "(name) => name.scrollHeight > name.clientHeight + 1"
+
+
+def test_a_player_keeps_their_name_from_round_to_round(serve, visit):
+    server = serve("--players", 1)
+    pupil = start_game(visit, server, "disks=1&name=P07")
+    has_state(pupil, "Others can watch")
+    type_moves(pupil, "ac")
+    button(pupil, "Play again").click()
+    listed(server, "P07 (2)", player="P07")
+
+    wall = visit(server.http + HOST)
+    button(wall, "New round").click()
+    wall.get_by_label("Disks").fill("2")
+    wall.get_by_role("switch", name="Hints").click()
+    assert axe_violations(wall) == []
+    button(wall, "Begin round").click()
+    expect(card(wall, "P07")).to_contain_text("Not begun")
+
+    pupil.bring_to_front()
+    shows(pupil, round_words="Round 1: 2 disks, no hints")
+    assert axe_violations(pupil) == []
+    pupil.get_by_role("link", name="Play this round").click()
+    shows(pupil, title="P07, 2 disks", task="Round 1.")
+    expect(pupil.locator("#hint")).to_be_hidden()
+    expect(pupil.locator("#round-offer")).to_be_hidden()
+    type_moves(pupil, "h s ab ac bc")
+    shows(wall, title="Round 1", tally="1 of 1 began, 1 solved")
+    rows = [
+        (r["player"], r["round"], r["ended"], r["hints"]) for r in results_of(server)
+    ]
+    assert rows == [
+        ("P07", "", "solved", "0"),
+        ("P07", "", "", "0"),
+        ("P07", "1", "solved", "0"),
+    ]
+
+
+def test_the_presenter_sees_who_was_refused_and_makes_room(serve, visit):
+    server = serve("--players", 1)
+    rude = start_game(visit, server, "disks=2&name=Rude")
+    has_state(rude, "Others can watch")
+    late = start_game(visit, server, "disks=2&name=Late")
+    shows(late, name_trouble="no room")
+
+    wall = visit(server.http + HOST)
+    shows(wall, refusal_words="Late was refused: all places are taken.")
+    wall.once("dialog", lambda question: question.accept())
+    button(wall, "Remove Rude").click()
+    shows(rude, remarks="was removed")
+    button(late, "Join").click()
+    expect(wall.locator("#games a")).to_have_text(["Late"])
+    expect(wall.locator("#refusals")).to_be_hidden()
+
+    server.control("remove", player="Late")
+    rude.goto(f"{server.http}/?play")
+    shows(rude, name_trouble="has removed you")
+    assert results_of(server) == []
+
+
+def test_the_wall_shows_whole_names_and_no_controls_to_a_pupil(serve, visit):
+    server = serve()
+    names = [f"Maximiliane Oberhauser-Schmidt {number}" for number in range(25)]
+    start_games(server, *names, disks=3)
+    wall = visit(f"{server.http}/wall.html")
+    shows(wall, tally="25 games")
+    assert not wall.locator("#games a").first.evaluate(IS_CUT)
+    expect(wall.locator("#games button")).to_have_count(0)
+    expect(wall.locator("#new-round")).to_be_hidden()
+
+
+def test_a_tap_that_slips_still_lands(server, visit):
+    page = start_game(visit, server)
+    for peg in ("Peg A", "Peg B"):
+        box = page.get_by_role("button", name=peg).bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 15, y + 9, steps=3)
+        page.mouse.up()
+    has_position(page, "2/1/")
