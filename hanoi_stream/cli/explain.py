@@ -9,7 +9,7 @@ from hanoi_stream.cli.output import note_assumed
 from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.puzzle.calls import Program, ProgramCall
-from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.plan import Call, LoneMove
 from hanoi_stream.puzzle.rules import Action, Move, Pegs, advice
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.puzzle.spans import MoveSpan
@@ -73,12 +73,15 @@ def _explain_move(hello: Hello, move: Move, as_json: bool) -> Iterator[str]:
 
     action = Action(move.disk, move.source, move.target)
     yield f"Move {move.step:,} of {hello.total:,}: {action}\n"
-    yield printed(before_and_after(move, _width(), _HEIGHT))
+    yield printed(before_and_after(move, _width(), _HEIGHT, hello.peg_names))
     if move.undo:
         yield "\nIt takes back an earlier move."
     if move.wasteful:
         yield f"\nIt is the first wasteful move; {advice(move.better)}."
-    if stack:
+    if stack and isinstance(stack[0], LoneMove):
+        why = _why_free(stack[0])
+        yield f"\nNo call is open. {why}, so disk {move.disk} moves alone."
+    elif stack:
         yield "\nOpen calls, outermost first:"
         yield printed(call_lines(stack, _width(), len(stack)))
         yield f"\n{_why_free(stack[-1])}, so the last call moves {action}."
@@ -92,7 +95,9 @@ def _explain_illegal(hello: Hello, end: End, pegs: Pegs) -> Iterator[str]:
 
     yield f"Move {end.step + 1:,} is illegal: {end.message}.\n"
     if end.attempt:
-        yield printed(tried_and_better(pegs, end.attempt, _width(), _HEIGHT))
+        yield printed(
+            tried_and_better(pegs, end.attempt, _width(), _HEIGHT, hello.peg_names)
+        )
     else:
         yield printed(board(pegs, None, _width() // 2, _HEIGHT))
     yield from _explain_program(hello.program, end.calls, end.step + 1)

@@ -85,6 +85,7 @@ def list_sessions(server: ControlClient) -> list[Fields]:
 @rate_option
 @click.option("--since", type=SINCE, help="Start after step K.")
 @click.option("--paused", is_flag=True, help="Wait until resumed.")
+@click.option("--recording", metavar="NAME", help="Play this one of the server's.")
 @server_options
 def create(
     server: ControlClient,
@@ -93,10 +94,11 @@ def create(
     rate: float | None,
     since: Since,
     paused: bool,
+    recording: str | None,
 ) -> list[Fields]:
     """Make a session, of 6 disks by default."""
     made = puzzle.puzzle(SESSION_DISKS)
-    fields = {"rate": rate, "since": since, "paused": paused}
+    fields = {"rate": rate, "since": since, "paused": paused, "recording": recording}
     return _request(server, "create", name, start=made.start, goal=made.goal, **fields)
 
 

@@ -125,7 +125,7 @@ class RemoteSource:
                 deadline = now + self.retry_for
             else:
                 await anyio.sleep(_FLAPPING_PAUSE)
-            rest = Subscription(validator.step, None, hello.id, subscription.fps)
+            rest = replace(subscription, since=validator.step, limit=None, id=hello.id)
             if limit_step is not None:
                 rest = replace(rest, limit=max(0, limit_step - validator.step))
             again = await self._reconnect(link, rest, deadline)
@@ -158,7 +158,10 @@ class _Link:
 
     async def connect(self, subscription: Subscription, patience: float) -> Hello:
         """Try for `patience` seconds, and then raise Unavailable."""
-        wanted = asdict(subscription)
+        flags = {"linger": int(subscription.linger), "peek": int(subscription.peek)}
+        wanted = asdict(subscription) | {
+            key: flag or None for key, flag in flags.items()
+        }
         source = self._source.with_query(**wanted, batch=_BATCH, encoding=None)
         deadline = anyio.current_time() + patience
         pauses = retry_pauses()

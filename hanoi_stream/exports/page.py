@@ -60,6 +60,7 @@ def page(clip: Clip, step: int | None, rate: float | None, progress: Progress) -
     scripts = [
         _data("stream", stream),
         _data("moves", _compact_moves(clip, progress)),
+        f"<script>{_read('old-browser.js')}</script>",
         f'<script type="importmap">{to_json(_import_map())}</script>',
         f'<script type="module">import "#web/{_ENTRY}";</script>',
     ]
@@ -126,14 +127,15 @@ def _compact_moves(clip: Clip, progress: Progress) -> Fields:
         "delays": delays,
         "extras": extras,
         "calls": calls.changes,
-        "words": list(map(_word_fields, calls.words)),
+        "words": [_word_fields(call) for _, call in calls.words],
     }
 
 
 class _Calls:
     def __init__(self) -> None:
         self.changes: list[list[int]] = []
-        self.words: dict[Call | ProgramCall, int] = {}
+        # A lone move equals its call as a tuple, so the type is part of the key.
+        self.words: dict[tuple[type, Call | ProgramCall], int] = {}
         self._open: list[Call | ProgramCall] = []
 
     def add(self, open_calls: Iterable[Call | ProgramCall]) -> None:
@@ -146,7 +148,10 @@ class _Calls:
             since = 0
             if isinstance(call, ProgramCall):
                 since, call = call.since, call._replace(since=0)
-            change += [self.words.setdefault(call, len(self.words)), since]
+            change += [
+                self.words.setdefault((type(call), call), len(self.words)),
+                since,
+            ]
         self.changes.append(change)
 
 

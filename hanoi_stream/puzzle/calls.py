@@ -24,21 +24,31 @@ class ProgramCall(NamedTuple):
 
 
 class Blame(NamedTuple):
-    """The line to look at for the bad move `step`, and why, as a sentence."""
+    """The line to look at for the bad move `step`, and why, as a sentence.
+
+    If a call is wrong, it has `depth` calls around it, and opened at step `since`.
+    """
 
     step: int
     line: int
     message: str
+    depth: int | None = None
+    since: int | None = None
 
 
 class Program(NamedTuple):
-    """A traced program's source. `crash` says how it failed, if it did."""
+    """A traced program's source. `crash` says how it failed, if it did.
+
+    `peg_names` are what it calls the pegs, where that is not their letter.
+    """
 
     name: str
     language: str
     source: str
     blame: Blame | None = None
     crash: str | None = None
+    crash_line: int = 0
+    peg_names: tuple[tuple[str, str], ...] = ()
 
     def line(self, number: int) -> str:
         """The text of a line, counted from 1, or nothing if there is no such line."""

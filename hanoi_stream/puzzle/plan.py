@@ -31,6 +31,13 @@ class Call(NamedTuple):
         return f"move {disks} from {self.source} to {self.target} via {self.via}"
 
 
+class LoneMove(Call):
+    """The middle move of a call that is never made. No smaller disk goes with it."""
+
+    def __str__(self) -> str:
+        return f"move disk {self.disks} alone from {self.source} to {self.target}"
+
+
 class Leg(NamedTuple):
     """A part of `call`: the `moves` moves that follow its first `skip`."""
 

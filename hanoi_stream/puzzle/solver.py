@@ -23,7 +23,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from hanoi_stream.errors import BadRequest, short_repr
-from hanoi_stream.puzzle.plan import Call, Leg, plan
+from hanoi_stream.puzzle.plan import Call, Leg, LoneMove, plan
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Move, Pegs, copy
 
@@ -60,6 +60,9 @@ class Solution:
 
     def calls_at(self, step: int) -> list[Call]:
         """The calls that are open at move `step`. The last one moves the disk."""
+        call, skip, _ = self._legs[self._leg_index(step - 1)]
+        if skip:
+            return [LoneMove(*call)]
         (disks, source, target, via), done, _ = self.leg_after(step - 1)
         number = done + 1
         calls = []

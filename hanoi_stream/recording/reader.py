@@ -78,6 +78,15 @@ class Recording(MoveLog):
     def close(self) -> None:
         self._file.close()
 
+    def as_it_stands(self, hello: Hello) -> Hello:
+        if self.known_damage:
+            return replace(hello, damage=str(self.known_damage))
+        if self.hello.total is not None:
+            return hello
+        self.index.refresh()
+        self.last = self.index.last(self.first)
+        return replace(hello, written=self.last.last_step)
+
     def pegs_at(self, step: int) -> Pegs:
         if step == self.hello.first:
             return self.hello.pegs

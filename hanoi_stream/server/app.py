@@ -116,7 +116,7 @@ def _assemble(
     access = Access(settings.token, settings.view_token)
     metrics = Metrics(counts, capacity, archive.lags)
     refusals = Refusals(counts)
-    control = Control(sessions, games, access)
+    control = Control(sessions, games, access, folder)
     watchdog = Watchdog(settings.stall_timeout, counts)
     tasks.start_soon(watchdog.run)
     return Router(

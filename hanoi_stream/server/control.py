@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,16 +12,24 @@ from hanoi_stream.live.admission import Order
 from hanoi_stream.live.game_registry import Games
 from hanoi_stream.live.games.classroom import Classroom, round_fields
 from hanoi_stream.live.games.live_game import LiveGame, Outcome
+from hanoi_stream.live.live_stream import LiveStream
 from hanoi_stream.live.names import check_name, check_new_name
 from hanoi_stream.live.registry import Edit, Sessions
 from hanoi_stream.live.sessions.live_session import LiveSession
-from hanoi_stream.live.sessions.timeline import DEFAULT_RATE, MAX_RATE, Timeline
+from hanoi_stream.live.sessions.timeline import (
+    DEFAULT_RATE,
+    MAX_RATE,
+    Broadcast,
+    Timeline,
+)
+from hanoi_stream.puzzle.calls import MAX_CALLS
 from hanoi_stream.server.access import Access
+from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.query import parse_puzzle
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
-from hanoi_stream.wire.events import error_fields
+from hanoi_stream.wire.events import Hello, error_fields
 from hanoi_stream.wire.plays import PLAY_TYPES, Play, check_key, parse_play
 from hanoi_stream.wire.values import parse_float, parse_int
 
@@ -38,6 +47,7 @@ class Control:
     sessions: Sessions
     games: Games
     access: Access
+    folder: Folder
 
     async def answer(self, requests: list[Fields], admit: Admit) -> list[Fields]:
         """The replies to one request, or to several plays of one game and token.
@@ -69,15 +79,40 @@ class Control:
             await self.games.remove_player(player)
             return {"type": "ok", "player": player}
         if kind == "create":
-            check_new_name(name)
-            timeline = _new_timeline(request, self.sessions.store.clock.now())
-            stream = await self.sessions.create(name, timeline)
+            stream = await self._create_session(check_new_name(name), request)
         else:
             stream = await self.sessions.find(name)
             if not isinstance(stream, LiveSession):
                 raise BadRequest(f"{name} is a game, which only its player moves")
             await self.sessions.change(stream, _parse_edit(request))
         return {"type": "ok", "session": name, **stream.status()}
+
+    async def _create_session(self, name: str, request: Fields) -> LiveStream:
+        store = self.sessions.store
+        paused = _parse_flag("paused", request)
+        rate = parse_float("rate", request.get("rate", DEFAULT_RATE), high=MAX_RATE)
+        if "recording" in request:
+            hello, broadcast = await self._open_recording(str(request["recording"]))
+        else:
+            hello, broadcast = SolveLog(parse_puzzle(request)).hello, None
+        part = Subscription.parse(request.get("since"))
+        timeline = Timeline.new(hello, part, rate, paused, store.clock.now(), broadcast)
+        old = None
+        if _parse_flag("replace", request):
+            old = await store.get(await self.sessions.stored_name(name))
+        is_session = old and isinstance(old.stored, Timeline)
+        return await self.sessions.create(
+            name, timeline, replacing=old if is_session else None
+        )
+
+    async def _open_recording(self, name: str) -> tuple[Hello, Broadcast]:
+        if self.sessions.store.shared:
+            raise BadRequest("a cluster cannot play a file, which only one node has")
+        with closing(await self.folder.open(name)) as recording:
+            if recording.hello.total is None:
+                raise BadRequest(f"{recording.name} is still being written")
+            path = self.folder.path.absolute() / recording.name
+            return recording.hello, Broadcast(str(path), recording.hello.id)
 
     async def _begin_round(self, request: Fields) -> Fields:
         edit: Callable[[Classroom], Classroom] = Classroom.without_round
@@ -210,15 +245,8 @@ def _parse_edit(request: Fields) -> Edit:
             return Timeline.stepped_back
         case "seek":
             step = parse_int("step", request.get("step"))
-            return lambda timeline, at: timeline.sought(at, step)
+            moment = parse_int("moment", request.get("moment", 0), 0, 2 * MAX_CALLS)
+            return lambda timeline, at: timeline.sought(at, step, moment)
         case _:
             rate = parse_float("rate", request.get("rate"), high=MAX_RATE)
             return lambda timeline, at: timeline.at_rate(at, rate)
-
-
-def _new_timeline(request: Fields, now: float) -> Timeline:
-    paused = _parse_flag("paused", request)
-    rate = parse_float("rate", request.get("rate", DEFAULT_RATE), high=MAX_RATE)
-    solve = SolveLog(parse_puzzle(request))
-    part = Subscription.parse(request.get("since"))
-    return Timeline.new(solve.hello, part, rate, paused, now)

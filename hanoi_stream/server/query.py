@@ -3,7 +3,7 @@
 Unknown parameters are ignored. A bad value raises BadRequest.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, unquote
 
 from hanoi_stream.errors import BadRequest, short_repr
@@ -42,7 +42,11 @@ class Query:
 
     def subscription(self) -> Subscription:
         get = self.values.get
-        return Subscription.parse(get("since"), get("limit"), get("id"), get("fps"))
+        part = Subscription.parse(get("since"), get("limit"), get("id"), get("fps"))
+        return replace(part, linger=self.flag("linger"), peek=self.flag("peek"))
+
+    def flag(self, name: str) -> bool:
+        return bool(parse_int(name, self.values.get(name, 0), 0, 1))
 
     def pace(self) -> Pace:
         get = self.values.get
@@ -58,7 +62,7 @@ class Query:
                 f"encoding must be msgpack or json, not {short_repr(encoding)}"
             )
         batch = parse_int("batch", self.values.get("batch", 1), 1, MAX_BATCH)
-        if parse_int("stack", self.values.get("stack", 0), 0, 1):
+        if self.flag("stack"):
             return WireFormat(self.json, batch, solution_of(puzzle))
         return WireFormat(self.json, batch)
 

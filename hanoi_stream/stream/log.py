@@ -31,6 +31,10 @@ class MoveLog(Protocol):
         None means that the log still grows, and has nothing more yet.
         """
 
+    def as_it_stands(self, hello: Hello) -> Hello:
+        """Return a hello with what only a file can add: its growth and its damage."""
+        return hello
+
     def close(self) -> None:
         """Only a log that holds a file has anything to close."""
         return

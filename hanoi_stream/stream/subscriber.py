@@ -17,7 +17,8 @@ Each poll applies these rules, and the first that has something to say wins:
 
 - A clock that the subscriber has not seen goes first, however far behind it is.
 - A subscriber who stands beyond the playhead waits for it.
-- At the limit or the log's last step, the stream ends.
+- At the limit or the log's last step, the stream ends. One who lingers in a live
+  session waits at its last step instead, for the presenter may go back.
 - The moves that are due go out, up to the end of their block.
 - With `fps`, only the latest of them goes out, at most once a frame.
 """
@@ -50,6 +51,7 @@ class Cursor(NamedTuple):
     clock: Clock | None
     limit: int | None
     fps: float | None
+    lingers: bool
     next_frame: float = -math.inf
     skip_until: float = math.inf
 
@@ -74,7 +76,8 @@ class Subscriber:
         self.finished = False
         self.block_size: Callable[[MoveSpan], int] = lambda span: BLOCK
         limit = subscription.limit_step(hello)
-        self.cursor = Cursor(hello.step, None, limit, subscription.fps)
+        lingers = subscription.linger and playhead.clock is not None
+        self.cursor = Cursor(hello.step, None, limit, subscription.fps, lingers)
         self._last_step = subscription.last_step(hello)
         self._log = log
         self._playhead = playhead
@@ -96,6 +99,12 @@ class Subscriber:
         upcoming = self._read(cursor.step)
         if upcoming is None:
             return self._wait(now, now + self._log.poll_seconds)
+        if (
+            isinstance(upcoming, End)
+            and cursor.lingers
+            and cursor.step == self.hello.total
+        ):
+            return self._wait(now, math.inf)
         if isinstance(upcoming, End):
             return Update(upcoming, cursor, now)
 
@@ -187,7 +196,7 @@ def locate(stream: Hello, log: MoveLog, subscription: Subscription) -> Hello:
     Raises Replaced, BadRequest or Damaged.
     """
     step = subscription.first_step(stream)
-    return replace(stream, step=step, pegs=log.pegs_at(step))
+    return replace(log.as_it_stands(stream), step=step, pegs=log.pegs_at(step))
 
 
 def subscribe(

@@ -17,10 +17,17 @@ Since = int | Literal["first"] | None
 
 @dataclass(frozen=True, slots=True)
 class Subscription:
+    """In a live session, one that will `linger` gets clocks in place of the end.
+
+    One that may `peek` is sent the move after the present, too.
+    """
+
     since: Since = None
     limit: int | None = None
     id: str | None = None
     fps: float | None = None
+    linger: bool = False
+    peek: bool = False
 
     @classmethod
     def parse(

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from rich.cells import chop_cells
 from rich.text import Text
 
 from hanoi_stream.errors import printable
@@ -21,7 +22,11 @@ _TAB = 4
 def rows_wanted(hello: Hello) -> int:
     if hello.program is None:
         return min(hello.disks, _MOST_CALLS)
-    return min(hello.disks + _OUTER_CALLS, _MOST_CALLS - 1) + 1
+    return (
+        min(hello.disks + _OUTER_CALLS, _MOST_CALLS - 1)
+        + 1
+        + len(_wrong_lines(hello.program))
+    )
 
 
 def calls(player: Player, moment: Moment | None, width: int, height: int) -> list[Text]:
@@ -35,26 +40,32 @@ def calls(player: Player, moment: Moment | None, width: int, height: int) -> lis
     else:
         frames = frames_at(hello, player.move)
 
-    if not frames:
-        return [Text(f"  {_why_no_calls(player, moment, hello)}", "dim")]
-    if hello.program is None:
-        return call_lines([f for f in frames if isinstance(f, Call)], width, height)
+    why = [Text(f"  {_why_no_calls(player, moment, hello, frames)}", "dim")]
+    program = hello.program
+    if program is None:
+        textbook = [frame for frame in frames or () if isinstance(frame, Call)]
+        return call_lines(textbook, width, height) if textbook else why
 
-    traced = tuple(f for f in frames if isinstance(f, ProgramCall))
-    blame = hello.program.blame
-    shown_step = player.step + 1 if player.shows_illegal else player.step
-    source = [_source_line(hello.program, traced[-1].line, " ", "bold")]
-    if blame and blame.step == shown_step and not moment:
-        wrong = _source_line(hello.program, blame.line, "✗", "bold red")
-        source = [wrong] if blame.line == traced[-1].line else [*source, wrong]
-    for line in source:
-        line.truncate(max(1, width), overflow="ellipsis")
-    lines = program_call_lines(traced, width, max(1, height - len(source))) + source
-    return lines[-height:]
+    traced = tuple(frame for frame in frames or () if isinstance(frame, ProgramCall))
+    wrong = _wrong_lines(program)
+    source = []
+    if traced and traced[-1].line not in wrong:
+        source += _source_line(program, traced[-1].line, " ", width)
+    for number in wrong:
+        source += _source_line(program, number, "✗", width)
+    lines = program_call_lines(traced, width, max(1, height - len(source))) or why
+    return (lines + source)[-height:]
 
 
-def _why_no_calls(player: Player, moment: Moment | None, hello: Hello) -> str:
-    if moment:
+def _wrong_lines(program: Program) -> list[int]:
+    numbers = {program.blame.line if program.blame else 0, program.crash_line}
+    return sorted(numbers - {0})
+
+
+def _why_no_calls(
+    player: Player, moment: Moment | None, hello: Hello, frames: list[Frame] | None
+) -> str:
+    if moment or frames == []:
         return "No call is open."
     if player.shows_illegal:
         return "No call makes this move."
@@ -65,12 +76,21 @@ def _why_no_calls(player: Player, moment: Moment | None, hello: Hello) -> str:
     return "This move is not the shortest solve's."
 
 
-def _source_line(program: Program, number: int, mark: str, style: str) -> Text:
+def _source_line(program: Program, number: int, mark: str, width: int) -> list[Text]:
+    """Return a line of the source. A wrong one is wrapped, to keep its arguments."""
     lines = _split_lines(program.source)
     code = lines[number - 1] if 0 < number <= len(lines) else ""
     code = printable(code.strip().expandtabs(_TAB)[:500])
-    digits = len(str(len(lines)))
-    return Text(f"{mark} {number:{digits}} │ {code}", style)
+    margin = f"{mark} {number:{len(str(len(lines)))}} │ "
+    is_wrong = bool(mark.strip())
+    parts = chop_cells(code, max(2, width - len(margin)))[: 2 if is_wrong else 1] or [
+        ""
+    ]
+    margins = [margin, "│ ".rjust(len(margin))]
+    style = "bold red" if is_wrong else ""
+    return [
+        Text(start + part, style) for start, part in zip(margins, parts, strict=False)
+    ]
 
 
 @lru_cache(maxsize=1)

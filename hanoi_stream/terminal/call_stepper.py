@@ -2,7 +2,8 @@
 
 The player knows only moves. The stepper keeps it paused at a step, and counts the
 moments that follow that step's move. To learn them it reads that move and the next.
-Like the player it has no I/O. Its twin is web/calls/stepper.js.
+While it is not used, it shows the moment that the presenter shows the class. Like the
+player it has no I/O. Its twin is web/calls/stepper.js.
 """
 
 from collections.abc import Callable
@@ -33,7 +34,7 @@ class CallStepper:
         self._step: int | None = None
         self._passed: list[Moment] = []  # since the move of that step
         self._presses = 0  # those that wait for a read; backwards is negative
-        self._known: dict[tuple[int, int], list[Moment]] = {}
+        self._known: dict[tuple[str, int, int], list[Moment]] = {}
         self._cancel: Callable[[], None] | None = None
 
     def step_by(self, direction: int) -> None:
@@ -43,7 +44,7 @@ class CallStepper:
             return
         self.follow_player()
         if self._step is None:
-            self._go_to(player.wanted, [])
+            self._go_to(player.wanted, self._passed)
         self._presses += direction
         self._work()
 
@@ -53,15 +54,25 @@ class CallStepper:
             self._cancel()
         self.moment = self._step = self._cancel = None
         self._presses = 0
-        self._known = {}
+        self._passed, self._known = [], {}
 
     def follow_player(self) -> None:
         """Bring `moment` up to date. Call it before drawing."""
         player = self._player
-        if player.pegs is None or not player.still or player.wanted != self._step:
+        if self._step is None:
+            self._follow_class()
+        elif player.pegs is None or not player.still or player.wanted != self._step:
             self.leave()
         elif player.step == min(player.wanted, player.reached):
             self.moment = self._passed[-1] if self._passed else None
+
+    def _follow_class(self) -> None:
+        player, moments = self._player, None
+        is_there = player.pegs and player.step == player.wanted and not player.trouble
+        if player.class_moment and is_there:
+            moments = self._moments_after(player.step)
+        self._passed = (moments or [])[: player.class_moment]
+        self.moment = self._passed[-1] if self._passed else None
 
     def _work(self) -> None:
         while self._presses and self._step is not None:
@@ -104,11 +115,12 @@ class CallStepper:
         hello, reached = self._player.hello, self._player.reached
         if hello is None or step > reached:
             return []  # nothing follows an illegal move
-        # A live session is not read beyond its present.
-        until = min(step + 1, reached)
-        if (step, until) not in self._known and self._cancel is None:
+        # Only the presenter takes anybody to the calls that lie past the present.
+        is_led = self._player.mode == "live"
+        until = min(step + 1, (hello.total or 0) if is_led else reached)
+        if (hello.id, step, until) not in self._known and self._cancel is None:
             self._read(hello, step, until)
-        return self._known.get((step, until))
+        return self._known.get((hello.id, step, until))
 
     def _read(self, hello: Hello, step: int, until: int) -> None:
         moves: dict[int, Move] = {}
@@ -117,15 +129,18 @@ class CallStepper:
             if isinstance(event, Move):
                 moves[event.step] = event
             elif isinstance(event, HanoiError):
-                self._cancel, self._presses = None, 0
+                self.leave()
+                self._player.note_trouble(event)
             elif isinstance(event, End):
                 following = moves.get(step + 1, event)
                 moments = moments_between(hello, step, moves.get(step), following)
-                self._cancel, self._known = None, {(step, until): moments}
+                self._cancel, self._known = None, {(hello.id, step, until): moments}
                 self._work()
 
         since = max(hello.first, step - 1)
         # At the last step it reads on, to learn how the stream ends.
         limit = None if step == hello.total else until - since
-        part = Subscription(since, limit, id=hello.id)
+        part = Subscription(
+            since, limit, id=hello.id, peek=until > self._player.reached
+        )
         self._cancel = self._reader(part, UNPACED, take)

@@ -7,7 +7,7 @@ web/calls/frames.js.
 from typing import Literal, NamedTuple
 
 from hanoi_stream.puzzle.calls import ProgramCall
-from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.plan import Call, LoneMove
 from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.puzzle.solver import solution_of
 from hanoi_stream.wire.events import End, Hello
@@ -32,7 +32,9 @@ def frames_at(hello: Hello, event: Move | End | None) -> list[Frame] | None:
     if isinstance(event, End) or hello.program:
         return None
     calls = solution_of(hello.puzzle).calls_behind(event)
-    return None if calls is None else list(calls)
+    if calls is None:
+        return None
+    return [call for call in calls if not isinstance(call, LoneMove)]
 
 
 def moments_between(

@@ -21,16 +21,19 @@ def heading(title: str, player: Player, width: int, height: int) -> list[Text]:
 
 def pegs(player: Player, moment: Moment | None, width: int, height: int) -> list[Text]:
     move = player.move
-    if player.pegs is None:
+    if player.hello is None or player.pegs is None:
         return []
+    names, room = player.hello.peg_names, height - 1
     if moment:
-        lines = board(player.pegs, None, width, height - 1)
+        lines = board(player.pegs, None, width, room, names=names)
     elif player.attempt:
-        lines = tried_and_better(player.pegs, player.attempt, width, height - 1)
+        lines = tried_and_better(player.pegs, player.attempt, width, room, names)
     elif move and player.still and not player.shows_illegal:
-        lines = before_and_after(move, width, height - 1)
+        lines = before_and_after(move, width, room, names)
     else:
-        lines = board(player.pegs, move.disk if move else None, width, height - 1)
+        lines = board(
+            player.pegs, move.disk if move else None, width, room, names=names
+        )
     if len(lines) + 2 < height:
         lines.append(Text())
     lines.append(_caption(player, moment, width))
@@ -69,7 +72,7 @@ def _caption(player: Player, moment: Moment | None, width: int) -> Text:
     words, style = wording.caption(player), "bold"
     if moment:
         words = printable(wording.describe_moment(moment))
-    elif player.shows_illegal:
+    elif player.shows_illegal and not wording.blame_of(player):
         style = "bold red"
     elif player.move and player.move.wasteful:
         style = "bold yellow"

@@ -4,7 +4,7 @@ Shapes and marks carry the meaning, so colour may be off.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -22,9 +22,19 @@ _SMALLEST, _MARGIN = 3, 1
 _CELL = 3
 _CALL_WIDTH = 34
 
+Names = Mapping[str, str]
+"""What a program calls the pegs."""
+
+_NO_NAMES: Names = {}
+
 
 def board(
-    pegs: Pegs, marked: int | None, width: int, height: int, beside: Pegs | None = None
+    pegs: Pegs,
+    marked: int | None,
+    width: int,
+    height: int,
+    beside: Pegs | None = None,
+    names: Names = _NO_NAMES,
 ) -> list[Text]:
     """Towers if they fit, or else rows of numbers, level with those of `beside`.
 
@@ -35,7 +45,7 @@ def board(
     if column % 2 == 0:
         column -= 1  # so that the peg can stand in the middle
     if disks < height and _SMALLEST + disks - 1 <= column - _MARGIN:
-        lines = _towers(pegs, marked, column, min(disks + 1, height - 1))
+        lines = _towers(pegs, marked, column, min(disks + 1, height - 1), names)
     else:
         lines = _rows(pegs, beside or pegs, marked, width, height)
     for line in lines:
@@ -43,10 +53,12 @@ def board(
     return lines
 
 
-def before_and_after(move: Move, width: int, height: int) -> list[Text]:
+def before_and_after(
+    move: Move, width: int, height: int, names: Names = _NO_NAMES
+) -> list[Text]:
     half = (width - 2) // 2
-    before = board(move.before, move.disk, half, height - 1, move.after)
-    after = board(move.after, move.disk, half, height - 1, move.before)
+    before = board(move.before, move.disk, half, height - 1, move.after, names)
+    after = board(move.after, move.disk, half, height - 1, move.before, names)
     return _side_by_side(
         [Text("Before".center(half), "bold"), *before],
         [Text("After".center(half), "bold"), *after],
@@ -54,20 +66,21 @@ def before_and_after(move: Move, width: int, height: int) -> list[Text]:
 
 
 def tried_and_better(
-    pegs: Pegs, attempt: Attempt, width: int, height: int
+    pegs: Pegs, attempt: Attempt, width: int, height: int, names: Names = _NO_NAMES
 ) -> list[Text]:
     """The same position twice: with the illegal move, and with the right one."""
     half = (width - 2) // 2
     lifted = pegs[attempt.source][-1] if pegs[attempt.source] else None
     tried = f"Tried: {attempt.source} ─X─▶ {attempt.target}"
-    left = board(pegs, attempt.disk or lifted, half, height - 1)
+    left = board(pegs, attempt.disk or lifted, half, height - 1, names=names)
     better, disk = "Better: stop here", None
     if attempt.better:
         disk, source, target = attempt.better
         better = f"Better: {source} ───▶ {target}"
+    right = board(pegs, disk, half, height - 1, names=names)
     return _side_by_side(
         [Text(tried.center(half), "bold red"), *left],
-        [Text(better.center(half), "bold green"), *board(pegs, disk, half, height - 1)],
+        [Text(better.center(half), "bold green"), *right],
     )
 
 
@@ -83,13 +96,22 @@ def program_call_lines(
     """The same for a traced program's calls, each with the line where it stands."""
     if not calls:
         return []
-    texts = [printable(f"{call}, line {call.line}") for call in calls]
+    texts = [_fitted(call, width - len("▶ ")) for call in calls]
     widest = max(map(cell_len, texts)) + len("▶ ")
     has_room_to_indent = width - widest >= min(height, len(calls))
     lines = _stack_lines(texts, has_room_to_indent, height)
     for line in lines:
         line.truncate(max(1, width), overflow="ellipsis")
     return lines
+
+
+def _fitted(call: ProgramCall, width: int) -> str:
+    """Return a call in words. Its short arguments, the pegs, are the last to be cut."""
+    short = [text if len(text) <= 12 else f"{text[:11]}…" for _, text in call.args]
+    arguments = f"({', '.join(short)})"
+    ways = [f"{call}, line {call.line}", str(call), call.function + arguments]
+    fitting = (way for way in map(printable, ways) if cell_len(way) <= width)
+    return next(fitting, printable(f"…{arguments}"))
 
 
 def _stack_lines(texts: list[str], is_indented: bool, height: int) -> list[Text]:
@@ -112,7 +134,9 @@ def _colour(disk: int) -> str:
     return _COLOURS[(disk - 1) % len(_COLOURS)]
 
 
-def _towers(pegs: Pegs, marked: int | None, column: int, rows: int) -> list[Text]:
+def _towers(
+    pegs: Pegs, marked: int | None, column: int, rows: int, names: Names
+) -> list[Text]:
     larger = count_disks(pegs) - 1
     growth = min(4, (column - _MARGIN - _SMALLEST) // max(1, larger))
     smallest = min(5, column - _MARGIN - growth * larger)
@@ -130,8 +154,16 @@ def _towers(pegs: Pegs, marked: int | None, column: int, rows: int) -> list[Text
             gap = " " * ((column - len(cell)) // 2)
             line += Text.assemble(gap, cell, gap)
         lines.append(line)
-    floor = "".join(f" {peg} ".center(column, "━") for peg in PEGS)
+    floor = "".join(_floor(peg, names.get(peg), column) for peg in PEGS)
     return [*lines, Text(floor, "bold")]
+
+
+def _floor(peg: str, name: str | None, column: int) -> str:
+    label = f" {peg}: {name} " if name else f" {peg} "
+    if cell_len(label) > column:
+        label = f" {peg} "
+    left = (column - cell_len(label)) // 2
+    return "━" * left + label + "━" * (column - cell_len(label) - left)
 
 
 def _disk(disk: int, width: int) -> Text:

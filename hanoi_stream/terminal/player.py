@@ -99,8 +99,8 @@ class Player:
         self._watch, self._view = _Channel(), _Channel()
         self._newest: Move | None = None
         self._stop: int | None = None
-        self._is_timed = self._may_miss_waste = False
-        self._now = self._clock_came_at = 0.0
+        self._is_timed = self._has_skipped = False
+        self._now = self._clock_came_at = self._shown_at = 0.0
         self._played_from = 0, 0.0
         self._next_read = self._next_watch = self._next_fetch = 0.0
         self._replaced_at: float | None = None
@@ -157,6 +157,16 @@ class Player:
         return bool(self.pegs and self.ending and self.step == self.ending.step)
 
     @property
+    def is_over(self) -> bool:
+        """Whether there is nothing more to play, not even an illegal move."""
+        return self.finished and self.wanted >= self.last_wanted
+
+    @property
+    def class_moment(self) -> int:
+        """How many calls and returns the class has passed since the shown move."""
+        return self.clock.moment if self.clock and self.mode == "live" else 0
+
+    @property
     def shows_illegal(self) -> bool:
         return self.finished and self.wanted > self.step
 
@@ -165,6 +175,12 @@ class Player:
         if self.ending and self.shows_illegal:
             return self.ending.attempt
         return None
+
+    @property
+    def can_play(self) -> bool:
+        """Whether there is a move to play. A paused class's present has none."""
+        waits_for_class = self.mode == "live" and self.still and self.focus is None
+        return self.is_over or not waits_for_class
 
     @property
     def was_replaced(self) -> bool:
@@ -184,12 +200,12 @@ class Player:
     # Commands
 
     def toggle(self) -> None:
-        if self.finished:
+        if self.is_over:
             self._command("playing", self.first)
-        elif self.mode == "paused":
-            self._command("playing", self.wanted)
-        else:
+        elif not self.still:
             self._command("paused", self.step)
+        elif self.can_play:
+            self._command("playing", self.wanted)
 
     def step_by(self, moves: int) -> None:
         self.go_to(self.wanted + moves)
@@ -221,6 +237,11 @@ class Player:
         """Longer pauses are cut to this, unless it is 0."""
         self.max_wait = seconds
         self._command(self.mode, self.wanted)
+
+    def note_trouble(self, trouble: HanoiError) -> None:
+        """Take on the failure of a read that somebody else has made of this stream."""
+        self._fail(trouble)
+        self._on_change()
 
     def tick(self, now: float) -> None:
         self._now = now
@@ -275,14 +296,26 @@ class Player:
                 return  # until the clock has come, there may be an unknown focus
             self._keep_time()
         self._show_wanted(hello)
-        if self.mode != "paused" and self.finished and self.wanted == self.step:
+        if self.finished and self.wanted == self.step and self._is_past_last_move():
             self.wanted = self.last_wanted
+
+    def _is_past_last_move(self) -> bool:
+        """Whether the last move has had its time, so that an illegal one is due."""
+        clock = self.clock if self.mode == "live" else None
+        if self.keeps_up_with_game or (clock and clock.illegal):
+            return True
+        if self.still:
+            return False
+        since = max(self._shown_at, self._played_from[1], self._clock_came_at)
+        rate = self.current_rate or DEFAULT_RATE
+        return self.step == self.first or self._moves_since(since, rate) > 0
 
     def _needs_new_watch(self, hello: Hello) -> bool:
         if self._now < self._next_watch:
             return False
-        if self._may_miss_waste and hello.first_wasteful is None:
-            return True  # a new hello tells if one of the skipped moves was wasteful
+        # A new hello tells of a skipped wasteful move, and how far a file has grown.
+        if self._has_skipped and not (hello.live and hello.first_wasteful):
+            return True
         grows = hello.live or hello.total is None
         return grows and not self._watch.is_open
 
@@ -302,11 +335,13 @@ class Player:
         step, newest = min(self.wanted, self.reached), self._newest
         if newest and newest.step == step and not self._is_shown(step):
             self._view.close()
+            self._next_fetch = 0.0
             self._show(step, newest.after, newest)
         if self._view.is_open:
             return
         lacks_pace = self.rate is None and not self._is_timed
-        if self.trouble or not self._is_shown(step):
+        lacks_ending = step == hello.total and self.ending is None
+        if self.trouble or lacks_ending or not self._is_shown(step):
             if self._now >= self._next_fetch:
                 self._fetch(step, hello)
         elif lacks_pace and self.reached > self.first:
@@ -337,7 +372,9 @@ class Player:
         start = hello.step if options.step is None else max(hello.first, options.step)
         self.hello = hello
         self._stop = None if options.limit is None else start + options.limit
-        self.reached = start if hello.total is None else hello.total
+        self.reached = (
+            max(start, hello.written or 0) if hello.total is None else hello.total
+        )
         if hello.live:
             self.reached = hello.step
         if self.is_live_game and self.rate is None:
@@ -353,24 +390,26 @@ class Player:
 
     def _follow(self, hello: Hello) -> None:
         def take(event: StreamEvent) -> None:
-            if isinstance(event, Clock):
+            if isinstance(event, Hello) and event.written:
+                self._note_growth(event.written)
+            elif isinstance(event, Clock):
                 self.clock, self._clock_came_at = event, self._now
                 if self.mode == "live" or self.rate is None:
                     self.rate = event.rate
             elif isinstance(event, Move):
                 if hello.total is None and event.step > self.reached + 1:
-                    self._may_miss_waste = True
+                    self._has_skipped = True
                 self._newest = event
                 self.reached = max(self.reached, event.step)
             elif isinstance(event, End):
-                # A finished session may get a focus, be deleted, or be made anew.
+                # An ended game may be deleted, or be made anew.
                 self._next_watch = self._now + _RETRY_SECONDS
 
         self._watch.close()
-        self._may_miss_waste = False
+        self._has_skipped = False
         self._next_watch = self._now + _RETRY_SECONDS
         part = self._frames_from(max(self.first, self.reached - 1))
-        self._read(self._watch, part, Pace(LARGEST), take)
+        self._read(self._watch, replace(part, linger=True), Pace(LARGEST), take)
 
     def _fetch(self, step: int, hello: Hello) -> None:
         since = max(self.first, step - 1)
@@ -434,8 +473,15 @@ class Player:
         channel.cancel = self._reader(part, pace, on_event)
 
     def _show(self, step: int, pegs: Pegs, move: Move | None) -> None:
+        if not self._is_shown(step):
+            self._shown_at = self._now
         self.step, self.pegs, self.move = step, pegs, move
         self._on_change()
+
+    def _note_growth(self, written: int) -> None:
+        written = written if self._stop is None else min(written, self._stop)
+        self._has_skipped = self._has_skipped or written > self.reached + 1
+        self.reached = max(self.reached, written)
 
     def _note_waste(self, waste: Waste | None) -> None:
         """Note a wasteful move that a growing stream's hello could not know of."""
@@ -482,7 +528,7 @@ class Player:
         self.pegs = self.move = self._newest = None
         self.rate = self._options.rate
         self._options = PlayerOptions(rate=self.rate)
-        self._is_timed = self._may_miss_waste = False
+        self._is_timed = self._has_skipped = False
         self._next_watch = 0.0
         self._replaced_at = self._now
 

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from hanoi_stream.errors import HanoiError
+from hanoi_stream.puzzle.calls import Blame
 from hanoi_stream.puzzle.rules import Action, advice
 from hanoi_stream.terminal.open_calls import Moment
 from hanoi_stream.terminal.player import Player
@@ -34,7 +35,7 @@ def state_label(player: Player) -> str:
         return "Connecting"
     if player.shows_illegal:
         return "Illegal move"
-    if player.finished and player.mode != "paused":
+    if player.is_over and player.mode != "paused":
         return "Finished"
     if player.mode == "live":
         return "Live, paused" if player.still else "Live"
@@ -91,28 +92,43 @@ def pace_label(player: Player) -> str:
     return ", ".join(parts)
 
 
+def blame_of(player: Player) -> Blame | None:
+    program = player.hello.program if player.hello else None
+    return program.blame if program else None
+
+
 def notices(player: Player) -> list[Notice]:
-    hello, ending = player.hello, player.ending
     lines = [Notice("warn", text) for text in _warnings(player)]
-    program = hello.program if hello else None
-    if program and program.blame:
-        lines.append(Notice("bad", program.blame.message))
-    if hello and hello.first_wasteful:
+    lines += _faults(player)
+    if player.trouble:
+        lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
+    elif outcome := _outcome(player):
+        lines.append(outcome)
+    return lines
+
+
+def _faults(player: Player) -> list[Notice]:
+    """Return what is wrong with the moves. A program's fault is one message."""
+    hello, ending = player.hello, player.ending
+    if hello is None:
+        return []
+    crash = hello.program.crash if hello.program else None
+    if blame := blame_of(player):
+        texts = [f"Move {blame.step:,} goes wrong.", blame.message, crash]
+        return [Notice("bad", " ".join(filter(None, texts)))]
+    lines = []
+    if hello.first_wasteful:
         step, better = hello.first_wasteful
         text = f"Move {step:,} is the first wasteful one; {advice(better)}."
         lines.append(Notice("warn", text))
-    if hello and hello.first_illegal:
+    if hello.first_illegal:
         step, reason = hello.first_illegal
         text = f"Move {step:,} is illegal: {reason}"
         if ending and ending.attempt:
             text += f"; {advice(ending.attempt.better)}"
         lines.append(Notice("bad", f"{text}."))
-    if program and program.crash:
-        lines.append(Notice("bad", program.crash))
-    if player.trouble:
-        lines.append(Notice("bad", _describe_trouble(player, player.trouble)))
-    elif outcome := _outcome(player):
-        lines.append(outcome)
+    if crash:
+        lines.append(Notice("bad", crash))
     return lines
 
 
@@ -122,6 +138,9 @@ def _outcome(player: Player) -> Notice | None:
     if hello is None:
         return None
     if player.ending and player.finished:
+        is_explained = hello.program and (hello.program.blame or hello.program.crash)
+        if is_explained and player.ending.reason == "stopped":
+            return None
         endings = _GAME_ENDINGS if hello.game else _ENDINGS
         return endings.get(player.ending.reason)
     goes_on = hello.game and hello.total is None
@@ -136,6 +155,8 @@ def _warnings(player: Player) -> list[str]:
         texts.append("The stream was replaced; this is the new one.")
     if hello and hello.total is None and not hello.game:
         texts.append("This stream is still being written.")
+    if hello and hello.damage and not player.trouble:
+        texts.append(f"{hello.damage}.")
     if player.mode == "live" and player.focus is not None:
         texts.append(f"The presenter has gone back from step {player.reached:,}.")
     return texts

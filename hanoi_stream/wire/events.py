@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hanoi_stream.errors import HanoiError
 from hanoi_stream.puzzle.calls import Program, ProgramCall
-from hanoi_stream.puzzle.plan import Call
+from hanoi_stream.puzzle.plan import Call, LoneMove
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import (
     Action,
@@ -30,7 +30,8 @@ class Hello:
 
     Run `id` spans the steps from `first` to `total`, which is None if unknown.
 
-    The subscriber stands at `step`, where the position is `pegs`.
+    The subscriber stands at `step`, where the position is `pegs`. A growing file
+    is `written` up to a step so far. `damage` is what is known to be wrong with a file.
     """
 
     id: str
@@ -44,10 +45,16 @@ class Hello:
     first_illegal: Illegal | None = field(default=None, compare=False, kw_only=True)
     program: Program | None = field(default=None, kw_only=True, repr=False)
     game: bool = False
+    written: int | None = field(default=None, compare=False, kw_only=True, repr=False)
+    damage: str | None = field(default=None, compare=False, kw_only=True, repr=False)
 
     @property
     def disks(self) -> int:
         return self.puzzle.disks
+
+    @property
+    def peg_names(self) -> dict[str, str]:
+        return dict(self.program.peg_names) if self.program else {}
 
     @property
     def start(self) -> Pegs:
@@ -63,7 +70,8 @@ class Clock(NamedTuple):
 
     Unless paused, move N is due at Unix time `at + (N - step) / rate`.
 
-    `focus` is the earlier step that everybody is shown, if there is one.
+    `focus` is the earlier step that everybody is shown, if there is one. They are shown
+    the `moment`-th call or return after that step's move, or else the `illegal` move.
     """
 
     step: int
@@ -71,6 +79,8 @@ class Clock(NamedTuple):
     rate: float
     paused: bool
     focus: int | None = None
+    moment: int = 0
+    illegal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +138,8 @@ def narrowed(hello: Hello, first: int, total: int | None) -> Hello:
         first_wasteful=waste,
         first_illegal=illegal,
         program=program,
+        written=None,
+        damage=None,
     )
 
 
@@ -147,6 +159,10 @@ def hello_fields(hello: Hello) -> Fields:
     }
     if hello.game:
         fields["game"] = True
+    if hello.written is not None:
+        fields["written"] = hello.written
+    if hello.damage:
+        fields["damage"] = hello.damage
     if hello.first_wasteful:
         fields["first_wasteful"] = waste_fields(hello.first_wasteful)
     if hello.first_illegal:
@@ -175,7 +191,8 @@ def move_fields(move: Move, stack: list[Call] | None = None) -> Fields:
 
 def stack_fields(call: Call) -> Fields:
     disks, source, target, via = call
-    return {"disks": disks, "from": source, "to": target, "via": via}
+    fields = {"disks": disks, "from": source, "to": target, "via": via}
+    return fields | {"alone": True} if isinstance(call, LoneMove) else fields
 
 
 def extras_of(move: Move) -> Fields:
@@ -221,6 +238,9 @@ def clock_fields(clock: Clock) -> Fields:
     fields = {"type": "clock", **clock._asdict()}
     if clock.focus is None:
         del fields["focus"]
+    for key in ("moment", "illegal"):
+        if not fields[key]:
+            del fields[key]
     return fields
 
 

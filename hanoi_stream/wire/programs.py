@@ -15,21 +15,27 @@ from hanoi_stream.puzzle.calls import (
     Program,
     ProgramCall,
 )
+from hanoi_stream.puzzle.rules import PEGS
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.values import as_map, parse_int, read_text
 
-PROGRAM_KEYS = frozenset({"program", "blame", "crash", "calls"})
+PROGRAM_KEYS = frozenset({"program", "blame", "crash", "crash_line", "calls"})
 """What a server sends only to those who ask for calls."""
 
 
 def program_fields(program: Program) -> Fields:
     """The fields that a hello gains."""
-    name, language, source, blame, crash = program
+    name, language, source, blame, crash, crash_line, peg_names = program
     fields: Fields = {"program": {"name": name, "language": language, "source": source}}
+    if peg_names:
+        fields["program"]["pegs"] = dict(peg_names)
     if blame:
-        fields["blame"] = blame._asdict()
+        known = blame._asdict().items()
+        fields["blame"] = {key: value for key, value in known if value is not None}
     if crash:
         fields["crash"] = crash
+    if crash_line:
+        fields["crash_line"] = crash_line
     return fields
 
 
@@ -45,12 +51,15 @@ def read_program(hello: Fields) -> Program | None:
     source = fields["source"]
     if not isinstance(source, str) or len(source) > MAX_SOURCE_BYTES:
         raise BadRequest(f"source must be text of up to {MAX_SOURCE_BYTES >> 10} KiB")
+    names = as_map("pegs", fields.get("pegs", {}))
     return Program(
         read_text("name", fields),
         read_text("language", fields),
         source.encode(errors="replace").decode(),
         _read_blame(hello["blame"]) if hello.get("blame") else None,
         read_text("crash", hello) if hello.get("crash") else None,
+        parse_int("crash_line", hello.get("crash_line", 0), 0, MAX_SOURCE_BYTES + 1),
+        tuple((peg, clean(read_text(peg, names))) for peg in PEGS if peg in names),
     )
 
 
@@ -98,4 +107,8 @@ def _read_blame(value: object) -> Blame:
     fields = as_map("blame", value)
     step = parse_int("step", fields["step"], 1)
     line = parse_int("line", fields["line"], 0, MAX_SOURCE_BYTES + 1)
-    return Blame(step, line, read_text("message", fields))
+    blame = Blame(step, line, read_text("message", fields))
+    if "depth" not in fields:
+        return blame
+    depth = parse_int("depth", fields["depth"], 0, MAX_CALLS)
+    return blame._replace(depth=depth, since=parse_int("since", fields["since"]))

@@ -88,6 +88,10 @@ def read_hello(fields: Fields) -> Hello:
             first_illegal=_read_illegal(fields.get("first_illegal")),
             program=read_program(fields),
             game=fields.get("game") is True,
+            written=parse_int("written", fields["written"])
+            if "written" in fields
+            else None,
+            damage=read_text("damage", fields) if "damage" in fields else None,
         )
 
 
@@ -100,6 +104,8 @@ def read_clock(fields: Fields) -> Clock:
             rate=parse_float("rate", fields["rate"]),
             paused=bool(fields["paused"]),
             focus=None if focus is None else parse_int("focus", focus),
+            moment=parse_int("moment", fields.get("moment", 0)),
+            illegal=fields.get("illegal") is True,
         )
 
 

@@ -40,7 +40,8 @@ def test_one_set_of_controls_leads_the_class(serve, watch):
     pages = teacher, pupil = watch(presenter), watch(viewers)
     assert TOKEN not in teacher.url + teacher.content()
     expect(pupil.locator("#presenter")).to_be_hidden()
-    expect(button(teacher, "Play")).to_be_visible()
+    expect(button(teacher, "Play")).to_be_enabled()
+    expect(button(pupil, "Play")).to_be_disabled()
 
     press(teacher, *["ArrowRight"] * 4, "PageDown", "PageDown")
     all_show(pages, step="Step 6 of 15", state="Live, paused")
@@ -181,3 +182,18 @@ def test_a_class_is_led_through_a_restart(serve, watch):
     server.kill()
     serve("--disks", 2, "--paused", port=server.port)
     all_show([teacher, rewinder], notices="was replaced", step="Step 0 of 3")
+
+
+def test_a_list_is_led_up_to_its_illegal_move_and_back(serve, watch, tmp_path):
+    (tmp_path / "list.txt").write_text("A->C A->B C->A C->B")
+    server = serve(tmp_path / "list.txt", "--disks", 3, "--paused")
+    pages = teacher, _ = watch(server.http + PRESENTER), watch(server.http + LIVE)
+    press(teacher, *["ArrowRight"] * 4)
+    all_show(pages, caption="Move 4 is illegal")
+    press(teacher, "ArrowLeft")
+    all_show(pages, caption="Move 3:", state="Live, paused")
+
+    button(teacher, "New puzzle").click()
+    teacher.get_by_label("Goal", exact=True).fill("A")
+    button(teacher, "Start puzzle").click()
+    all_show(pages, state="Finished", step="Step 0 of 0")

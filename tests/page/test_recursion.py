@@ -14,6 +14,7 @@ from tests.page.support import (
     shows,
 )
 from tests.players import programs
+from tests.support import TOKEN, output, run
 
 
 def has_open_calls(page, *texts):
@@ -55,11 +56,11 @@ def test_the_textbook_solve_by_calls_and_returns(server, watch):
     button(page, "move 63 disks from B to C via A").click()
     shows(page, step=f"Step {2**63:,} of", caption=f"{2**63 - 1:,} moves")
 
-    # Disk 3 moves alone here, though its move names a call of three disks.
     page.goto(f"{server.http}/?stream=solve&start=3/2,1/&goal=C&step=1")
     expect(page.locator("#calls [aria-level='1']")).to_have_text(
         ["disk 3 from A to C", "move 2 disks from B to C via A"]
     )
+    has_marked_lines(page)
 
 
 def test_a_phone_has_the_calls_put_away_until_they_are_wanted(server, watch):
@@ -76,7 +77,7 @@ def test_a_phone_has_the_calls_put_away_until_they_are_wanted(server, watch):
     expect(page.locator("#recursion")).to_be_hidden()
 
 
-def test_the_presenter_leads_by_calls_and_nobody_sees_the_future(serve, watch):
+def test_the_presenter_leads_by_calls_and_nobody_sees_the_next_move(serve, watch):
     server = serve("--disks", 3, "--paused")
     server.control("seek", step=3)
     presenter, pupil = watch(server.http + PRESENTER), watch(server.http + LIVE)
@@ -84,9 +85,18 @@ def test_the_presenter_leads_by_calls_and_nobody_sees_the_future(serve, watch):
         "move 1 disk from C to B via A"
     )
     press(presenter, ".", ".")
-    shows(presenter, caption="Return from move 2 disks")
+    for page in (presenter, pupil):
+        shows(page, caption="Return from move 2 disks")
     press(presenter, ".")
     shows(pupil, caption="Move 4:")
+    press(presenter, ".", ".")
+    shows(pupil, caption="Call move 1 disk from B to A", step="Step 4 of")
+    has_open_calls(
+        pupil,
+        "move 3 disks from A to C via B",
+        "move 2 disks from B to C via A",
+        "move 1 disk from B to A via C",
+    )
 
     button(presenter, "move 3 disks from A to C via B").click()
     shows(presenter, after="So far, at step 4")
@@ -125,3 +135,87 @@ def test_a_traced_program_shows_its_own_calls_and_faults(serve, watch, tmp_path)
     expect(page.locator("#calls .is-group.open")).to_have_text(
         ["moves 301 to 400", "moves 321 to 330"]
     )
+    expect(page.locator("#source .wrong")).to_have_attribute("data-line", "3")
+
+
+NAMED = """\
+def hanoi(n, source, target, spare):  # a comment
+    if n:
+        hanoi(n - 1, source, spare, target)
+        print("Move disk", n, "from", source, "to", target)
+        {more}
+        hanoi(n - 1, {second_call})
+hanoi(4, "left", "right", "middle")
+"""
+
+
+def named(second_call="spare, target, source", more="pass"):
+    return NAMED.format(second_call=second_call, more=more)
+
+
+def test_a_faulty_program_has_one_message_and_one_tap_to_its_call(
+    serve, watch, tmp_path
+):
+    programs.trace(tmp_path, "bad", named("spare, source, target"))
+    small_phone = {"width": 320, "height": 568}
+    page = watch(f"{serve().http}/?stream=recordings/bad&step=99", viewport=small_phone)
+    shows(page, state="Illegal move", after="B: middle")
+    expect(page.locator("#stage .bad:not(.arrow)")).to_have_count(1)
+
+    button(page, "Show call").click()
+    shows(page, caption="hanoi(1, ")
+    expect(page.locator("#calls .wrong")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("#source .wrong")).to_be_in_viewport(ratio=0.5)
+    assert page.locator("#after svg").bounding_box()["height"] >= 50
+    page.set_viewport_size({"width": 1280, "height": 720})
+    press(page, "End")
+    shows(page, state="Illegal move")
+    expect(page.locator("#source .wrong")).to_have_attribute("data-line", "6")
+    expect(page.locator("#source [aria-current]")).to_have_count(0)
+    expect(page.locator("#calls .is-call.wrong")).to_have_count(1)
+    assert page.locator("#source .keyword").first.text_content() == "def"
+    assert page.locator("#source .comment").text_content() == "# a comment"
+
+
+def test_only_a_call_that_returned_is_complete(visit, tmp_path):
+    whole = programs.trace(tmp_path, "whole", named())
+    crashing = programs.trace(tmp_path, "crash", named(more="1 / (n - 4)"))
+    outermost = "hanoi(4, 'left', 'right', 'middle')"
+    for source, options in [(crashing, ()), (whole, ("--limit", 8))]:
+        output("export", source, "-o", tmp_path / "page.html", "--force", *options)
+        page = visit((tmp_path / "page.html").as_uri())
+        button(page, outermost).click()
+        shows(page, after="So far, at step 8")
+        expect(page.locator("#caption")).to_have_text(outermost)
+
+    program, path = tmp_path / "whole.py", tmp_path / "elsewhere.html"
+    run("trace", program, "--goal", "B", "-o", path)
+    page = visit(path.as_uri())
+    shows(page, step="Step")
+    press(page, "End", *"....")
+    shows(page, caption=f"Return from {outermost}")
+
+
+def test_the_open_calls_stay_in_sight(server, watch):
+    page = watch(f"{server.http}/?stream=solve&disks=4&step=15")
+    expect(page.locator("#calls .is-call.open")).to_have_count(4)
+    for call in page.locator("#calls .is-call.open").all():
+        expect(call).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_presenter_leads_a_traced_program(serve, watch, tmp_path):
+    programs.trace(tmp_path, "mine", named())
+    server = serve("--paused")
+    pupil = watch(server.http + LIVE)
+    presenter = watch(f"{server.http}/?stream=recordings/mine#token={TOKEN}")
+    button(presenter, "Show the class").click()
+    shows(presenter, state="Live, paused", source="def hanoi")
+    press(presenter, ".", ".")
+    shows(pupil, caption="Call hanoi(3, 'left', 'middle', 'right')", source="def hanoi")
+
+    # Traced anew, it makes the same moves, and is still another run.
+    alone = watch(f"{server.http}/?stream=recordings/mine&step=3")
+    (tmp_path / "mine.hanoi").unlink()
+    programs.trace(tmp_path, "mine", named(more="changed = 1"))
+    press(alone, ".")
+    shows(alone, notices="was replaced", source="changed = 1")

@@ -5,7 +5,7 @@ import { CallStepper } from "../../hanoi_stream/web/calls/stepper.js";
 import { Player } from "../../hanoi_stream/web/player/player.js";
 import * as wording from "../../hanoi_stream/web/player/wording.js";
 
-const STEPS = ["step", "first", "total", "focus", "limit", "moves"];
+const STEPS = ["step", "first", "total", "focus", "written", "limit", "moves"];
 
 /** @type {any} */
 let player;

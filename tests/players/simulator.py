@@ -4,7 +4,7 @@ import math
 from array import array
 from dataclasses import dataclass, field, replace
 
-from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Unavailable
+from hanoi_stream import Damaged, HanoiError, NotFound, Puzzle, Replaced, Unavailable
 from hanoi_stream.lists.move_list import MoveList
 from hanoi_stream.live.sessions.live_session import LiveSession
 from hanoi_stream.live.sessions.schedule import Schedule
@@ -32,6 +32,10 @@ class FakeRecording(SolveLog):
         if written is not None or damaged is not None:
             self.hello = replace(self.hello, total=damaged)
 
+    def as_it_stands(self, hello):
+        damage = None if self.damaged is None else "it is damaged"
+        return replace(hello, written=self.written, damage=damage)
+
     def read(self, step):
         if step == self.damaged:
             raise Damaged("it is damaged")
@@ -57,10 +61,10 @@ class Simulator:
         self.log = self.session = self.frozen_at = None
         self.lag = 0
 
-    def put(self, kind, disks, **details):
-        if self.session:
-            self.session.close(NotFound("deleted"))
-        puzzle, self.session = Puzzle.tower(disks), None
+    def put(self, kind, disks, start="A", goal="C", **details):
+        if self.session and not getattr(self.session, "closed", None):
+            self.session.close(Replaced("made anew"))
+        puzzle, self.session = Puzzle(start, goal, disks=disks), None
         self.log = SolveLog(puzzle)
         if kind == "recording":
             self.log = FakeRecording(puzzle, **details)
@@ -152,6 +156,9 @@ class Simulator:
 
     def _subscribe(self, query):
         part = Subscription.parse(*map(query.get, ("since", "limit", "id", "fps")))
+        part = replace(
+            part, linger=bool(query.get("linger")), peek=bool(query.get("peek"))
+        )
         pace = Pace.parse(*map(query.get, ("rate", "speed", "max_wait")))
         if not self.session:
             return subscribe(self.log, pace, part, self.now)

@@ -10,6 +10,7 @@ from hanoi_stream.live.sessions.schedule import Schedule
 from hanoi_stream.live.sessions.timeline import Timeline
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.playhead import LogEnd
 from hanoi_stream.stream.subscriber import Subscriber, locate
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import Fields
@@ -76,9 +77,12 @@ class LiveSession(LiveStream):
         stream = narrowed(self.log.hello, timeline.first, timeline.last)
         stream = replace(stream, id=timeline.id, step=present, live=True, game=False)
         hello = locate(stream, self.log, subscription)
+        if subscription.peek:
+            ahead = LogEnd(lambda: min(self.present() + 1, timeline.last))
+            return Subscriber(hello, self.log, ahead, subscription)
         subscriber = Subscriber(hello, self.log, self.schedule, subscription)
-        has_focus = timeline.focus_at(self.now()) is not None
-        if hello.step == present == timeline.last and not has_focus:
+        needs_clock = subscription.linger or timeline.focus_at(self.now()) is not None
+        if hello.step == present == timeline.last and not needs_clock:
             # Whoever joins at the very end has no use for a clock.
             subscriber.cursor = subscriber.cursor._replace(clock=timeline.clock)
         return subscriber

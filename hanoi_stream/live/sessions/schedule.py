@@ -29,7 +29,11 @@ class Schedule:
         return self.timeline.clock
 
     def clock_at(self, now: float) -> Clock:
-        return self.clock._replace(focus=self.timeline.focus_at(now))
+        focus, illegal = (
+            self.timeline.focus_at(now),
+            self.timeline.shows_illegal_at(now),
+        )
+        return self.clock._replace(focus=focus, illegal=illegal)
 
     def cue(self, span: MoveSpan) -> MoveSpan:
         """Return the first of these moves, with the session's delay for their own."""

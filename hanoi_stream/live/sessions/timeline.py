@@ -20,6 +20,10 @@ A stream never goes backwards. To take a class back, a segment has a `focus`: an
 step that viewers show. In a running segment the focus moves on at `rate`, and the moves
 begin only when it has arrived at `step`. `at` is always when the change was made.
 
+A class may also stand between two moves, at a `moment` of the calls and returns there.
+And a list's illegal move is shown as one more step after the last. The segment says
+when that is so, since the stream has ended by then.
+
 A change never alters a move that was due before it. The one exception is that changes
 before the newest 1,000 are merged into one segment at their mean rate, which bounds the
 size of a timeline.
@@ -59,6 +63,8 @@ class Segment(NamedTuple):
     paused: bool
     waited: float = 0.0
     focus: int | None = None
+    moment: int = 0
+    shows_illegal: bool = False
 
     @property
     def lead_in(self) -> float:
@@ -91,6 +97,7 @@ class Timeline:
     segments: tuple[Segment, ...]
     waits_for: Trigger | None = None
     broadcast: Broadcast | None = None
+    ends_illegal: bool = False
 
     @classmethod
     def new(
@@ -118,6 +125,7 @@ class Timeline:
             segments=(Segment(first, now, rate, paused=True),),
             waits_for=None if paused else "subscriber",
             broadcast=broadcast,
+            ends_illegal=log.first_illegal is not None and last == log.total,
         )
 
     # Reading
@@ -127,7 +135,13 @@ class Timeline:
         """The clock as it was at the last change."""
         last = self.segments[-1]
         return Clock(
-            last.step, last.at + last.lead_in, last.rate, last.paused, last.focus
+            last.step,
+            last.at + last.lead_in,
+            last.rate,
+            last.paused,
+            last.focus,
+            last.moment,
+            last.shows_illegal,
         )
 
     @property
@@ -140,6 +154,13 @@ class Timeline:
             return last.focus
         focus = last.focus + int(max(0.0, time - last.at) * last.rate)
         return _as_focus(focus, last.step)
+
+    def shows_illegal_at(self, time: float) -> bool:
+        last = self.segments[-1]
+        if last.paused or last.shows_illegal or not self.ends_illegal:
+            return last.shows_illegal
+        seconds = time - (last.at + last.lead_in)
+        return last.step + seconds * last.rate >= self.last + 1
 
     def step_at(self, time: float) -> int:
         index = bisect_right(self.segments, time, key=_AT) - 1
@@ -205,20 +226,24 @@ class Timeline:
         if clock.focus is not None:
             return timeline._amended(focus=_as_focus(clock.focus + 1, clock.step))
         if clock.step == self.last:
-            return timeline
+            return timeline._amended(shows_illegal=self.ends_illegal)
         return timeline._jumped(clock.step + 1)
 
     def stepped_back(self, at: float) -> "Timeline":
         clock = self._stopped(at).clock
         shown = clock.step if clock.focus is None else clock.focus
-        return self.sought(at, max(self.first, shown - 1))
+        return self.sought(at, max(self.first, shown + clock.illegal - 1))
 
-    def sought(self, at: float, step: int) -> "Timeline":
+    def sought(self, at: float, step: int, moment: int = 0) -> "Timeline":
         """Return the timeline paused, with everybody shown `step`.
 
         Raises BadRequest.
         """
-        check_step("step", step, self.first, self.last)
+        check_step("step", step, self.first, self.last + self.ends_illegal)
+        timeline = self._stopped_at_step(at, min(step, self.last))
+        return timeline._amended(moment=moment, shows_illegal=step > self.last)
+
+    def _stopped_at_step(self, at: float, step: int) -> "Timeline":
         timeline = self._stopped(at)
         present = timeline.clock.step
         timeline = timeline._amended(focus=_as_focus(step, present))
@@ -235,7 +260,8 @@ class Timeline:
     def at_rate(self, at: float, rate: float) -> "Timeline":
         if rate == self.clock.rate:
             return self
-        return self._changed(at, rate, self.clock.paused)
+        changed = self._changed(at, rate, self.clock.paused)
+        return changed._amended(moment=self.clock.moment)
 
     def held(self, at: float) -> "Timeline":
         """Return the timeline paused for a shutdown, to go on after a restart."""
@@ -269,7 +295,10 @@ class Timeline:
         else:
             waited = max(0.0, at - self.due(step))
             earlier.append(latest)
-        return self._with(*earlier, Segment(step, at, rate, paused, waited, focus))
+        segment = Segment(step, at, rate, paused, waited, focus)
+        return self._with(
+            *earlier, segment._replace(shows_illegal=self.shows_illegal_at(at))
+        )
 
     def _with(self, *segments: Segment) -> "Timeline":
         timeline = replace(self, segments=segments)

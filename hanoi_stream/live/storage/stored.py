@@ -94,12 +94,17 @@ def _timeline_fields(timeline: Timeline) -> Fields:
         "last": timeline.last,
         "waits_for": timeline.waits_for,
         "broadcast": timeline.broadcast and timeline.broadcast._asdict(),
+        "ends_illegal": timeline.ends_illegal,
         "segments": list(map(_segment_fields, timeline.segments)),
     }
 
 
 def _segment_fields(segment: Segment) -> Fields:
-    return {key: value for key, value in segment._asdict().items() if value is not None}
+    fields = segment._asdict()
+    for key in ("focus", "moment", "shows_illegal"):
+        if fields[key] == Segment._field_defaults[key]:
+            del fields[key]
+    return fields
 
 
 def load_stored(data: bytes) -> Stored:
@@ -224,6 +229,7 @@ def _read_timeline(fields: Fields) -> Timeline:
         segments=_read_segments(fields["segments"], first, last),
         waits_for=fields["waits_for"],
         broadcast=broadcast,
+        ends_illegal=bool(fields.get("ends_illegal")),
     )
 
 
@@ -248,4 +254,6 @@ def _read_segment(fields: Fields, first: int, last: int) -> Segment:
         paused=bool(fields["paused"]),
         waited=read_seconds("waited", fields),
         focus=focus,
+        moment=parse_int("moment", fields.get("moment", 0)),
+        shows_illegal=bool(fields.get("shows_illegal")),
     )

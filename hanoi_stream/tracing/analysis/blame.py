@@ -54,6 +54,7 @@ class Fault(NamedTuple):
     message: str
     called: str | None = None
     expected: str | None = None
+    call: int | None = None
 
 
 def find_task(
@@ -152,7 +153,7 @@ def find_fault(
             message = f"{where} calls {called}; it should call {right}"
             if call == task.call:
                 message += ", for the puzzle that was named"
-            return Fault(made_at, message, called, right)
+            return Fault(made_at, message, called, right, call)
     _, own_line = recursion.innermost(places[-1]) or places[-1]
     if own_line != line:
         made += f", called from {line_in_words(sources, own_line)}"

@@ -14,6 +14,7 @@ from hanoi_stream.stream.list_log import ListLog
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.tracing.analysis.blame import Fault, Task
 from hanoi_stream.tracing.analysis.failure import Failure
+from hanoi_stream.tracing.analysis.roles import UNWRITTEN
 from hanoi_stream.tracing.analysis.sources import (
     Source,
     as_one_text,
@@ -23,6 +24,7 @@ from hanoi_stream.tracing.analysis.sources import (
 from hanoi_stream.tracing.analysis.traced_log import TracedLog
 from hanoi_stream.tracing.analysis.transcript import Place, Transcript
 from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.programs import clean
 from hanoi_stream.words import counted
 
 
@@ -73,13 +75,15 @@ class Trace:
     def program(self) -> Program:
         sources, report = self.run.sources, self.findings.report
         program = Program(sources[0].name, self.run.language, as_one_text(sources))
+        program = program._replace(peg_names=self._peg_names())
         bad = report.first_wasteful or report.first_illegal
         if self.fault and bad:
             line, message, *_ = self.fault
             blame = Blame(bad.step, line, f"{message[0].upper()}{message[1:]}.")
             program = program._replace(blame=blame)
-        if self.crash:
-            return program._replace(crash=f"The program failed: {self.crash}.")
+        if self.run.failure:
+            crash = f"The program failed: {self.crash}."
+            return program._replace(crash=crash, crash_line=self.run.failure.line)
         if report.error:
             return program._replace(crash=f"No move was found: {report.error}.")
         return program
@@ -122,4 +126,16 @@ class Trace:
         """Return its moves with their calls. It has none if none could be read."""
         puzzle = Puzzle.tower(self.findings.report.disks or 3)
         moves = ListLog.of(self.moves or MoveList(puzzle, [], array("H")))
-        return TracedLog(moves, self.program, self.run.transcript, self.places())
+        wrong_call = self.fault.call if self.fault else None
+        transcript = self.run.transcript
+        return TracedLog(moves, self.program, transcript, self.places(), wrong_call)
+
+    def _peg_names(self) -> tuple[tuple[str, str], ...]:
+        # Watched containers are known only by keys of our own.
+        if self.moves is None or self.run.transcript.snapshots:
+            return ()
+        return tuple(
+            (peg, clean(name))
+            for peg, name in sorted(self.moves.names.items())
+            if name.upper() != peg and name not in UNWRITTEN
+        )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hanoi_stream.puzzle.calls import MAX_CALLS, Program, ProgramCall
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.puzzle.spans import MoveSpan, PlayedSpan
-from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.log import MoveLog, run_id
 from hanoi_stream.tracing.analysis.transcript import Label, Place, Transcript
 from hanoi_stream.wire.events import End
 
@@ -25,8 +25,8 @@ class TracedLog(MoveLog):
         program: Program,
         transcript: Transcript,
         places: list[Place],
+        wrong_call: int | None,
     ) -> None:
-        self.hello = replace(moves.hello, program=program)
         self._moves = moves
         self._transcript = transcript
         self._places = places
@@ -36,6 +36,16 @@ class TracedLog(MoveLog):
                 if call in self._since:
                     break
                 self._since[call] = step
+        if program.blame and wrong_call in self._since:
+            *outer, wrong = self._calls_at((wrong_call, 0), {})
+            blame = program.blame._replace(depth=len(outer), since=wrong.since)
+            program = program._replace(blame=blame)
+        # A program that was changed is another run, even if its moves are the same.
+        id = run_id(
+            moves.hello.puzzle, f"{moves.hello.id} {program}".encode(errors="replace")
+        )
+        self.hello = replace(moves.hello, id=id, program=program)
+        self._has_crashed = program.crash is not None
 
     def pegs_at(self, step: int) -> Pegs:
         return self._moves.pegs_at(step)
@@ -44,6 +54,8 @@ class TracedLog(MoveLog):
         found = self._moves.read(step)
         if isinstance(found, End) and found.reason == "illegal":
             return replace(found, calls=self._calls_at(self._places[step], {}))
+        if isinstance(found, End) and not self._has_crashed:
+            return replace(found, calls=())  # all have returned
         if not isinstance(found, MoveSpan):
             return found
         span = found.cut(step, min(found.last_step, step + _MOVES_A_READ))

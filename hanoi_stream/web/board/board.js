@@ -11,7 +11,7 @@ import { element, shape } from "#web/shared/dom.js";
 import { PEGS } from "#web/shared/rules.js";
 
 /** @import { Arrow } from "#web/board/shapes.js" */
-/** @import { Pegs } from "#web/shared/types.js" */
+/** @import { PegNames, Pegs } from "#web/shared/types.js" */
 /**
  * @typedef {object} Scene
  * @property {Pegs} pegs
@@ -26,6 +26,9 @@ import { PEGS } from "#web/shared/rules.js";
 const THINNEST_NUMBERED = 10.5;
 
 export class Board {
+  /** @type {PegNames | undefined} What a program calls the pegs. */
+  pegNames;
+
   #svg = shape("svg", { role: "img" });
   #stacks = element("div", { className: "stacks", hidden: true, tabIndex: 0 });
   #frame = element("div", { className: "board" }, this.#svg, this.#stacks);
@@ -35,6 +38,8 @@ export class Board {
   #scene = null;
   /** @type {Layout | null} */
   #layout = null;
+  /** @type {PegNames | undefined} */
+  #drawnNames;
   /** @type {SVGElement[]} The smallest first. */
   #disks = [];
   /** @type {Point[]} */
@@ -57,14 +62,15 @@ export class Board {
    */
   show(scene, seconds = 0) {
     const old = this.#scene;
-    if (JSON.stringify(scene) === JSON.stringify(old)) return;
+    const hasNewNames = this.pegNames !== this.#drawnNames;
+    if (!hasNewNames && JSON.stringify(scene) === JSON.stringify(old)) return;
     this.#scene = scene;
     this.#flight?.cancel();
     const spoken = PEGS.map((peg) => `${peg}: ${scene.pegs[peg].join(" ") || "empty"}`);
     this.#svg.setAttribute("aria-label", spoken.join("; "));
 
     const layout = this.#layout;
-    if (layout?.disks !== countDisks(scene.pegs)) {
+    if (hasNewNames || layout?.disks !== countDisks(scene.pegs)) {
       this.#rebuild();
       return;
     }
@@ -89,11 +95,12 @@ export class Board {
     }
 
     this.#layout = layout;
+    this.#drawnNames = this.pegNames;
     this.#disks = Array.from({ length: layout.disks }, (_, index) =>
       drawDisk(layout, index + 1, isNumbered),
     );
-    this.#svg.replaceChildren(...drawPegs(layout), ...this.#disks.toReversed());
-    if (this.#hasLabels) this.#svg.append(...drawLetters(layout));
+    this.#svg.replaceChildren(...drawPegs(layout), ...[...this.#disks].reverse());
+    if (this.#hasLabels) this.#svg.append(...drawLetters(layout, this.pegNames));
     if (scene.arrow) this.#svg.append(drawArrow(layout, scene.arrow));
     this.#arrange(layout, scene);
   }

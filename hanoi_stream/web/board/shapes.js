@@ -5,8 +5,11 @@
 
 import { shape } from "#web/shared/dom.js";
 import { PEGS } from "#web/shared/rules.js";
+import { printable } from "#web/shared/words.js";
 
-/** @import { Peg } from "#web/shared/types.js" */
+/** @import { Peg, PegNames } from "#web/shared/types.js" */
+
+const LONGEST_NAME = 14;
 
 // These are in thicknesses of a disk.
 const POLE_TIP = 0.8; // above a whole tower
@@ -95,11 +98,24 @@ export function drawPegs(layout) {
   return [shape("rect", { ...wood, y: floor, width, height: bar }), ...poles];
 }
 
-/** @param {Layout} layout */
-export function drawLetters(layout) {
-  const { floor, foot, bar } = layout;
-  const text = { y: floor + (foot + bar) / 2 + 1, "font-size": 0.62 * foot };
-  return PEGS.map((peg) => shape("text", { ...text, x: layout.centre(peg) }, peg));
+/**
+ * Returns each peg's letter, with the name that a program has for it.
+ * @param {Layout} layout
+ * @param {PegNames} names
+ */
+export function drawLetters(layout, names = {}) {
+  const { floor, foot, bar, column } = layout;
+  const labels = PEGS.map((peg) => {
+    const name = printable(names[peg] ?? "");
+    const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+    return name ? `${peg}: ${short}` : peg;
+  });
+  const letters = Math.max(...labels.map((label) => label.length));
+  const size = Math.min(0.62 * foot, (1.5 * column) / letters);
+  const text = { y: floor + (foot + bar) / 2 + 1, "font-size": size };
+  return PEGS.map((peg, at) =>
+    shape("text", { ...text, x: layout.centre(peg) }, labels[at]),
+  );
 }
 
 /**

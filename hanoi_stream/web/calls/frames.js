@@ -34,7 +34,8 @@ const LINES = { firstCall: 2, ownMove: 3, secondCall: 4 };
 export function framesAt(event) {
   if (event?.calls) return event.calls.map(programFrame);
   if (event?.type === "move" && event.stack) {
-    return textbookFrames(event.stack, event.step);
+    const calls = event.stack.filter(({ alone }) => !alone);
+    return textbookFrames(calls, event.step);
   }
   return null;
 }
@@ -59,7 +60,7 @@ function programFrame(call) {
 function textbookFrames(stack, step) {
   /** @type {ReturnType<typeof textbookFrame>[]} */
   const frames = [];
-  for (const call of stack.toReversed()) {
+  for (const call of [...stack].reverse()) {
     const [inner] = frames;
     if (!inner) {
       frames.unshift(textbookFrame(call, step));
@@ -116,7 +117,7 @@ export function momentsBetween(hello, step, move, following) {
  * @param {Frame | undefined} one
  * @param {Frame | undefined} other At the same depth.
  */
-export function isSameCall(one, other) {
+function isSameCall(one, other) {
   if (!one || !other) return false;
   return one.text === other.text && one.since === other.since;
 }

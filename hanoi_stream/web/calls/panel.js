@@ -1,19 +1,20 @@
 // The panel beside the boards, with the source and the call tree. It can be put away.
 
 import { framesAt, PSEUDOCODE } from "#web/calls/frames.js";
-import { SourceView, TreeView } from "#web/calls/lists.js";
 import { Lookup } from "#web/calls/parts.js";
+import { SourceView } from "#web/calls/source-view.js";
 import { CallTree } from "#web/calls/tree.js";
+import { TreeView } from "#web/calls/tree-view.js";
+import { WholeCall } from "#web/calls/whole-call.js";
 import { byId, setText } from "#web/shared/dom.js";
-import { max, min } from "#web/shared/steps.js";
+import { max } from "#web/shared/steps.js";
 import { recall, remember } from "#web/shared/storage.js";
-import { counted, numeral, printable } from "#web/shared/words.js";
+import { printable } from "#web/shared/words.js";
 
-/** @import { Part } from "#web/calls/parts.js" */
 /** @import { CallStepper } from "#web/calls/stepper.js" */
 /** @import { Present, Row } from "#web/calls/tree.js" */
 /** @import { Player } from "#web/player/player.js" */
-/** @import { Hello, Pegs, Reader } from "#web/shared/types.js" */
+/** @import { Hello, Reader } from "#web/shared/types.js" */
 
 const PHONE = "(max-width: 699px), (max-height: 499px)";
 
@@ -58,8 +59,23 @@ export class CallsPanel {
     this.#onChange();
   }
 
+  /** Opens the panel at the wrong call, or else at the move that went wrong. */
+  showBlame() {
+    const { hello, first, reached } = this.#player;
+    const { step = reached, depth, since } = hello?.blame ?? {};
+    this.#choice = "shown";
+    if (depth === undefined || since === undefined) this.#stepper.choose(step);
+    else
+      this.#stepper.choose(max(BigInt(since), first), { depth, since: BigInt(since) });
+    this.#onChange();
+  }
+
   draw() {
     const { hello } = this.#player;
+    const hasWrongCall = hello?.blame?.depth !== undefined;
+    const hasWrongLine = !!(hello?.blame?.line || hello?.crash_line);
+    byId("show-blame").hidden = !hasWrongLine || this.#hasOnlySource;
+    setText(byId("show-blame"), hasWrongCall ? "Show call" : "Show line");
     // No recursion makes a game's moves.
     const isShown = this.#isWanted && !hello?.game;
     byId("show-calls").hidden = hello?.game === true;
@@ -126,12 +142,21 @@ export class CallsPanel {
    * @param {Hello} hello
    * @param {Present} present
    */
-  #drawSource({ program, blame }, { step, event, moment }) {
+  #drawSource({ program, blame, crash_line }, { step, event, moment }) {
     const frames = moment?.frames ?? framesAt(event) ?? [];
-    const lines = frames.map(({ line }) => line);
-    const wrong = blame?.step === step && !moment ? blame.line : null;
+    const open = frames.map(({ line }) => line);
+    const wrong = [blame?.line ?? 0, crash_line ?? 0].filter(Boolean);
+    // Where a faulty run comes to rest, its present line is mostly innocent.
+    const { chosen } = this.#stepper;
+    const isAtRest = !moment && (this.#player.isOver || step === blame?.step);
+    const isAtWrongCall =
+      chosen !== null &&
+      chosen.depth === blame?.depth &&
+      chosen.since === BigInt(blame.since ?? -1);
+    const isAtFault = wrong.length > 0 && (isAtRest || isAtWrongCall);
     setText(byId("source-name"), printable(program?.name ?? "Recursion"));
-    this.#sourceView.draw(program?.source ?? PSEUDOCODE, lines, wrong);
+    this.#sourceView.load(program?.source ?? PSEUDOCODE, program?.language ?? "python");
+    this.#sourceView.draw(isAtFault ? [] : open, wrong);
   }
 
   /** @param {Row} row */
@@ -162,66 +187,4 @@ function whyNoCalls({ program }, { event, moment }, rows) {
     return "This move is not the shortest solve's.";
   }
   return rows.length === 0 && !event ? "The calls show with the next move." : "";
-}
-
-/** The positions before and after a whole call, as far as the stream has them. */
-export class WholeCall {
-  /** @type {{ before: Pegs, after: Pegs } | null} Null until they have been read. */
-  pegs = null;
-  caption;
-  beforeLabel = "Before the call";
-  afterLabel = "After the call";
-
-  #part;
-  #horizon;
-  #since;
-  #until;
-
-  /**
-   * @param {Part} part
-   * @param {bigint} horizon The last step that may be shown.
-   * @param {Player} player
-   */
-  constructor(part, horizon, { hello, first, reached }) {
-    this.#part = part;
-    this.#horizon = horizon;
-    this.#since = part.since;
-    this.#until = part.until;
-    if (part.since < first) {
-      this.#since = first;
-      this.beforeLabel = `At step ${numeral(first)}`;
-    }
-
-    const last = min(horizon, reached);
-    // Only a later move would tell whether a program's call has returned.
-    const mayGoOn = hello?.program && part.until === last && last !== hello.total;
-    this.caption = printable(part.text);
-    if (part.until > last || mayGoOn) {
-      this.#until = last;
-      this.afterLabel = `So far, at step ${numeral(last)}`;
-    } else {
-      this.caption += `: ${counted(part.until - part.since, "move")}`;
-    }
-  }
-
-  /**
-   * @param {Part} part
-   * @param {bigint} horizon
-   */
-  isOf({ depth, since, until }, horizon) {
-    const own = this.#part;
-    const isSame = depth === own.depth && since === own.since && until === own.until;
-    return isSame && horizon === this.#horizon;
-  }
-
-  /** @param {Lookup} lookup */
-  async read(lookup) {
-    try {
-      const before = await lookup.pegsAt(this.#since);
-      const after = await lookup.pegsAt(this.#until);
-      this.pegs = { before, after };
-    } catch {
-      // The boards go on showing the present step.
-    }
-  }
 }

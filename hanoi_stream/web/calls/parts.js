@@ -8,7 +8,7 @@
 // A loop can have thousands of parts. They are put into groups, which unfold like
 // calls. The whole stream is a group too, whose parts are the outermost calls.
 
-import { framesAt, isSameCall, textbookFrame } from "#web/calls/frames.js";
+import { framesAt, textbookFrame } from "#web/calls/frames.js";
 import { max, min } from "#web/shared/steps.js";
 import { describeMove, numeral } from "#web/shared/words.js";
 
@@ -120,22 +120,7 @@ export async function readParts(whole, first, lookup) {
   const since = max(whole.since, first);
 
   /** @param {bigint} step */
-  async function read(step) {
-    const event = await lookup.eventAt(step);
-    const part = partAt(event, depth);
-    const frames = framesAt(event) ?? [];
-    const isAtOwnMove = part.call && part.hasParts && frames.length === 1;
-    if (!isAtOwnMove || (await hasBegun(frames[0], step))) return part;
-    // Between two arbitrary positions, some calls are only their own move.
-    return movePart(event, depth);
-  }
-
-  /** @type {(frame: Frame, step: bigint) => Promise<boolean>} */
-  async function hasBegun(frame, step) {
-    if (step - 1n === first) return false;
-    const earlier = framesAt(await lookup.eventAt(step - 1n));
-    return isSameCall(earlier?.[0], frame);
-  }
+  const read = async (step) => partAt(await lookup.eventAt(step), depth);
 
   /** @type {Part[]} */
   const parts = [];
@@ -192,7 +177,7 @@ export class Lookup {
   }
 
   /**
-   * Returns the move that makes this step, or the stream's `end` for an illegal move.
+   * Returns the move that makes this step, or the stream's `end` for the step after.
    * Throws if it cannot be read.
    * @param {bigint} step
    */
@@ -231,9 +216,13 @@ export class Lookup {
     return new Promise((resolve, reject) => {
       this.#reader({ since, limit, rate: 0, id: this.#id }, (event) => {
         if (event.type === "move") this.#events.set(event.step, event);
-        if (event.type === "error") reject(new Error(event.message));
+        if (event.type === "error") {
+          // A lookup of a run that has been replaced has nothing more to tell.
+          if (this.#id === this.#player.hello?.id) this.#player.noteTrouble(event);
+          reject(new Error(event.message));
+        }
         if (event.type !== "end") return;
-        if (event.reason === "illegal") this.#events.set(event.step + 1n, event);
+        if (event.step === hello?.total) this.#events.set(event.step + 1n, event);
         resolve();
       });
     });

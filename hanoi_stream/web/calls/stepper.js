@@ -4,8 +4,8 @@
 // moments that follow that step's move. To learn them it reads that move and the next.
 // Like the player it has no I/O. Its twin is terminal/call_stepper.py.
 //
-// A presenter's stepper moves the class, and the presenter's player follows a little
-// later. The class sees the moves, since a session knows nothing finer.
+// A presenter's stepper takes the class along, and the presenter's player follows a
+// little later. A stepper that is not used shows the moment that the class is shown.
 
 import { momentsBetween } from "#web/calls/frames.js";
 import { max, min } from "#web/shared/steps.js";
@@ -13,7 +13,7 @@ import { max, min } from "#web/shared/steps.js";
 /** @import { Moment } from "#web/calls/frames.js" */
 /** @import { Player } from "#web/player/player.js" */
 /** @import { Hello, Move, Reader } from "#web/shared/types.js" */
-/** @typedef {{ goTo: (step: bigint) => void, farthest: bigint }} Guide */
+/** @typedef {{ goTo: (step: bigint, moment: number) => void, farthest: bigint }} Guide */
 
 export class CallStepper {
   /** @type {Moment | null} The call or return to show, in place of the move. */
@@ -30,6 +30,8 @@ export class CallStepper {
   /** @type {Moment[]} The moments passed since the move of that step. */
   #passed = [];
   #hasArrived = false;
+  /** Where the class was last sent. */
+  #told = "";
   /** How many presses wait for a read. Backwards is negative. */
   #presses = 0;
   /** @type {Map<string, Moment[]>} */
@@ -61,7 +63,7 @@ export class CallStepper {
     const { hello, trouble, wanted } = this.#player;
     if (hello === null || hello.game || trouble) return;
     this.followPlayer();
-    if (this.#step === null) this.#goTo(wanted, []);
+    if (this.#step === null) this.#goTo(wanted, this.#passed);
     this.chosen = null;
     this.#presses += direction;
     this.#work();
@@ -84,11 +86,17 @@ export class CallStepper {
     this.#cancel?.();
     this.moment = this.chosen = this.#step = this.#cancel = null;
     this.#presses = 0;
+    this.#passed = [];
+    this.#told = "";
     this.#known.clear();
   }
 
   /** Brings `moment` up to date. Call it before drawing. */
   followPlayer() {
+    if (this.#step === null) {
+      this.#followClass();
+      return;
+    }
     const { pegs, still, finished, step, wanted, reached } = this.#player;
     // An illegal move has the position of the last step.
     const target = min(wanted, reached);
@@ -102,14 +110,31 @@ export class CallStepper {
     if (this.isBusy) this.#work(); // presses may have waited for the class
   }
 
+  #followClass() {
+    const { classMoment, pegs, step, wanted, trouble } = this.#player;
+    const isThere = pegs !== null && step === wanted && !trouble;
+    const moments = classMoment > 0 && isThere ? this.#momentsAfter(step) : null;
+    this.#passed = moments?.slice(0, classMoment) ?? [];
+    this.moment = this.#passed.at(-1) ?? null;
+  }
+
   #work() {
     if (this.chosen && this.#step !== null) this.#open(this.#step, this.chosen.depth);
     while (this.isBusy && this.#step !== null) {
       if (this.#presses > 0 && this.#forward(this.#step)) this.#presses -= 1;
       else if (this.#presses < 0 && this.#back(this.#step)) this.#presses += 1;
-      else return;
+      else break;
     }
-    this.#onChange();
+    this.#tellClass();
+    if (!this.isBusy) this.#onChange();
+  }
+
+  #tellClass() {
+    const leader = this.#findLeader();
+    const place = `${this.#step} ${this.#passed.length}`;
+    if (leader === null || this.#step === null || place === this.#told) return;
+    this.#told = place;
+    leader.goTo(min(this.#step, leader.farthest), this.#passed.length);
   }
 
   /**
@@ -162,10 +187,9 @@ export class CallStepper {
   #goTo(step, passed) {
     this.#step = step;
     this.#passed = passed;
-    const leader = this.#findLeader();
-    this.#hasArrived = leader === null;
-    if (leader) leader.goTo(min(step, leader.farthest));
-    else this.#player.goTo(step);
+    const isAlone = this.#findLeader() === null;
+    this.#hasArrived = isAlone;
+    if (isAlone) this.#player.goTo(step);
   }
 
   /**
@@ -173,12 +197,12 @@ export class CallStepper {
    * @param {bigint} step
    */
   #momentsAfter(step) {
-    const { hello, reached, lastWanted } = this.#player;
+    const { hello, mode, reached, lastWanted } = this.#player;
     if (hello === null || step > lastWanted) return null; // the class is on its way
     if (step > reached) return []; // nothing follows an illegal move
-    // A live session is not read beyond its present.
-    const until = min(step + 1n, reached);
-    const moments = this.#known.get(`${step} ${until}`);
+    // Only the presenter takes anybody to the calls that lie past the present.
+    const until = min(step + 1n, mode === "live" ? (hello.total ?? reached) : reached);
+    const moments = this.#known.get(`${hello.id} ${step} ${until}`);
     if (!moments && this.#cancel === null) this.#read(hello, step, until);
     return moments ?? null;
   }
@@ -194,13 +218,18 @@ export class CallStepper {
     const since = max(hello.first, step - 1n);
     // At the last step it reads on, to learn how the stream ends.
     const limit = step === hello.total ? null : until - since;
-    this.#cancel = this.#reader({ since, limit, rate: 0, id: hello.id }, (event) => {
+    const peek = until > this.#player.reached ? 1 : null;
+    const request = { since, limit, rate: 0, id: hello.id };
+    this.#cancel = this.#reader({ ...request, peek }, (event) => {
       if (event.type === "move") moves.set(event.step, event);
-      if (event.type === "error") this.leave();
+      if (event.type === "error") {
+        this.leave();
+        this.#player.noteTrouble(event);
+      }
       if (event.type !== "end") return;
       const following = moves.get(step + 1n) ?? event;
       const moments = momentsBetween(hello, step, moves.get(step), following);
-      this.#known = new Map([[`${step} ${until}`, moments]]);
+      this.#known = new Map([[`${hello.id} ${step} ${until}`, moments]]);
       this.#cancel = null;
       this.#work();
     });

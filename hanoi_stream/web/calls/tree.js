@@ -25,6 +25,8 @@ import { min } from "#web/shared/steps.js";
  * @property {Part} part
  * @property {number} level How many rows are around it.
  * @property {"open" | "finished" | "later"} state
+ * @property {"sound" | "suspect" | "wrong"} verdict A suspect part has a move that
+ *   comes no earlier than a program's first bad one.
  * @property {boolean} isUnfolded
  */
 /**
@@ -80,8 +82,10 @@ export class CallTree {
   /** @param {Present} present */
   rows(present) {
     const { first } = this.#player;
-    if (this.horizon <= first) return [];
-    return [...this.#rowsInside(group(0, first, this.horizon), "", 0, present)];
+    const whole = group(0, first, this.horizon);
+    const rows =
+      whole.until > first ? [...this.#rowsInside(whole, "", 0, present)] : [];
+    return present.step < this.horizon ? rows : [...rows, ...comingRows(rows, present)];
   }
 
   /**
@@ -92,7 +96,7 @@ export class CallTree {
    * @returns {Generator<Row>}
    */
   *#rowsInside(whole, wholeKey, level, present) {
-    const { first, last } = this.#player;
+    const { hello, first, last } = this.#player;
     const isSmall = last !== null && last - first <= FEW_MOVES;
     const parts = this.#partsOf(whole, wholeKey, present);
     for (const part of parts) {
@@ -103,7 +107,7 @@ export class CallTree {
       const isWanted =
         this.#isUnfolded.get(key) ?? (state === "open" || isAlone || isSmall);
       const isUnfolded = isWanted && part.hasParts === true;
-      yield { key, part, level, state, isUnfolded };
+      yield { key, part, level, state, verdict: verdictOf(part, hello), isUnfolded };
       if (isUnfolded) yield* this.#rowsInside(part, key, level + 1, present);
     }
   }
@@ -170,9 +174,44 @@ const holds = ({ since, until }, step) => since < step && step <= until;
 function stateOf(part, { step, moment }) {
   let isOpen = holds(part, step);
   if (moment?.kind === "call") isOpen = holds(part, step + 1n);
-  if (moment && part.kind !== "group") isOpen &&= part.depth < moment.frames.length;
+  if (moment && part.kind !== "group") {
+    isOpen = part.kind === "call" && moment.frames[part.depth]?.since === part.since;
+  }
   if (isOpen) return "open";
   return part.until <= step ? "finished" : "later";
+}
+
+/**
+ * @param {Part} part
+ * @param {Hello | null} hello
+ * @returns {Row["verdict"]}
+ */
+function verdictOf({ kind, depth, since, until }, hello) {
+  const blame = hello?.blame;
+  if (!blame || until < blame.step) return "sound";
+  const isBlamed = depth === blame.depth && since === BigInt(blame.since ?? -1);
+  return kind === "call" && isBlamed ? "wrong" : "suspect";
+}
+
+/**
+ * Returns rows for the calls that have opened at the present, and have no move yet.
+ * @param {Row[]} rows
+ * @param {Present} present
+ * @returns {Row[]}
+ */
+function comingRows(rows, { step, moment }) {
+  const open = rows.filter(
+    ({ part, state }) => part.kind === "call" && state === "open",
+  );
+  const firstLevel = (open.at(-1)?.level ?? -1) + 1;
+  return (moment?.frames ?? []).slice(open.length).map(({ text, since }, index) => {
+    const depth = open.length + index;
+    /** @type {Part} */
+    const part = { kind: "call", text, depth, since, until: step + 1n, isRough: true };
+    const level = firstLevel + index;
+    const key = keyOf(part);
+    return { key, part, level, state: "open", verdict: "sound", isUnfolded: false };
+  });
 }
 
 /**

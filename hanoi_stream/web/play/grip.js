@@ -69,6 +69,7 @@ export class Grip {
 
   /** @param {Pegs} pegs */
   draw(pegs) {
+    this.#area.classList.toggle("holding", this.peg !== null);
     for (const [index, peg] of PEGS.entries()) {
       const top = pegs[peg].at(-1);
       const state = top === undefined ? "empty" : `disk ${top} on top`;

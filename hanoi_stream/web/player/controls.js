@@ -51,6 +51,7 @@ export class Controls {
     "call-back": () => this.#stepper.stepBy(-1),
     "call-forward": () => this.#stepper.stepBy(1),
     "show-calls": () => this.#callsPanel.toggle(),
+    "show-blame": () => this.#callsPanel.showBlame(),
     "go-live": () => this.#goLive(),
     "full-pauses": () => this.#toggleFullPauses(),
   };
@@ -72,11 +73,10 @@ export class Controls {
     for (const [id, action] of Object.entries(this.#actions)) byId(id).onclick = action;
     addEventListener("keydown", (event) => this.#press(event));
     addEventListener("click", releaseFocus, { capture: true });
-    byId("go").onsubmit = (event) => {
-      event.preventDefault();
-      this.#goToTypedStep();
-    };
+    // The Go box is no form, since a notebook's frame forbids those.
+    byId("go-button").onclick = () => this.#goToTypedStep();
     this.#goBox.onkeydown = ({ key }) => {
+      if (key === "Enter") this.#goToTypedStep();
       if (key === "Escape") this.#leaveGoBox();
     };
   }
@@ -86,8 +86,7 @@ export class Controls {
     const leader = this.#leader;
     setText(byId("step"), stepLabel(player));
     setText(byId("rate"), paceLabel(player));
-    const isRunning =
-      leader?.isRunning ?? (player.mode !== "paused" && !player.finished);
+    const isRunning = leader?.isRunning ?? (!player.still && !player.isOver);
     setText(byId("play"), isRunning ? "Pause" : "Play");
     // The thumb would jump back while the class is still on its way.
     if (!leader?.isBusy) this.#scrubber.draw(player);
@@ -126,6 +125,7 @@ export class Controls {
 
   /** @param {string} id */
   #isPointless(id) {
+    if (id === "play") return this.#leader === null && !this.#player.canPlay;
     if (id === "go-live") return this.#player.mode === "live";
     if (id === "faster") return this.#leader === null && !this.#player.canSpeedUp;
     if (id === "slower") return this.#player.keepsUpWithGame;

@@ -28,7 +28,7 @@ const DEFAULT_RATE = 2;
 const SLOWEST = 1 / 16;
 const FASTEST = 1e9;
 const FETCH_SECONDS = 0.1;
-const WATCH_SECONDS = 1; // between two looks at a session that has finished
+const WATCH_SECONDS = 1; // between two looks at a game that has ended
 const NOTICE_SECONDS = 8;
 
 /** Holds at most one open read, so that it can be closed. */
@@ -89,9 +89,10 @@ export class Player {
   /** @type {bigint | null} */
   #stop = null;
   #isTimed = false;
-  #mayMissWaste = false;
+  #hasSkipped = false;
   #now = 0;
   #clockCameAt = 0;
+  #shownAt = 0;
   #playedFrom = { step: 0n, time: 0 };
   #nextRead = 0;
   #nextWatch = 0;
@@ -162,6 +163,22 @@ export class Player {
     return this.pegs !== null && this.step === this.ending?.step;
   }
 
+  /** Whether there is nothing more to play, not even an illegal move. */
+  get isOver() {
+    return this.finished && this.wanted >= this.lastWanted;
+  }
+
+  /** Whether there is a move to play. At a paused class's present there is none. */
+  get canPlay() {
+    const waitsForClass = this.mode === "live" && this.still && this.focus === null;
+    return this.isOver || !waitsForClass;
+  }
+
+  /** How many calls and returns the class has passed since the move it is shown. */
+  get classMoment() {
+    return this.mode === "live" ? (this.clock?.moment ?? 0) : 0;
+  }
+
   get showsIllegal() {
     return this.finished && this.wanted > this.step;
   }
@@ -191,9 +208,9 @@ export class Player {
   // Commands
 
   toggle() {
-    if (this.mode !== "paused" && !this.finished) this.#command("paused", this.step);
-    else if (this.finished) this.#command("playing", this.first);
-    else this.#command("playing", this.wanted);
+    if (this.isOver) this.#command("playing", this.first);
+    else if (!this.still) this.#command("paused", this.step);
+    else if (this.canPlay) this.#command("playing", this.wanted);
   }
 
   /** @param {bigint} moves */
@@ -231,10 +248,13 @@ export class Player {
     this.#command(this.mode, this.wanted);
   }
 
-  /** Asks a finished session for news now, without waiting for the next look. */
-  refresh() {
-    this.#nextWatch = 0;
-    this.#work();
+  /**
+   * Takes on the failure of a read that somebody else has made of this stream.
+   * @param {Trouble} trouble
+   */
+  noteTrouble(trouble) {
+    this.#fail(trouble);
+    this.#onChange();
   }
 
   /** @param {number} now In seconds, from any origin. */
@@ -298,16 +318,26 @@ export class Player {
       this.#keepTime();
     }
     this.#showWanted(hello);
-    if (this.mode !== "paused" && this.finished && this.wanted === this.step) {
+    if (this.finished && this.wanted === this.step && this.#isPastLastMove) {
       this.wanted = this.lastWanted;
     }
+  }
+
+  /** Whether the last move has had its time, so that an illegal one is due. */
+  get #isPastLastMove() {
+    const clock = this.mode === "live" ? this.clock : null;
+    if (this.keepsUpWithGame || clock?.illegal) return true;
+    if (this.still) return false;
+    const since = Math.max(this.#shownAt, this.#playedFrom.time, this.#clockCameAt);
+    const rate = this.currentRate ?? DEFAULT_RATE;
+    return this.step === this.first || this.#movesSince(since, rate) > 0n;
   }
 
   /** @param {Hello} hello */
   #needsNewWatch(hello) {
     if (this.#now < this.#nextWatch) return false;
-    // A new hello tells if one of the skipped moves was wasteful.
-    if (this.#mayMissWaste && !hello.first_wasteful) return true;
+    // A new hello tells of a skipped wasteful move, and how far a file has grown.
+    if (this.#hasSkipped && !(hello.live && hello.first_wasteful)) return true;
     const grows = hello.live || hello.total === null;
     return grows && !this.#watch.isOpen;
   }
@@ -330,10 +360,12 @@ export class Player {
     const isShown = this.pegs !== null && this.step === step;
     if (!isShown && this.#newest?.step === step) {
       this.#view.close();
+      this.#nextFetch = 0;
       this.#show(step, this.#newest.after, this.#newest);
     }
     if (this.#view.isOpen) return;
-    if (this.pegs === null || this.step !== step || this.trouble) {
+    const lacksEnding = step === hello.total && this.ending === null;
+    if (this.pegs === null || this.step !== step || this.trouble || lacksEnding) {
       if (this.#now >= this.#nextFetch) this.#fetch(step);
     } else if (this.rate === null && !this.#isTimed && this.reached > this.first) {
       this.#checkTiming();
@@ -367,7 +399,9 @@ export class Player {
     const start = max(hello.first, step ?? hello.step);
     this.hello = hello;
     this.#stop = limit == null ? null : start + limit;
-    this.reached = hello.live ? hello.step : (hello.total ?? start);
+    this.reached = hello.live
+      ? hello.step
+      : (hello.total ?? max(start, hello.written ?? 0n));
     this.reached = min(this.reached, this.last ?? this.reached);
     if (this.isLiveGame) this.rate ??= DEFAULT_RATE * this.speed;
     if (step != null && !playing) this.#setMode("paused", min(start, this.lastWanted));
@@ -378,23 +412,25 @@ export class Player {
   /** @param {Hello} hello */
   #follow(hello) {
     this.#watch.close();
-    this.#mayMissWaste = false;
+    this.#hasSkipped = false;
     this.#nextWatch = this.#now + WATCH_SECONDS;
     const since = max(this.first, this.reached - 1n);
     const request = { since, limit: this.#limitFrom(since), fps: FPS, rate: FASTEST };
-    this.#read(this.#watch, request, (event) => {
-      if (event.type === "clock") {
+    this.#read(this.#watch, { ...request, linger: 1 }, (event) => {
+      if (event.type === "hello" && event.written) {
+        this.#noteGrowth(event.written);
+      } else if (event.type === "clock") {
         this.clock = event;
         this.#clockCameAt = this.#now;
         if (this.mode === "live" || this.rate === null) this.rate = event.rate;
       } else if (event.type === "move") {
         if (hello.total === null && event.step > this.reached + 1n) {
-          this.#mayMissWaste = true;
+          this.#hasSkipped = true;
         }
         this.#newest = event;
         this.reached = max(this.reached, event.step);
       } else if (event.type === "end") {
-        // A finished session may get a focus, be deleted, or be made anew.
+        // An ended game may be deleted, or be made anew.
         this.#nextWatch = this.#now + WATCH_SECONDS;
       }
     });
@@ -476,10 +512,18 @@ export class Player {
    * @param {Move | null} move
    */
   #show(step, pegs, move) {
+    if (this.pegs === null || this.step !== step) this.#shownAt = this.#now;
     this.step = step;
     this.pegs = pegs;
     this.move = move;
     this.#onChange();
+  }
+
+  /** @param {bigint} written */
+  #noteGrowth(written) {
+    const step = min(written, this.#stop ?? written);
+    this.#hasSkipped ||= step > this.reached + 1n;
+    this.reached = max(this.reached, step);
   }
 
   /**
@@ -541,7 +585,7 @@ export class Player {
     this.pegs = this.move = this.#newest = null;
     this.rate = this.#options.rate ?? null;
     this.#options = { rate: this.rate };
-    this.#isTimed = this.#mayMissWaste = false;
+    this.#isTimed = this.#hasSkipped = false;
     this.#nextWatch = 0;
     this.#replacedAt = this.#now;
   }

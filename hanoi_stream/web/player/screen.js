@@ -13,7 +13,7 @@ import { byId, element, find, setText } from "#web/shared/dom.js";
 import { counted } from "#web/shared/words.js";
 
 /** @import { Moment } from "#web/calls/frames.js" */
-/** @import { WholeCall } from "#web/calls/panel.js" */
+/** @import { WholeCall } from "#web/calls/whole-call.js" */
 /** @import { Notice } from "#web/player/wording.js" */
 /** @import { Attempt, Pegs, PlayerOptions, Reader } from "#web/shared/types.js" */
 /** @import { Presenter } from "#web/watch/presenter.js" */
@@ -121,6 +121,10 @@ class Stage {
   #after = new Board(byId("after"));
   #drawnNotices = "";
 
+  constructor() {
+    new ResizeObserver(arrangeBoards).observe(byId("boards"));
+  }
+
   /**
    * @param {Player} player
    * @param {Notice[]} notices
@@ -137,6 +141,7 @@ class Stage {
     const { hello, pegs, attempt } = player;
     byId("boards").hidden = pegs === null;
     if (hello === null || pegs === null) return;
+    this.#before.pegNames = this.#after.pegNames = hello.program?.pegs;
     const needsBoth = attempt || wholeCall;
     byId("boards").classList.toggle("crowded", hello.disks > MANY_DISKS && !needsBoth);
     if (wholeCall?.pegs) {
@@ -198,6 +203,15 @@ class Stage {
   }
 }
 
+/** Tells the styles what shape the boards' room has. */
+function arrangeBoards() {
+  const boards = byId("boards");
+  const { clientWidth: width, clientHeight: height } = boards;
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  boards.classList.toggle("upright", width / height <= 6 / 5);
+  boards.classList.toggle("small", width <= 36 * rem && height <= 32 * rem);
+}
+
 /**
  * @param {string} text
  * @param {string} tone
@@ -218,7 +232,8 @@ function labelBoards(left, right) {
 }
 
 /** @param {Player} player */
-function captionTone({ showsIllegal, move }) {
+function captionTone({ hello, showsIllegal, move }) {
+  if (hello?.blame) return ""; // the notice is the one message
   if (showsIllegal) return "bad";
   if (move && "better" in move) return "warn";
   if (move?.undo) return "undo";

@@ -37,7 +37,7 @@ export function stateLabel(player) {
   if (trouble) return "Failed";
   if (hello === null || player.pegs === null) return "Connecting";
   if (player.showsIllegal) return "Illegal move";
-  if (player.finished && mode !== "paused") return "Finished";
+  if (player.isOver && mode !== "paused") return "Finished";
   if (mode === "live") return player.still ? "Live, paused" : "Live";
   const label = mode === "paused" ? "Paused" : "Playing";
   return hello.live ? `${label}, not live` : label;
@@ -93,7 +93,7 @@ export function paceLabel(player) {
  * @returns {Notice[]}
  */
 export function notices(player) {
-  const { hello, ending, trouble } = player;
+  const { hello, trouble } = player;
   /** @type {Notice[]} */
   const lines = [];
   /** @param {string} text */
@@ -101,24 +101,43 @@ export function notices(player) {
 
   if (player.wasReplaced) warn("The stream was replaced; this is the new one.");
   if (hello?.total === null && !hello.game) warn("This stream is still being written.");
+  if (hello?.damage && !trouble) warn(`${hello.damage}.`);
   if (player.mode === "live" && player.focus !== null) {
     warn(`The presenter has gone back from step ${numeral(player.reached)}.`);
   }
-  if (hello?.blame) lines.push({ tone: "bad", text: printable(hello.blame.message) });
-  if (hello?.first_wasteful) {
-    const { step, better } = hello.first_wasteful;
-    warn(`Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`);
+  lines.push(...faultsOf(player));
+  const outcome = outcomeOf(player);
+  if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
+  else if (outcome) lines.push(outcome);
+  return lines;
+}
+
+/**
+ * Returns what is wrong with the moves. A program's fault is one message.
+ * @param {Player} player
+ * @returns {Notice[]}
+ */
+function faultsOf({ hello, ending }) {
+  if (hello === null) return [];
+  const { blame, crash } = hello;
+  if (blame) {
+    const texts = [`Move ${numeral(blame.step)} goes wrong.`, blame.message, crash];
+    return [{ tone: "bad", text: printable(texts.filter(Boolean).join(" ")) }];
   }
-  if (hello?.first_illegal) {
+  /** @type {Notice[]} */
+  const lines = [];
+  if (hello.first_wasteful) {
+    const { step, better } = hello.first_wasteful;
+    const text = `Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`;
+    lines.push({ tone: "warn", text });
+  }
+  if (hello.first_illegal) {
     const { step, reason } = hello.first_illegal;
     let text = `Move ${numeral(step)} is illegal: ${reason}`;
     if (ending?.attempt) text += `; ${advice(ending.attempt.better)}`;
     lines.push({ tone: "bad", text: `${text}.` });
   }
-  if (hello?.crash) lines.push({ tone: "bad", text: printable(hello.crash) });
-  const outcome = outcomeOf(player);
-  if (trouble) lines.push({ tone: "bad", text: describeTrouble(player, trouble) });
-  else if (outcome) lines.push(outcome);
+  if (crash) lines.push({ tone: "bad", text: printable(crash) });
   return lines;
 }
 
@@ -130,6 +149,8 @@ export function notices(player) {
 function outcomeOf({ hello, ending, finished, pegs, step, reached }) {
   if (hello === null || pegs === null) return null;
   if (ending && finished) {
+    const isExplained = hello.blame || hello.crash;
+    if (isExplained && ending.reason === "stopped") return null;
     const endings = hello.game ? GAME_ENDINGS : ENDINGS;
     return endings[ending.reason] ?? null;
   }

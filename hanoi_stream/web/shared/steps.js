@@ -1,6 +1,6 @@
 // Steps are BigInts. This compares them, and reads them from people and from JSON.
 
-const STEP_KEYS = new Set(["step", "first", "total", "focus"]);
+const STEP_KEYS = new Set(["step", "first", "total", "focus", "written"]);
 const STEP = /^(\d+)(?:(\^|e)(\d\d?))?([+-]\d+)?$/;
 
 /** @type {(a: bigint, b: bigint) => bigint} */

@@ -3,17 +3,18 @@
 import { byId } from "#web/shared/dom.js";
 import { recall, remember } from "#web/shared/storage.js";
 
-const { style } = document.documentElement;
+const { dataset } = document.documentElement;
 
 function isDark() {
-  if (style.colorScheme) return style.colorScheme === "dark";
+  if (dataset.theme) return dataset.theme === "dark";
   return matchMedia("(prefers-color-scheme: dark)").matches;
 }
 
 export function openTheme() {
-  style.colorScheme = recall("localStorage", "theme") ?? "";
+  const chosen = recall("localStorage", "theme");
+  if (chosen) dataset.theme = chosen;
   byId("theme").onclick = () => {
-    style.colorScheme = isDark() ? "light" : "dark";
-    remember("localStorage", "theme", style.colorScheme);
+    dataset.theme = isDark() ? "light" : "dark";
+    remember("localStorage", "theme", dataset.theme);
   };
 }

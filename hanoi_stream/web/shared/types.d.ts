@@ -3,6 +3,8 @@
 export type Peg = "A" | "B" | "C";
 export type Pegs = Record<Peg, number[]>;
 
+export type PegNames = Partial<Record<Peg, string>>;
+
 export interface Action {
   disk: number;
   from: Peg;
@@ -14,6 +16,8 @@ export interface Call {
   from: Peg;
   to: Peg;
   via: Peg;
+  /** Only its largest disk moves, so it is no real call. */
+  alone?: boolean;
 }
 
 /** A traced program's open call. It stands at `line`, and opened at step `since`. */
@@ -51,11 +55,21 @@ export interface Hello {
   game?: boolean;
   first_wasteful?: Waste;
   first_illegal?: { step: bigint; reason: string };
-  program?: { name: string; language: string; source: string };
-  /** The line to look at for the first bad move, and why. */
-  blame?: { step: bigint; line: number; message: string };
+  /** How far a growing file has come. */
+  written?: bigint;
+  damage?: string;
+  program?: { name: string; language: string; source: string; pegs?: PegNames };
+  /** The line to look at for the first bad move, why, and the wrong call. */
+  blame?: {
+    step: bigint;
+    line: number;
+    message: string;
+    depth?: number;
+    since?: number;
+  };
   /** How the program failed. */
   crash?: string;
+  crash_line?: number;
 }
 
 export interface Move extends Action {
@@ -79,6 +93,8 @@ export interface Clock {
   rate: number;
   paused: boolean;
   focus?: bigint;
+  moment?: number;
+  illegal?: boolean;
 }
 
 export interface End {
@@ -144,6 +160,8 @@ export interface StreamRequest {
   rate?: number | null;
   speed?: number | null;
   max_wait?: number;
+  linger?: 1;
+  peek?: 1 | null;
 }
 
 /**

@@ -8,6 +8,7 @@
 import { ANSWER_MS, isAlive, Refusal } from "#web/net/http.js";
 import { askOnce } from "#web/net/sockets.js";
 import { Backoff } from "#web/shared/backoff.js";
+import { min } from "#web/shared/steps.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { Player } from "#web/player/player.js" */
@@ -28,7 +29,7 @@ const MOST_MOVES_AT_ONCE = 1000n;
 const TROUBLE_MS = 5000;
 
 /** @type {Record<string, string>} */
-const TROUBLES = {
+export const TROUBLES = {
   unavailable: "The server did not answer, so your last command was dropped.",
   unauthorized: "This presenter's link is wrong or out of date. Open the newest one.",
   "not-found": "There is no session to lead. Start a new puzzle.",
@@ -77,9 +78,9 @@ export class Leader {
 
   /** The farthest step that `goTo` can reach. */
   get farthest() {
-    const { reached, last } = this.#player;
+    const { hello, reached, last } = this.#player;
     const farthest = reached + MOST_MOVES_AT_ONCE;
-    return last !== null && last < farthest ? last : farthest;
+    return min(farthest, hello?.first_illegal?.step ?? last ?? farthest);
   }
 
   toggle() {
@@ -95,12 +96,15 @@ export class Leader {
     this.#give((send) => send(moves > 0n ? "step" : "back"));
   }
 
-  /** @param {bigint} step */
-  goTo(step) {
+  /**
+   * @param {bigint} step
+   * @param {number} moment How many calls and returns to pass after its move.
+   */
+  goTo(step, moment = 0) {
     // A dragged scrubber asks for many steps, and only the newest matters.
     const waiting = this.#commands.slice(1);
     if (waiting.at(-1)?.isSeek) this.#commands.pop();
-    this.#give((send) => send("seek", { step: String(step) }), true);
+    this.#give((send) => send("seek", { step: String(step), moment }), true);
   }
 
   /** Goes to the present, which only the server knows exactly. */
@@ -130,13 +134,9 @@ export class Leader {
    * @param {Query} puzzle
    */
   startPuzzle(puzzle) {
-    this.#give(async (send) => {
-      const { rate } = this;
-      await send("delete").catch((refusal) => {
-        if (refusal.code !== "not-found") throw refusal;
-      });
-      await send("create", { ...puzzle, rate, paused: true });
-    });
+    this.#give((send) =>
+      send("create", { ...puzzle, rate: this.rate, paused: true, replace: true }),
+    );
   }
 
   /** The last `ok`, or null if the player has had a newer clock since. */
@@ -151,7 +151,9 @@ export class Leader {
 
   get #isFinished() {
     const { focus } = this.#freshOk ?? this.#player;
-    return focus === null && this.#player.reached === this.#player.last;
+    const { hello, reached, last, showsIllegal } = this.#player;
+    if (hello?.first_illegal && !showsIllegal) return false;
+    return focus === null && reached === last;
   }
 
   /** @param {Command} action */
@@ -183,11 +185,7 @@ export class Leader {
     const signed = { ...request, session: this.#session, token: this.#token };
     const ok = await askOnce(signed, deadline - performance.now());
     this.#setTrouble("");
-    if (request.type === "delete") return ok;
     this.#answer = { ok, clockThen: this.#player.clock };
-    // A finished session sends no clock, so the player would not hear of a new rate.
-    if (this.#player.mode === "live") this.#player.rate = ok.rate;
-    this.#player.refresh();
     return ok;
   }
 

@@ -3,9 +3,12 @@
 
 import { showInvitation } from "#web/lobby/invitation.js";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
+import { ANSWER_MS, address, Refusal } from "#web/net/http.js";
+import { askOnce } from "#web/net/sockets.js";
 import { byId, find, setSwitch, toast } from "#web/shared/dom.js";
+import { recall, remember } from "#web/shared/storage.js";
 import { numeral } from "#web/shared/words.js";
-import { FASTEST, Leader, SLOWEST } from "#web/watch/leader.js";
+import { FASTEST, Leader, SLOWEST, TROUBLES } from "#web/watch/leader.js";
 
 /** @import { Player } from "#web/player/player.js" */
 
@@ -30,6 +33,8 @@ export class Presenter {
     this.#player = player;
     this.#onChange = onChange;
 
+    remember("sessionStorage", "session", session);
+    document.body.classList.add("presenting");
     byId("presenter").hidden = false;
     byId("alone").onclick = () => this.setAlone(!this.isAlone);
     byId("invite").onclick = () => showInvitation(`live/${session}`);
@@ -115,6 +120,27 @@ export class Presenter {
       this.setAlone(false);
     });
   }
+}
+
+/**
+ * Offers to put a recording in the place of the session that this tab has led.
+ * @param {string} recording
+ * @param {string} token
+ */
+export function offerToLead(recording, token) {
+  const session = recall("sessionStorage", "session") ?? "main";
+  const request = { type: "create", session, recording, paused: true, replace: true };
+  byId("lead").hidden = false;
+  byId("lead").onclick = async () => {
+    try {
+      await askOnce({ ...request, token }, ANSWER_MS);
+      location.assign(address("./", { stream: `live/${session}` }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const known = error.code === "not-found" ? null : TROUBLES[error.code];
+      toast(known ?? `That cannot be shown: ${error.message}.`);
+    }
+  };
 }
 
 /**

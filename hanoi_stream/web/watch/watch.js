@@ -9,7 +9,7 @@ import { openScreen } from "#web/player/screen.js";
 import { byId, element, find, toast } from "#web/shared/dom.js";
 import { isSamePosition } from "#web/shared/rules.js";
 import { parseStep } from "#web/shared/steps.js";
-import { Presenter } from "#web/watch/presenter.js";
+import { offerToLead, Presenter } from "#web/watch/presenter.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { Player } from "#web/player/player.js" */
@@ -48,6 +48,7 @@ export function openViewer(stream, query, controlToken) {
   // A replay is only in this tab, so a link to it would be of no use.
   byId("link").hidden = isReplay;
   if (game) offer("your-game", gameAddress(game));
+  if (controlToken && stream.startsWith("recordings/")) offerToLead(name, controlToken);
 
   /**
    * @param {Player} player

@@ -1,93 +1,14 @@
-// The panel's two lists: the lines of the source, and the rows of the call tree.
+// The rows of the call tree on the page.
 
-import { byId, element, reveal, setText } from "#web/shared/dom.js";
+import { byId, element, setText } from "#web/shared/dom.js";
 import { numeral, printable } from "#web/shared/words.js";
 
 /** @import { Row } from "#web/calls/tree.js" */
-
-// A longer source shows only so many lines, around the present one.
-const MOST_LINES = 2000;
-const LONGEST_LINE = 500;
-
-/** A program's source on the page, with the line of each open call marked. */
-export class SourceView {
-  #list = byId("source");
-  #source = "";
-  /** @type {string[]} */
-  #lines = [];
-  /** @type {Map<number, HTMLElement>} By line number. */
-  #items = new Map();
-  #drawnMarks = "";
-  /** @type {HTMLElement | undefined} */
-  #inView;
-
-  constructor() {
-    new ResizeObserver(() => this.#reveal()).observe(this.#list);
-  }
-
-  /**
-   * @param {string} source
-   * @param {number[]} open The lines of the open calls, outermost first.
-   * @param {number | null} wrong The line that is to blame.
-   */
-  draw(source, open, wrong) {
-    const present = open.at(-1);
-    const focus = wrong ?? present ?? 1;
-    if (source !== this.#source) {
-      this.#source = source;
-      this.#lines = source.trimEnd().split(/\r\n|\r|\n/);
-      this.#fill(focus);
-    } else if (!this.#items.has(focus) && this.#lines[focus - 1] !== undefined) {
-      this.#fill(focus);
-    }
-
-    const marks = `${open} ${wrong}`;
-    if (marks === this.#drawnMarks) return;
-    this.#drawnMarks = marks;
-    for (const [number, item] of this.#items) {
-      item.classList.toggle("open", open.includes(number));
-      item.classList.toggle("wrong", number === wrong);
-      if (number === present) item.setAttribute("aria-current", "step");
-      else item.removeAttribute("aria-current");
-    }
-    this.#inView = this.#items.get(focus);
-    this.#reveal();
-  }
-
-  /** @param {number} middle */
-  #fill(middle) {
-    const count = this.#lines.length;
-    const skipped = Math.max(0, Math.min(middle - MOST_LINES / 2, count - MOST_LINES));
-    const shown = this.#lines.slice(skipped, skipped + MOST_LINES);
-    this.#items.clear();
-    for (const [index, line] of shown.entries()) {
-      const number = skipped + index + 1;
-      const code = element("code", {}, shorten(line));
-      const item = element("li", {}, code);
-      item.dataset.line = String(number);
-      this.#items.set(number, item);
-    }
-    this.#list.style.setProperty("--digits", String(String(count).length));
-    this.#list.replaceChildren(...this.#items.values());
-    this.#drawnMarks = "";
-  }
-
-  #reveal() {
-    if (this.#inView) reveal(this.#inView, this.#list);
-  }
-}
-
-/** @param {string} line */
-function shorten(line) {
-  const ellipsis = line.length > LONGEST_LINE ? "…" : "";
-  return printable(line.slice(0, LONGEST_LINE)) + ellipsis;
-}
-
 /** @typedef {(row: Row) => void} RowAction */
 
+const PINNED_SHARE = 0.8; // of the list's height
+
 /**
- * The rows of the call tree on the page.
- *
  * A row keeps its element for as long as it shows. Otherwise a click or the keyboard's
  * focus would be lost at each move.
  */
@@ -98,6 +19,8 @@ export class TreeView {
   /** @type {Map<string, RowView>} */
   #views = new Map();
   #currentKey = "";
+  /** @type {HTMLElement[]} */
+  #openCalls = [];
 
   /**
    * @param {RowAction} onChoose
@@ -119,7 +42,8 @@ export class TreeView {
     }
 
     const open = rows.filter(({ state }) => state === "open");
-    const current = open.findLast(({ part }) => part.kind === "call");
+    const openCalls = open.filter(({ part }) => part.kind === "call");
+    const current = openCalls.at(-1);
     // Rows that are read later may push the current one out of sight.
     const hasGrown = rows.length > this.#views.size && !this.#list.matches(":hover");
     for (const [index, row] of rows.entries()) {
@@ -131,6 +55,7 @@ export class TreeView {
     const levels = Math.max(0, ...rows.map(({ level }) => level));
     this.#list.style.setProperty("--levels", String(levels + 1));
 
+    this.#openCalls = openCalls.map((row) => this.#viewOf(row).item);
     const currentKey = open.at(-1)?.key ?? "";
     const hasMoved = currentKey !== this.#currentKey;
     this.#currentKey = currentKey;
@@ -149,10 +74,43 @@ export class TreeView {
     return view;
   }
 
+  /** Scrolls to the current row. The open calls above it stay pinned to the top. */
   #revealCurrent() {
-    const view = this.#views.get(this.#currentKey);
-    if (view) reveal(view.item, this.#list);
+    const list = this.#list;
+    const item = this.#views.get(this.#currentKey)?.item;
+    for (const view of this.#views.values()) view.item.style.top = "";
+    if (!item) return;
+    const { offsetTop, offsetHeight } = item;
+    const room = PINNED_SHARE * list.clientHeight - offsetHeight;
+    const pinnedHeight = pin(
+      this.#openCalls.filter((call) => call !== item),
+      room,
+    );
+    const spare = Math.max(0, list.clientHeight - pinnedHeight - offsetHeight);
+    const most = offsetTop - pinnedHeight;
+    const least = most - spare + Math.min(offsetHeight, spare / 2);
+    list.scrollTop = Math.max(least, Math.min(list.scrollTop, most));
   }
+}
+
+/**
+ * Stacks as many of the innermost calls as fit, and returns their height.
+ * @param {HTMLElement[]} calls
+ * @param {number} room
+ */
+function pin(calls, room) {
+  const heights = calls.map((call) => call.offsetHeight);
+  let total = heights.reduce((sum, height) => sum + height, 0);
+  let top = 0;
+  for (const [index, call] of calls.entries()) {
+    if (total > room) {
+      total -= heights[index];
+    } else {
+      call.style.top = `${top}px`;
+      top += heights[index];
+    }
+  }
+  return top;
 }
 
 class RowView {
@@ -179,9 +137,9 @@ class RowView {
    */
   draw(row, isCurrent) {
     this.#row = row;
-    const { part, level, state, isUnfolded } = row;
+    const { part, level, state, verdict, isUnfolded } = row;
     const text = printable(part.text);
-    this.item.className = `is-${part.kind} ${state}`;
+    this.item.className = `is-${part.kind} ${state} ${verdict}`;
     this.item.style.setProperty("--level", String(level));
     this.item.setAttribute("aria-level", String(level + 1));
     if (isCurrent) this.item.setAttribute("aria-current", "step");
