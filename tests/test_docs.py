@@ -108,6 +108,28 @@ def test_a_traced_program_fits_the_schema(serve, tmp_path):
         validator("event").validate(event)
 
 
+def test_rounds_players_and_leading_fit_the_schema(serve):
+    server = serve()
+    server.add_samples()
+    lead = {"recording": "sample-3-disks", "paused": True, "replace": True}
+    for request in (
+        {"type": "round", "disks": 2, "hints": False},
+        {"type": "create", "game": True, "disks": 2, "player": "Ada", "ticket": "t1"},
+        {"type": "create", "game": True, "disks": 2, "player": "Ada", "elapsed": 1.5},
+        {"type": "end", "session": "Ada (2)", "refused": 1, "hints": 2},
+        {"type": "remove", "player": "Ada"},
+        {"type": "round", "end": True},
+        {"type": "create", **lead},
+        {"type": "seek", "step": 1, "moment": 2},
+    ):
+        validator("request").validate(request | {"token": TOKEN})
+        validator("ok").validate(server.control(request.pop("type"), **request))
+    events = server.events("/live/main?limit=0")
+    assert events[1]["moment"] == 2
+    for event in events + server.events("/solve?start=3/2,1/&stack=1"):
+        validator("event").validate(event)
+
+
 def test_a_game_fits_the_schema(serve, hand):
     server = serve()
     player, codes = hand(server), []
@@ -157,7 +179,7 @@ def test_the_json_examples_are_what_a_server_takes_and_sends(serve):
 
     def lasting(event):
         """Without the values that differ from run to run."""
-        return event | dict.fromkeys(event.keys() & {"id", "key", "at"})
+        return event | dict.fromkeys(event.keys() & {"id", "key", "at", "started"})
 
     for event in (each for each in shown if "token" not in each):
         assert lasting(event) in list(map(lasting, sent))
@@ -203,6 +225,7 @@ def test_an_example_prints_what_the_docs_show(serve, tmp_path, language, code, s
     """A line of `...` in the docs stands for any number of lines."""
     if ADDRESS in code:
         code = code.replace(ADDRESS, serve(folder=tmp_path / "recordings").url)
+    code = code.replace("time.sleep(0.5)", "time.sleep(0.01)")
     if "| jq" in code:
         tool("jq")
     program = sys.executable if language == "python" else tool("sh")

@@ -109,8 +109,7 @@ def _remote_source(
 
 
 def _with_defaults(subscription: Subscription, query: dict[str, str]) -> Subscription:
-    values = asdict(subscription)
-    for key, value in values.items():
-        if value is None:
-            values[key] = query.get(key)
+    given = asdict(subscription)
+    keys = ("since", "limit", "id", "fps")
+    values = {key: query.get(key) if given[key] is None else given[key] for key in keys}
     return Subscription.parse(**values)

@@ -10,6 +10,7 @@ from hanoi_stream.live.storage.stored import load_stored, stored_fields
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.subscription import Subscription
 from hanoi_stream.wire.codec import to_json
+from hanoi_stream.wire.events import Clock
 from tests.support import LAST
 
 
@@ -105,18 +106,18 @@ def at_step_10():
 
 def test_a_focus_is_shown_while_the_present_stands_still():
     timeline = at_step_10().sought(105, 4)
-    assert timeline.clock == (10, 105, 2.0, True, 4)
+    assert timeline.clock == Clock(10, 105, 2.0, True, 4)
     assert timeline.stepped_back(106).stepped_back(107).clock.focus == 2
     assert timeline.sought(106, 0).stepped_back(107).clock.focus == 0
-    assert timeline.stepped(106).clock == (10, 106, 2.0, True, 5)
+    assert timeline.stepped(106).clock == Clock(10, 106, 2.0, True, 5)
     arrived = timeline.sought(106, 9).stepped(107)
-    assert arrived.clock == (10, 107, 2.0, True, None)
+    assert arrived.clock == Clock(10, 107, 2.0, True, None)
     assert delays(arrived.stepped(108), 10, 11) == [3]
 
 
 def test_a_running_focus_arrives_and_then_the_moves_go_on():
     timeline = at_step_10().sought(105, 4).resumed(110)
-    assert timeline.clock == (10, 113, 2.0, False, 4)
+    assert timeline.clock == Clock(10, 113, 2.0, False, 4)
     times = (110, 111.4, 112.9, 113, 113.5)
     assert [timeline.focus_at(time) for time in times] == [4, 6, 9, None, None]
     assert [timeline.step_at(time) for time in times] == [10, 10, 10, 10, 11]
@@ -126,16 +127,16 @@ def test_a_running_focus_arrives_and_then_the_moves_go_on():
 
 def test_pause_and_rate_act_on_a_running_focus_at_once():
     timeline = at_step_10().sought(105, 4).resumed(110)
-    assert timeline.paused(111).clock == (10, 111, 2.0, True, 6)
+    assert timeline.paused(111).clock == Clock(10, 111, 2.0, True, 6)
     faster = timeline.at_rate(111, 8.0)
-    assert faster.clock == (10, 111.5, 8.0, False, 6)
+    assert faster.clock == Clock(10, 111.5, 8.0, False, 6)
     assert delays(faster, 10, 11) == [6.625]
 
 
 def test_a_seek_past_the_present_makes_the_moves_at_once():
     timeline = at_step_10().sought(105, 4).sought(120, 1010)
     assert (timeline.step_at(119), timeline.step_at(120)) == (10, 1010)
-    assert timeline.clock == (1010, 120, 2.0, True, None)
+    assert timeline.clock == Clock(1010, 120, 2.0, True, None)
     assert set(delays(timeline, 10, 1010)) == {0.5}
     with pytest.raises(BadRequest, match="create --since"):
         timeline.sought(121, 2011)
@@ -145,4 +146,4 @@ def test_a_seek_past_the_present_makes_the_moves_at_once():
 
 def test_back_at_the_first_step_only_pauses():
     timeline = new(since=5).stepped_back(1)
-    assert (timeline.clock, timeline.waits_for) == ((5, 1, 2.0, True, None), None)
+    assert (timeline.clock, timeline.waits_for) == (Clock(5, 1, 2.0, True, None), None)

@@ -106,6 +106,9 @@ def test_the_tour_runs_and_its_players_keep_to_themselves(visit, tmp_path):
     press(page, "ArrowRight")
     shows(game, caption="(undo)")
     shows(solve, step="Step 8 of 15")
+    solve.get_by_label("Go to step").fill("3")
+    button(solve, "Go").click()
+    shows(solve, step="Step 3 of 15")
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ def test_a_served_program_is_stepped_through_up_to_its_wrong_line(
     terminal.shows(
         "▶ hanoi(2, 'A', 'C', 'B'), line 6",
         '6 │ print(first, "->", step)  # \\x1b[31m 移动',
-        "it should call hanoi(1, 'B', 'C', 'A')",
+        "Move 3 goes wrong. Line 7 calls",
+        "✗ 7 │ hanoi(n - 1, total, first, step)",
     )
     terminal("send-keys", ".")
     terminal.shows("Call hanoi(1, 'B', 'A', 'C')", "Step 2 of")

@@ -24,7 +24,8 @@ def test_a_recording_plays_without_the_program(serve, tmp_path):
         "language": "python",
         "source": SWAPPED,
     }
-    assert hello["blame"] == {"step": 3, "line": 5, "message": f"L{BLAME}"}
+    blame = {"step": 3, "line": 5, "message": f"L{BLAME}", "depth": 2, "since": 2}
+    assert hello["blame"] == blame
     assert [len(event["calls"]) for event in (*moves, end)] == [3, 2, 3, 1]
 
     server = serve(path, "--rate", 1000)

@@ -1,5 +1,6 @@
 """A program's run, and what was found out about it."""
 
+import re
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ from hanoi_stream.tracing.analysis.transcript import Place, Transcript
 from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.programs import clean
 from hanoi_stream.words import counted
+
+_PIECES_WITH_NAMES = 200
 
 
 class Run(NamedTuple):
@@ -134,8 +137,11 @@ class Trace:
         # Watched containers are known only by keys of our own.
         if self.moves is None or self.run.transcript.snapshots:
             return ()
-        return tuple(
-            (peg, clean(name))
-            for peg, name in sorted(self.moves.names.items())
-            if name.upper() != peg and name not in UNWRITTEN
-        )
+        # A list's names are in capitals, so each is looked up as it was printed.
+        printed = "".join(self.run.transcript.pieces[:_PIECES_WITH_NAMES])
+        names = []
+        for peg, name in sorted(self.moves.names.items()):
+            found = re.search(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", printed)
+            if name != peg and name not in UNWRITTEN:
+                names.append((peg, clean(found[0] if found else name)))
+        return tuple(names)

@@ -99,7 +99,7 @@ export class TreeView {
  * @param {number} room
  */
 function pin(calls, room) {
-  const heights = calls.map((call) => call.offsetHeight);
+  const heights = calls.map((call) => call.getBoundingClientRect().height);
   let total = heights.reduce((sum, height) => sum + height, 0);
   let top = 0;
   for (const [index, call] of calls.entries()) {
