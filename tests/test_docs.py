@@ -126,7 +126,7 @@ def test_rounds_players_and_leading_fit_the_schema(serve):
         validator("ok").validate(server.control(request.pop("type"), **request))
     events = server.events("/live/main?limit=0")
     assert events[1]["moment"] == 2
-    for event in events + server.events("/solve?start=3/2,1/&stack=1"):
+    for event in events + server.events("/solve?start=3/2,1/&stack=1&remaining=1"):
         validator("event").validate(event)
 
 

@@ -2,12 +2,12 @@
 
 import html
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hanoi_stream.exports.exporter import Exporter
-from hanoi_stream.sources.opening import SourceName, open_source
+from hanoi_stream.exports.exporter import Exporter, write
+from hanoi_stream.sources.opening import SourceName, open_source, title_of
 from hanoi_stream.stream.playhead import UNPACED
 from hanoi_stream.stream.subscription import Since, Subscription
 from hanoi_stream.wire.values import parse_float, parse_int
@@ -32,22 +32,32 @@ class NotebookPlayer:
 
 
 def export(
-    source: SourceName,
+    source: SourceName | Sequence[SourceName] | Mapping[str, SourceName],
     path: str | os.PathLike[str],
     *,
     step: int | None = None,
     since: Since = None,
     limit: int | None = None,
     rate: float | None = None,
+    chart: bool = False,
     force: bool = False,
 ) -> None:
     """Write a player (`.html`), an animation (`.gif`) or one move (`.svg`, `.png`).
 
+    A `.csv` of the moves, or a `chart` of them, also takes several sources: as a list,
+    or as a dict that names them.
+
     Raises Exists if `path` does, unless told to `force` it, and BadRequest if the
     source is too long. A failure leaves no file.
     """
-    with _opened(source, step, since, limit, rate) as job:
-        job.write(Path(path), force=force)
+    if isinstance(source, Mapping):
+        named = [(str(name), each) for name, each in source.items()]
+    elif isinstance(source, Sequence) and not isinstance(source, str):
+        named = [(title_of(each), each) for each in source]
+    else:
+        named = [(title_of(source), source)]
+    jobs = [(name, _opened(each, step, since, limit, rate)) for name, each in named]
+    write(jobs, Path(path), chart=chart, force=force)
 
 
 def show(

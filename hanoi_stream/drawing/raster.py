@@ -34,7 +34,10 @@ class Area(NamedTuple):
 
 
 def to_png(scene: Scene) -> bytes:
-    picture = lay_out(scene, in_ascii)
+    return picture_as_png(lay_out(scene, in_ascii))
+
+
+def picture_as_png(picture: Picture) -> bytes:
     image = paint(picture, Area(0, 0, picture.width, picture.height), _PNG_SCALE)
     file = BytesIO()
     image.save(file, "PNG", dpi=(_PNG_DPI, _PNG_DPI))

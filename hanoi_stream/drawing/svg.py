@@ -9,7 +9,7 @@ from html import escape
 
 from hanoi_stream.drawing.layout import describe_stack, lay_out
 from hanoi_stream.drawing.scenes import Scene
-from hanoi_stream.drawing.shapes import PAPER, Box, Line, Shape, Text
+from hanoi_stream.drawing.shapes import PAPER, Box, Line, Picture, Shape, Text
 from hanoi_stream.errors import printable
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
@@ -17,14 +17,18 @@ _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def to_svg(scene: Scene) -> str:
-    width, height, shapes = lay_out(scene, printable)
+    return picture_as_svg(lay_out(scene, printable), scene.title, _describe(scene))
+
+
+def picture_as_svg(picture: Picture, title: str, description: str) -> str:
+    width, height, shapes = picture
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}"'
             f' height="{height}" viewBox="0 0 {width} {height}"'
             f' font-family="{_FONTS}" xml:space="preserve">',
-            f"<title>{_content(printable(scene.title))}</title>",
-            f"<desc>{_content(printable(_describe(scene)))}</desc>",
+            f"<title>{_content(printable(title))}</title>",
+            f"<desc>{_content(printable(description))}</desc>",
             _element(Box(0, 0, width, height, PAPER)),
             *map(_element, shapes),
             "</svg>\n",

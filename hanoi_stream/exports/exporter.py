@@ -1,6 +1,7 @@
 """Reads the part of a source that an export needs, and writes the file."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -8,7 +9,7 @@ from typing import Literal, TypeVar
 from anyio.from_thread import start_blocking_portal
 
 from hanoi_stream.errors import BadRequest
-from hanoi_stream.exports import pictures
+from hanoi_stream.exports import pictures, runs
 from hanoi_stream.exports.clip import Clip, look_at, read_clip
 from hanoi_stream.exports.page import MAX_PAGE_MOVES, page
 from hanoi_stream.host.files import check_free, write_output
@@ -22,7 +23,7 @@ from hanoi_stream.wire.events import Hello
 
 T = TypeVar("T")
 
-_ENDINGS = (".html", ".gif", ".svg", ".png")
+_ENDINGS = (".html", ".gif", ".svg", ".png", ".csv")
 _TOO_QUICK = 0.05  # seconds a move, as a program plays
 
 
@@ -36,20 +37,23 @@ class Exporter:
     rate: float | None = None
     progress: Progress = no_progress
 
-    def write(self, path: Path, *, force: bool) -> None:
-        """Write the kind of file that the path's ending names."""
-        ending = path.suffix.lower()
-        if ending not in _ENDINGS:
-            raise BadRequest(f"{path} must end in one of {', '.join(_ENDINGS)}")
-        check_free(path, force)
+    def make(self, ending: str) -> bytes:
+        """Return a page, an animation or a picture, as a file's ending says."""
         if ending == ".html":
-            data = self.page().encode()
-        elif ending == ".gif":
-            data = self._animation()
-        else:
-            data = self._picture("svg" if ending == ".svg" else "png")
-        check_free(path, force)  # drawing may have taken a while
-        write_output(path, data)
+            return self.page().encode()
+        if ending == ".gif":
+            return self._animation()
+        return self._picture("svg" if ending == ".svg" else "png")
+
+    def run(self, most: int) -> Clip:
+        """Return its moves for a table or a chart."""
+        if self.step is not None:
+            raise BadRequest("a table or chart has no --step; use --since and --limit")
+        clip = self._read(most)
+        if self.rate is None:
+            return clip
+        spans = [s.cut(s.step, s.last_step, 1 / self.rate) for s in clip.spans]
+        return replace(clip, spans=spans)
 
     def page(self) -> str:
         clip = self._read(MAX_PAGE_MOVES)
@@ -103,6 +107,46 @@ class Exporter:
         return _wait(
             read_clip, source, stream, self.part, most, self.progress, self.step
         )
+
+
+Job = tuple[str, AbstractContextManager[Exporter]]
+"""A source's name, and what opens it. Many are opened one after the other."""
+
+
+def write(jobs: Sequence[Job], path: Path, *, chart: bool, force: bool) -> None:
+    """Write the kind of file that the path's ending names."""
+    ending = path.suffix.lower()
+    if ending not in _ENDINGS:
+        raise BadRequest(f"{path} must end in one of {', '.join(_ENDINGS)}")
+    if chart and ending not in (".svg", ".png"):
+        raise BadRequest(f"{path} must end in .svg or .png to hold a chart")
+    if not jobs:
+        raise BadRequest("there is no source to export")
+    check_free(path, force, inputs=[name for name, _ in jobs if name])
+    if chart:
+        data = runs.chart(_read_runs(jobs), "svg" if ending == ".svg" else "png")
+    elif ending == ".csv":
+        data = runs.table(_read_runs(jobs))
+    elif len(jobs) > 1:
+        raise BadRequest("several sources fit only in a .csv file, or with --chart")
+    else:
+        with jobs[0][1] as exporter:
+            data = exporter.make(ending)
+    check_free(path, force)  # drawing may have taken a while
+    write_output(path, data)
+
+
+def _read_runs(jobs: Sequence[Job]) -> list[runs.NamedClip]:
+    found, room = [], runs.MAX_ROWS
+    for name, opening in jobs:
+        with opening as exporter:
+            try:
+                clip = exporter.run(room)
+            except BadRequest as error:
+                raise BadRequest(f"{name}: {error}") from None
+        found.append(runs.NamedClip(name, clip))
+        room -= clip.count
+    return found
 
 
 def _wait(read: Callable[..., Awaitable[T]], *args: object) -> T:

@@ -11,11 +11,11 @@ The page's modules go into it unchanged. They import each other by names like
   which it adds: each is an index into `words`, and the step at which it opened.
 """
 
-import base64
 import html
 import re
 from collections.abc import Iterable
 from importlib.resources import files
+from urllib.parse import quote
 
 from hanoi_stream.exports.clip import Clip
 from hanoi_stream.puzzle.calls import ProgramCall
@@ -36,10 +36,11 @@ MAX_PAGE_MOVES = 100_000
 _WEB = files("hanoi_stream") / "web"
 _ENTRY = "exported.js"
 # These need no server, and import from no other folder. .lint/biome.json checks that.
-_FOLDERS = ("shared", "board", "calls", "player")
+_FOLDERS = ("shared", "board", "calls", "review", "player", "hand")
+_PLAIN_IN_URL = " !$&'()*+,/:;=>@[]^`{|}"
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="(.+?)">')
 _SERVER_ONLY = re.compile(
-    r'<main id="(?:lobby|hand)".*?</main>|<aside .*?</aside>'
+    r'<main id="lobby".*?</main>|<aside .*?</aside>'
     r"|<dialog .*?</dialog>|<script .*?</script>",
     re.DOTALL,
 )
@@ -80,8 +81,8 @@ def _import_map() -> Fields:
 
 
 def _data_url(path: str, media_type: str) -> str:
-    content = base64.b64encode(_read(path).encode()).decode()
-    return f"data:{media_type};base64,{content}"
+    # Escaping only what must be is a quarter shorter than base64.
+    return f"data:{media_type},{quote(_read(path), safe=_PLAIN_IN_URL)}"
 
 
 def _read(path: str) -> str:

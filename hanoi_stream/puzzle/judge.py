@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from hanoi_stream.errors import IllegalMove
+from hanoi_stream.puzzle.distances import best_move
 from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import (
@@ -70,10 +71,8 @@ class Judge:
 
     def hint(self) -> Action | None:
         """The first move of a shortest way to the goal, or None at the goal."""
-        way = self._shortest_way()
-        if not way.total:
-            return None
-        return Action(*next(way.actions(0, 1)))
+        assert self._goal is not None, "this judge knows only the rules"
+        return best_move(self.pegs, self._goal)
 
     def play(self, disk: int | None, source: str, target: str) -> int:
         """Make a move and return its disk. Raises IllegalMove, and changes nothing."""

@@ -68,6 +68,7 @@ class Recording(MoveLog):
         total: int | None = max(hello.step, self.last.last_step)
         if has_writer and self.last.kind != Kind.END:
             total = None
+        self.end_reason: str | None = None  # if it has an end that can be read
         hello = self._with_verdict(replace(hello, live=False, first_illegal=None))
         self.hello = narrowed(hello, hello.step, total)
         self.known_damage: Damaged | None = None
@@ -151,7 +152,9 @@ class Recording(MoveLog):
             fields = self._read_event(self.last)
             with expecting("end", fields):
                 waste = hello.first_wasteful or read_waste(fields.get("first_wasteful"))
-            illegal = illegal_in(read_end(fields))
+            end = read_end(fields)
+            self.end_reason = "stopped" if end.reason == "limit" else end.reason
+            illegal = illegal_in(end)
             return replace(hello, first_wasteful=waste, first_illegal=illegal)
         return hello
 

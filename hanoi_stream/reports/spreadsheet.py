@@ -35,10 +35,14 @@ def as_csv(rows: Iterable[Fields], blank: Fields | None = None) -> str:
         for path in paths
         if path not in parents or any(row.get(path) is not None for row in flat)
     ]
+    cells = ([cell(row.get(path)) for path in columns] for row in flat)
+    return csv_lines([map(cell, _names(columns)), *cells])
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+    """Return rows of numbers, and of texts that have been through `cell`."""
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(map(_cell, _names(columns)))
-    writer.writerows([_cell(row.get(path)) for path in columns] for row in flat)
+    csv.writer(output, lineterminator="\n").writerows(rows)
     return output.getvalue()
 
 
@@ -63,7 +67,7 @@ def _names(paths: Sequence[KeyPath]) -> list[str]:
     return [names[path] for path in paths]
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -9,7 +9,7 @@ from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.metrics import Counts
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.stream.subscriber import Event, Subscriber, Update
-from hanoi_stream.wire.events import Clock, clock_fields, end_fields, hello_fields
+from hanoi_stream.wire.events import Clock, clock_fields, end_fields
 
 _CACHE_BYTES = 32 * 2**20
 _ENTRY_BYTES = 400  # what a key and its slot cost
@@ -78,8 +78,7 @@ class Delivery:
         subscriber.block_size = format.block_size
 
     async def greet(self) -> None:
-        hello = hello_fields(self.subscriber.hello)
-        await self.connection.write(self.format.frame_event(hello))
+        await self.connection.write(self.format.frame_hello(self.subscriber.hello))
 
     async def take_turn(self, turns: Turns, now: Callable[[], float]) -> None:
         """Send what is due, for as long as one turn and the socket's room last."""

@@ -16,6 +16,7 @@ from hanoi_stream.recording.index import TooNew, file_version
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import find_damage
 from hanoi_stream.wire.codec import Fields
+from hanoi_stream.wire.events import waste_fields
 
 _OPENING_THREADS = 4
 
@@ -78,9 +79,10 @@ class Folder:
         with suppress(OSError):
             for path in self.path.glob(f"*{SUFFIX}"):
                 with suppress(OSError, NotFound, Unavailable):
-                    version = path.name, file_version(path.stat())
+                    stat = path.stat()
+                    version = path.name, file_version(stat)
                     entry = self._described.get(version) or self._describe(path)
-                    entries.append(entry)
+                    entries.append(entry | {"modified": stat.st_mtime})
                     is_growing = entry.get("total", 0) is None
                     if not is_growing:  # a writer can die without changing its file
                         described[version] = entry
@@ -96,7 +98,7 @@ class Folder:
         except Damaged:
             return {"name": name, "status": "damaged"}
         recording.close()
-        status = "unfinished"
+        status, waste = "unfinished", recording.hello.first_wasteful
         if recording.known_damage:
             status = "damaged"
         elif recording.last.kind == Kind.END:
@@ -107,6 +109,8 @@ class Folder:
             "disks": recording.hello.disks,
             "first": recording.hello.first,
             "total": recording.hello.total,
+            "ended": recording.end_reason,
+            "first_wasteful": waste and waste_fields(waste),
         }
 
 

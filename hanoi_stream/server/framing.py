@@ -7,18 +7,21 @@ import struct
 from functools import lru_cache
 from typing import NamedTuple
 
+from hanoi_stream.puzzle.distances import remaining_after
+from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, SolvedSpan
-from hanoi_stream.wire.blocks import encode_move, encode_span
+from hanoi_stream.wire.blocks import encode_each, encode_move, encode_span, with_fields
 from hanoi_stream.wire.codec import Fields, pack, to_json
 from hanoi_stream.wire.compact import (
     FEW_MOVES,
     json_events,
     json_events_with_stack,
+    json_integer,
     msgpack_events_with_stack,
 )
-from hanoi_stream.wire.events import move_fields
+from hanoi_stream.wire.events import Hello, hello_fields, move_fields
 from hanoi_stream.wire.programs import PROGRAM_KEYS
 
 MAX_MESSAGE = 512 * 2**10
@@ -26,22 +29,41 @@ _TEXT, _BINARY = 0x81, 0x82
 
 
 class WireFormat(NamedTuple):
-    """How a subscriber wants its events. `stack` is the solve whose calls go along."""
+    """How a subscriber wants its events.
+
+    `stack` is the solve whose calls go along. With the `places` of a `goal`, each move
+    says how many remain.
+    """
 
     json: bool = False
     batch: int = 1
     stack: Solution | None = None
+    goal: str | None = None
 
     def block_size(self, span: MoveSpan) -> int:
         """How many of these moves can be framed in about a millisecond."""
         if span.has_extras or (self.stack and not isinstance(span, SolvedSpan)):
             return 32
-        return 256 if self.stack else BLOCK
+        if self.goal and not isinstance(span, SolvedSpan):
+            return 128
+        return 256 if self.stack or self.goal else BLOCK
 
     def frame_event(self, fields: Fields) -> bytes:
         return self._frame(self._encode(fields))
 
+    def frame_hello(self, hello: Hello) -> bytes:
+        fields = hello_fields(hello)
+        if self.goal:
+            fields["remaining"] = distance(places(hello.pegs), self.goal)
+        return self.frame_event(fields)
+
     def frame_moves(self, block: MoveSpan) -> bytes:
+        if self.goal:
+            add = _json_with_remaining if self.json else _msgpack_with_remaining
+            remaining = remaining_after(block, self.goal)
+            return self._frame_batches(
+                list(map(add, self._encode_moves(block), remaining))
+            )
         if self.json or self.stack or block.has_extras:
             return self._frame_batches(self._encode_moves(block))
         # These events are all equally long, so one call can cut them apart.
@@ -77,7 +99,7 @@ class WireFormat(NamedTuple):
             return encode(block)
         if self.stack or block.has_extras:
             return list(map(self._encode_move, block.moves()))
-        return json_events(block)
+        return json_events(block) if self.json else encode_each(block)
 
     def _encode_move(self, move: Move) -> bytes:
         if self.stack and move.calls is None:
@@ -103,6 +125,14 @@ class WireFormat(NamedTuple):
         if length < 2**16:
             return struct.pack(">BBH", kind, 126, length)
         return struct.pack(">BBQ", kind, 127, length)
+
+
+def _json_with_remaining(event: bytes, remaining: int) -> bytes:
+    return b'%b,"remaining":%b}' % (event[:-1], json_integer(remaining))
+
+
+def _msgpack_with_remaining(event: bytes, remaining: int) -> bytes:
+    return with_fields(event, {"remaining": remaining})
 
 
 @lru_cache(maxsize=64)

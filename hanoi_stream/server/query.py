@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, unquote
 
 from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.puzzle.plan import places
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import MAX_DISKS
 from hanoi_stream.puzzle.solver import solution_of
@@ -62,9 +63,9 @@ class Query:
                 f"encoding must be msgpack or json, not {short_repr(encoding)}"
             )
         batch = parse_int("batch", self.values.get("batch", 1), 1, MAX_BATCH)
-        if self.flag("stack"):
-            return WireFormat(self.json, batch, solution_of(puzzle))
-        return WireFormat(self.json, batch)
+        stack = solution_of(puzzle) if self.flag("stack") else None
+        goal = places(puzzle.goal) if self.flag("remaining") else None
+        return WireFormat(self.json, batch, stack, goal)
 
 
 def parse_puzzle(fields: Fields) -> Puzzle:

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Protocol, runtime_checkable
 
 from hanoi_stream.client.remote import RETRY_FOR, RemoteSource
-from hanoi_stream.client.urls import split_url
+from hanoi_stream.client.urls import public_url, split_url
 from hanoi_stream.errors import BadRequest, Unreadable, short_repr
 from hanoi_stream.lists.move_list import MoveList
 from hanoi_stream.lists.options import PuzzleOptions
@@ -40,6 +40,17 @@ _NO_OPTIONS = PuzzleOptions()
 
 def is_url(name: SourceName) -> bool:
     return isinstance(name, str) and re.match(r"[A-Za-z]+://", name) is not None
+
+
+def title_of(name: SourceName) -> str:
+    """Return what to call a source among others. A URL's token is left out."""
+    if is_url(name):
+        return public_url(split_url(str(name)))
+    if isinstance(name, str | os.PathLike):
+        return os.fspath(name)
+    if isinstance(name, Report):
+        return name.file or "answer"
+    return "game" if isinstance(name, HasMoves) else str(name)
 
 
 @contextmanager

@@ -9,11 +9,15 @@ A request may name the step that it is to make. If that step holds the same move
 already, the request is a retry, and succeeds without doing anything. A player who
 missed an answer can thus always ask again.
 
+An event tells of the illegal tries and the hints before it. A player who may never move
+again can `note` them sooner, and they count at once.
+
 Changes are made as in a transaction. `play` sees all earlier requests, but readers see
 only what is committed. A server commits once the changes are on disk, and rolls back
 if they cannot be stored, so that nobody sees a move that is later gone.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,6 +34,17 @@ from hanoi_stream.wire.events import End, Hello, end_at, illegal_in
 from hanoi_stream.wire.plays import Play
 
 
+class Note(NamedTuple):
+    """The illegal tries and hints that a player has had since move `step`."""
+
+    step: int = 0
+    refused: int = 0
+    hints: int = 0
+
+
+_NO_NOTE = Note()
+
+
 class GameState(NamedTuple):
     """A game at one step. `seconds` is the sum of its moves' delays."""
 
@@ -42,14 +57,16 @@ class GameState(NamedTuple):
     end: End | None = None
     hints: int = 0
     wasteful_moves: int = 0
+    note: Note = _NO_NOTE
 
 
 class Changes(NamedTuple):
-    """Moves, and the count of illegal ones and the end as they are after them."""
+    """Moves, with the end and the counts after them. The note's are counted apart."""
 
     moves: list[Turn]
     illegal_moves: int
     end: End | None = None
+    note: Note = _NO_NOTE
 
 
 class GameLog(MoveLog):
@@ -74,6 +91,7 @@ class GameLog(MoveLog):
         self._can_undo = bytearray()
         self._illegal_moves = self._hints = 0
         self._untold = 0  # the illegal moves that no event has told of yet
+        self._note = _NO_NOTE
         self._seconds = 0.0
         self._lead = 0.0  # of our clock over the delays that the player has measured
         self._end: End | None = None
@@ -101,17 +119,23 @@ class GameLog(MoveLog):
             copy(judge.pegs),
             judge.remaining,
             judge.first_wasteful,
-            self._illegal_moves,
+            self._illegal_moves + self._note.refused,
             self._seconds,
             self._end,
-            self._hints,
+            self._hints + self._note.hints,
             judge.wasteful_moves,
+            self._note,
         )
 
     @property
-    def has_untold_illegal_moves(self) -> bool:
-        """Whether the draft counts an illegal move that no event's `refused` does."""
-        return self._untold > 0
+    def has_untold_counts(self) -> bool:
+        """Whether the draft counts a try or a hint that no event tells of."""
+        return self._untold > 0 or self._note != _NO_NOTE
+
+    def draft_changes(self) -> Changes:
+        """Return what has not been committed."""
+        moves = turns_of(self.draft_spans(self.state.step))
+        return Changes(moves, self._illegal_moves, self._end, self._note)
 
     def hint(self) -> Action | None:
         return self._judge.hint()
@@ -121,8 +145,16 @@ class GameLog(MoveLog):
 
         Raises IllegalMove, Conflict or BadRequest.
         """
+        if self._note != _NO_NOTE:
+            refused = max(play.refused, self._note.refused)
+            play = play._replace(
+                refused=refused, hints=max(play.hints, self._note.hints)
+            )
         if play.type == "end":
             self._finish(play)
+            return
+        if play.type == "note":
+            self._take_note(play)
             return
         if self._is_retry(play):
             return
@@ -157,6 +189,8 @@ class GameLog(MoveLog):
         untold = max(0, changes.illegal_moves - self._illegal_moves)
         self._illegal_moves += untold
         self._untold += untold
+        if changes.note.step == self._judge.step and not self._end:
+            self._note = changes.note
         self.commit()
 
     def draft_spans(self, since: int) -> Iterator[MoveSpan]:
@@ -194,7 +228,9 @@ class GameLog(MoveLog):
             counts_waste=True,
         )
         self._judge.wasteful_moves = state.wasteful_moves
-        self._illegal_moves, self._hints = state.illegal_moves, state.hints
+        self._note = state.note
+        self._illegal_moves = state.illegal_moves - state.note.refused
+        self._hints = state.hints - state.note.hints
         self._untold = self._committed_untold
         self._seconds, self._end = state.seconds, state.end
 
@@ -261,6 +297,15 @@ class GameLog(MoveLog):
         self._untold -= told
         self._illegal_moves += refused - told
         self._hints += hints
+        self._note = _NO_NOTE
+
+    def _take_note(self, play: Play) -> None:
+        """Note counts, unless the game has moved on or has as many as a guest may."""
+        step, draft = self._judge.step, self.draft
+        is_full = draft.illegal_moves + draft.hints >= (self._most_moves or math.inf)
+        is_in_time = play.step in (None, step) and not self._end
+        if is_in_time and (play.refused or play.hints) and not is_full:
+            self._note = Note(step, play.refused, play.hints)
 
     def _finish(self, play: Play) -> None:
         step = self._judge.step

@@ -7,9 +7,10 @@ from hanoi_stream.terminal import wording
 from hanoi_stream.terminal.open_calls import Moment
 from hanoi_stream.terminal.picture import before_and_after, board, tried_and_better
 from hanoi_stream.terminal.player import Player
+from hanoi_stream.terminal.review import Review
 
 _TONES = {"good": "bold green", "warn": "yellow", "bad": "bold red"}
-_WASTE_MARK = "◆", "bold yellow"
+_BARS = "▁▂▃▄▅▆▇"
 
 
 def heading(title: str, player: Player, width: int, height: int) -> list[Text]:
@@ -45,27 +46,55 @@ def notices(player: Player) -> list[Text]:
     return [Text(text, _TONES[tone]) for tone, text in wording.notices(player)]
 
 
-def progress(player: Player, width: int, height: int) -> list[Text]:
+def progress(player: Player, review: Review, width: int, height: int) -> list[Text]:
     if player.hello is None or player.pegs is None:
         return []
     # An illegal move is a step too, so that such a stream never shows 100%.
     last = player.hello.total or player.reached
     if player.hello.first_illegal:
         last += 1
-    length = max(1, last - player.first)
-    share = (player.step - player.first) / length
+    share = (player.step - player.first) / max(1, last - player.first)
     room = width - 7
     filled = round(share * room)
     cells = [("━", "green")] * filled + [("─", "dim")] * (room - filled)
-    waste = player.hello.first_wasteful
-    if cells and waste and player.first < waste.step <= last:
-        place = round((waste.step - player.first) / length * room)
-        cells[max(0, place - 1)] = _WASTE_MARK
-    bar = Text.assemble(" ", *cells)
+    bar = Text(" ") + (_chart(player, review, room) or Text.assemble(*cells))
     if player.hello.total is not None:
         bar.append(f"{int(share * 100):4}%")
     steps, pace = f" {wording.step_label(player)} ", f"{wording.pace_label(player)} "
     return [bar, Text(steps + pace.rjust(width - len(steps)))]
+
+
+def _chart(player: Player, review: Review, width: int) -> Text:
+    """Return the moves that remain as bars, or nothing for a run with no mistake.
+
+    A cell with a wasteful move is underlined, and the present one is reversed.
+    """
+    if not review.remaining or width < 2:
+        return Text()
+    has_illegal = player.last_wanted > player.reached
+    cells, steps = width - has_illegal, player.reached - player.first + 1
+    left, before = review.remaining, review.origin - player.first
+    low, high = min(left), max(max(left), left[0] + before)
+    present = (2 * (player.step - player.first) + 1) * cells // (2 * steps)
+    chart = Text()
+    for cell in range(cells):
+        start = cell * steps // cells - before
+        stop = max(start + 1, (cell + 1) * steps // cells - before)
+        if start >= len(left):
+            chart.append(" ")
+            continue
+        value = left[start] if start >= 0 else left[0] - start
+        ends = left[max(0, start - 1) : max(0, stop)]
+        is_wasteful = bool(ends) and ends[0] - ends[-1] < len(ends) - 1
+        style = "bold yellow underline" if is_wasteful else "green"
+        if cell == present and not player.shows_illegal:
+            style += " reverse"
+        chart.append(
+            _BARS[(value - low) * (len(_BARS) - 1) // max(1, high - low)], style
+        )
+    if has_illegal:
+        chart.append("✗", "bold red reverse" if player.shows_illegal else "bold red")
+    return chart
 
 
 def _caption(player: Player, moment: Moment | None, width: int) -> Text:
@@ -74,7 +103,7 @@ def _caption(player: Player, moment: Moment | None, width: int) -> Text:
         words = printable(wording.describe_moment(moment))
     elif player.shows_illegal and not wording.blame_of(player):
         style = "bold red"
-    elif player.move and player.move.wasteful:
+    elif wording.is_wasteful(player):
         style = "bold yellow"
     elif player.move and player.move.undo:
         style = "bold cyan"

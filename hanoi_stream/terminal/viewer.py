@@ -25,6 +25,7 @@ from hanoi_stream.terminal import call_panel, panels
 from hanoi_stream.terminal.call_stepper import CallStepper
 from hanoi_stream.terminal.feeds import Reader, source_reader
 from hanoi_stream.terminal.player import Player, PlayerOptions
+from hanoi_stream.terminal.review import Review
 from hanoi_stream.terminal.terminal_app import TerminalApp
 from hanoi_stream.wire.events import End
 from hanoi_stream.wire.values import LARGEST, parse_step
@@ -69,6 +70,8 @@ class Viewer(TerminalApp):
         Binding("end", "end", show=False),
         Binding("g", "ask", "Go to"),
         Binding("escape", "stop_asking", show=False),
+        Binding("n", "mistake(1)", "Mistake", key_display="p/n"),
+        Binding("p", "mistake(-1)", show=False),
         Binding("l", "live", "Live"),
         Binding("w", "waits", "Waits"),
         Binding("q", "quit", "Quit"),
@@ -80,6 +83,7 @@ class Viewer(TerminalApp):
         super().__init__()
         self.player = Player(reader, options, self._redraw_soon)
         self._stepper = CallStepper(self.player, reader, self._redraw_soon)
+        self._review = Review(self.player, reader, self._redraw_soon)
         self._heading = partial(panels.heading, title, self.player)
         self._max_wait = options.max_wait or MAX_WAIT
         self._prompt = Input(compact=True, max_length=60, disabled=True)
@@ -93,13 +97,13 @@ class Viewer(TerminalApp):
             yield TextPanel("calls", self._draw_calls)
         yield Static(id="notices")
         yield self._prompt
-        yield TextPanel("progress", partial(panels.progress, self.player))
+        yield TextPanel("progress", partial(panels.progress, self.player, self._review))
         yield Footer(compact=True)
 
     def on_ready(self) -> None:
         self.query_one("#calls").border_title = "Open calls (keys , and . step through)"
         self.action_stop_asking()
-        self.set_interval(_TICK_SECONDS, lambda: self.player.tick(time.monotonic()))
+        self.set_interval(_TICK_SECONDS, self._tick)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._offered.get(action, True)
@@ -113,6 +117,10 @@ class Viewer(TerminalApp):
 
     def action_step_call(self, direction: int) -> None:
         self._stepper.step_by(direction)
+
+    def action_mistake(self, direction: int) -> None:
+        self._stepper.leave()
+        self._review.find_mistake(direction, self.player.go_to)
 
     def action_speed(self, factor: float) -> None:
         self.player.speed_by(factor)
@@ -153,6 +161,11 @@ class Viewer(TerminalApp):
         self._stepper.leave()
         self.player.go_to(step)
 
+    def _tick(self) -> None:
+        now = time.monotonic()
+        self.player.tick(now)
+        self._review.tick(now)
+
     def _draw_pegs(self, width: int, height: int) -> list[Text]:
         return panels.pegs(self.player, self._stepper.moment, width, height)
 
@@ -162,6 +175,7 @@ class Viewer(TerminalApp):
     def _optional_keys(self) -> dict[str, bool]:
         hello = self.player.hello
         return {
+            "mistake": self._review.is_wanted,
             "live": bool(hello and hello.live),
             "waits": bool(hello and not hello.live and self.player.rate is None),
         }

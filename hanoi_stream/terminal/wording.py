@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from hanoi_stream.errors import HanoiError
+from hanoi_stream.puzzle import distances
 from hanoi_stream.puzzle.calls import Blame
 from hanoi_stream.puzzle.rules import Action, advice
 from hanoi_stream.terminal.open_calls import Moment
@@ -59,9 +60,17 @@ def caption(player: Player) -> str:
     marks = []
     if move.undo:
         marks.append("undo")
-    if move.wasteful:
+    if is_wasteful(player):
         marks.append("wasteful")
     return f"{words} ({', '.join(marks)})" if marks else words
+
+
+def is_wasteful(player: Player) -> bool:
+    """Whether to call the shown move wasteful. A later undo is only called that."""
+    hello, move = player.hello, player.move
+    if hello is None or move is None:
+        return False
+    return move.wasteful or (not move.undo and distances.is_wasteful(move, hello.goal))
 
 
 def describe_moment(moment: Moment) -> str:
@@ -117,7 +126,13 @@ def _faults(player: Player) -> list[Notice]:
         texts = [f"Move {blame.step:,} goes wrong.", blame.message, crash]
         return [Notice("bad", " ".join(filter(None, texts)))]
     lines = []
-    if hello.first_wasteful:
+    move = player.move if player.still and not player.shows_illegal else None
+    is_first = hello.first_wasteful and hello.first_wasteful.step == player.step
+    if move and not is_first and distances.is_wasteful(move, hello.goal):
+        instead = advice(distances.best_move(move.before, hello.goal))
+        text = f"Move {move.step:,} brings the goal no nearer; {instead}."
+        lines.append(Notice("warn", text))
+    elif hello.first_wasteful:
         step, better = hello.first_wasteful
         text = f"Move {step:,} is the first wasteful one; {advice(better)}."
         lines.append(Notice("warn", text))

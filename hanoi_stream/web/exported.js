@@ -1,6 +1,7 @@
 // Opens an exported page, on the moves that it holds. exports/page.py says how they
 // are written.
 
+import { tryInPlace } from "#web/hand/in-place.js";
 import { memoryReader } from "#web/player/memory-reader.js";
 import { openScreen } from "#web/player/screen.js";
 import { byId } from "#web/shared/dom.js";
@@ -71,4 +72,11 @@ const moves = unpack(JSON.parse(byId("moves").textContent ?? ""), "program" in h
 
 openTheme();
 byId("home").removeAttribute("href");
-openScreen(title, memoryReader(hello, moves, end), { step: step ?? hello.step, rate });
+openScreen(
+  title,
+  memoryReader(hello, moves, end),
+  { step: step ?? hello.step, rate },
+  {
+    tryFrom: ({ disks, goal }, pegs) => tryInPlace(disks, pegs, goal),
+  },
+);

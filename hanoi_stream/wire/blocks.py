@@ -90,7 +90,7 @@ def encode_move(move: Move) -> bytes:
     pegs = move.source.encode(), move.target.encode()
     head = _HEAD % (_STEP.pack(move.step), move.disk, *pegs, _DELAY.pack(move.delay))
     event = head + _encode_pegs(move.before) + _AFTER + _encode_pegs(move.after)
-    return _with_fields(event, extras_of(move))
+    return with_fields(event, extras_of(move))
 
 
 def encode_span(span: MoveSpan) -> bytes:
@@ -197,13 +197,13 @@ def _write_timing(events: bytearray, block: MoveSpan) -> None:
 
 def _with_extras(event: bytes, extras: Mapping[str, Any]) -> bytes:
     if extras.keys() != {"calls"}:
-        return _with_fields(event, extra_fields(**extras))
+        return with_fields(event, extra_fields(**extras))
     calls = extras["calls"]
     packed = map(_pack_call, calls)
     return b"".join((_MAP_OF_NINE, event[1:], _calls_head(len(calls)), *packed))
 
 
-def _with_fields(event: bytes, fields: Fields) -> bytes:
+def with_fields(event: bytes, fields: Fields) -> bytes:
     if not fields:
         return event
     # The first byte of a small map counts its keys, so this joins the two maps.

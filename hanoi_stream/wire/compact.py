@@ -99,13 +99,13 @@ def _json_heads(steps: range) -> tuple[list[bytes], ...]:
     """The columns up to the end of the step, which is a string if it is very large."""
     if steps[-1] <= MAX_EXACT:
         return decimal_steps(steps, _JSON_HEAD)
-    return ([_JSON_HEAD + _json_step(step) for step in steps],)
+    return ([_JSON_HEAD + json_integer(step) for step in steps],)
 
 
-def _json_step(step: int) -> bytes:
-    if step > MAX_EXACT:
-        return b'"%d"' % step
-    return b"%d" % step
+def json_integer(number: int) -> bytes:
+    if number > MAX_EXACT:
+        return b'"%d"' % number
+    return b"%d" % number
 
 
 def _stacks(

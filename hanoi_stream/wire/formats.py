@@ -21,9 +21,8 @@ from hanoi_stream.wire.events import End, Hello, end_fields, hello_fields
 
 BlockWriter = Callable[[Hello, MoveSpan], bytes]
 
-_CSV_HEADER = (
-    b"step,disk,from,to,delay,before_A,before_B,before_C,after_A,after_B,after_C\n"
-)
+CSV_PEG_COLUMNS = [f"{when}_{peg}" for when in ("before", "after") for peg in "ABC"]
+_CSV_HEADER = f"step,disk,from,to,delay,{','.join(CSV_PEG_COLUMNS)}\n".encode()
 _TEXT_PEGS = Spelling.text([b"A[", b"] B[", b"] C["], b",")
 _CSV_PEGS = Spelling.text([b","] * 3, b" ")
 _FROM_0 = {"A": 0, "B": 1, "C": 2}
@@ -79,6 +78,11 @@ def _csv(hello: Hello, block: MoveSpan) -> bytes:
     delay = str(block.delay).encode()
     steps = decimal_steps(block.steps)
     return b"".join(rows(*steps, actions, delay, found, found[1:], b"\n"))
+
+
+def csv_pegs(block: MoveSpan) -> list[list[str]]:
+    """Return three cells for the position before a block, and after each move."""
+    return [each.decode().split(",")[1:] for each in positions(block, _CSV_PEGS)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What a player asks of a game: `move`, `undo` or `end`."""
+"""What a player asks of a game: `move`, `undo`, `note` or `end`."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import extra_fields
 from hanoi_stream.wire.values import parse_float, parse_int
 
-PLAY_TYPES = ("move", "undo", "end")
+PLAY_TYPES = ("move", "undo", "note", "end")
 MIN_KEY, MAX_KEY = 16, 1000
 _MOST_TRIES = 1_000_000
 
@@ -16,7 +16,7 @@ _MOST_TRIES = 1_000_000
 class Play(NamedTuple):
     """A player's request.
 
-    `step` is the step that a move or undo is to make, or the last one for an end.
+    `step` is the step that a move or undo is to make, or else the last one.
     `delay` is the player's own measure of the time since the move before. `refused`
     counts the illegal tries since then that the referee has not seen.
     """

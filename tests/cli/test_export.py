@@ -1,13 +1,14 @@
 import json
 import re
 import signal
+from contextlib import nullcontext
 
 import pytest
 from PIL import Image
 
 from hanoi_stream import BadRequest, Exists, Game, Puzzle, export
 from hanoi_stream.exports import pictures
-from hanoi_stream.exports.exporter import Exporter
+from hanoi_stream.exports.exporter import Exporter, write
 from hanoi_stream.stream.log import SolveLog
 from hanoi_stream.stream.source import LogSource
 from hanoi_stream.stream.subscription import Subscription
@@ -80,7 +81,7 @@ def test_a_file_that_appears_while_it_draws_is_kept(tmp_path):
     path, source = tmp_path / "a.gif", LogSource("", SolveLog(Puzzle.tower(2)))
     job = Exporter(source, Subscription(), progress=lambda *_: path.write_text("kept"))
     with pytest.raises(Exists):
-        job.write(path, force=False)
+        write([("", nullcontext(job))], path, chart=False, force=False)
     assert path.read_text() == "kept"
 
 

@@ -98,7 +98,7 @@ def test_the_tour_runs_and_its_players_keep_to_themselves(visit, tmp_path):
         done = execute(*command, cwd=tmp_path, env=os.environ | {"PATH": path})
         assert done.returncode == 0, done.stderr
     page = visit((tmp_path / "tour.html").as_uri(), offline=True)
-    expect(page.locator(".jp-RenderedSVG")).to_have_count(3)
+    expect(page.locator(".jp-RenderedSVG")).to_have_count(5)
     solve, game = (page.frame_locator("iframe").nth(index) for index in (0, 1))
     shows(solve, step="Step 8 of 15")
     shows(game, step="Step 0 of 9", notices="Move 1 is the first wasteful one")

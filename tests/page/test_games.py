@@ -17,12 +17,12 @@ def test_a_game_is_followed_marked_rewound_and_rejoined(serve, watch):
     has_state(page, "Live")
     expect(page.locator("#rate")).to_be_empty()
     expect(page.locator("#recursion")).to_be_hidden()
-    expect(page.locator("#waste-mark")).to_be_hidden()
+    expect(page.locator("#chart")).to_be_hidden()
 
     play(server, "ada", "AC", "undo")
     shows(page, caption="Move 2: disk 1 from C to A (undo)", step="2 of 2 so far")
     shows(page, notices="Move 1 is the first wasteful one")
-    expect(page.locator("#waste-mark")).to_be_visible()
+    expect(page.locator("#chart")).to_be_visible()
     load_tool(page, "axe-core/axe.min.js")
     assert page.evaluate(VIOLATIONS) == []
 

@@ -1,11 +1,12 @@
 """The lists of streams, and the form for a solve."""
 
+import os
 import shutil
 
 from playwright.sync_api import expect
 
 from tests.page.support import button, has_board, press, shows
-from tests.support import SAMPLES, TOKEN
+from tests.support import SAMPLES, TOKEN, output
 
 
 def test_the_lists_are_refreshed_in_place_with_a_picture_of_each_session(serve, visit):
@@ -98,3 +99,26 @@ def test_a_few_games_are_listed_and_the_presenter_only_watches_one(serve, visit)
     expect(page.locator("#new-puzzle")).to_be_hidden()
     press(page, "ArrowLeft")
     shows(page, caption="The start", state="not live")
+
+
+def test_many_recordings_come_newest_first_a_page_at_a_time(serve, visit, tmp_path):
+    for number in range(500):
+        path = tmp_path / f"run-{number}.hanoi"
+        shutil.copy(SAMPLES / "sample-3-disks.hanoi", path)
+        os.utime(path, (0, 86_400 * (number + 0.5)))
+    output("record", "-", "--disks", 2, "-o", tmp_path / "Zoë.hanoi", input="A->C A->C")
+    phone = {"width": 360, "height": 640}
+    page = visit(serve().http, viewport=phone, locale="en-GB", timezone_id="UTC")
+    names = page.locator("#recordings-list a")
+    expect(names).to_have_text(["Zoë", *(f"run-{n}" for n in range(499, 492, -1))])
+    shows(page, recordings_list="3 disks, 7 moves, solved\n15 May 1971")
+    expect(page.locator("#ways a").last).to_be_in_viewport()
+    assert page.evaluate("document.body.scrollHeight") < 2500
+
+    button(page, "Older").click()
+    shows(page, page_place="9 to 16 of 501")
+    for words in ("zoe", "illegal"):
+        page.get_by_label("Search the recordings").fill(words)
+        expect(names).to_have_text(["Zoë"])
+    page.get_by_label("Search the recordings").fill("nobody")
+    shows(page, recordings_none="None matches.")

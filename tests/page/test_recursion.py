@@ -213,9 +213,21 @@ def test_the_presenter_leads_a_traced_program(serve, watch, tmp_path):
     press(presenter, ".", ".")
     shows(pupil, caption="Call hanoi(3, 'left', 'middle', 'right')", source="def hanoi")
 
+    # Each press counts from where the one before it leads.
+    press(presenter, "ArrowRight", "ArrowRight", "ArrowRight", ".")
+    shows(pupil, caption="Return from hanoi(1,", step="Step 3 of")
+
     # Traced anew, it makes the same moves, and is still another run.
     alone = watch(f"{server.http}/?stream=recordings/mine&step=3")
     (tmp_path / "mine.hanoi").unlink()
     programs.trace(tmp_path, "mine", named(more="changed = 1"))
     press(alone, ".")
     shows(alone, notices="was replaced", source="changed = 1")
+
+
+def test_the_class_is_taken_to_a_wrong_call_past_its_present(serve, watch, tmp_path):
+    path = programs.trace(tmp_path, "bad", named("spare, source, target"))
+    server = serve(path, "--paused")
+    presenter, pupil = watch(server.http + PRESENTER), watch(server.http + LIVE)
+    button(presenter, "Show call").click()
+    shows(pupil, caption="Call hanoi(1, 'middle', 'left', 'right')")

@@ -44,7 +44,12 @@ def test_a_player_keeps_their_name_from_round_to_round(serve, visit):
     shows(pupil, title="P07, 2 disks", task="Round 1.")
     expect(pupil.locator("#hint")).to_be_hidden()
     expect(pupil.locator("#round-offer")).to_be_hidden()
-    type_moves(pupil, "h s ab ac bc")
+    type_moves(pupil, "h s ab")
+    listed(server, "P07 (3)", step=1)
+    pupil.goto(server.http)
+    pupil.get_by_role("link", name="Play this round").click()
+    shows(pupil, score="1 move")
+    type_moves(pupil, "ac bc")
     shows(wall, title="Round 1", tally="1 of 1 began, 1 solved")
     rows = [
         (r["player"], r["round"], r["ended"], r["hints"]) for r in results_of(server)

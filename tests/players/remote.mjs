@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { CallStepper } from "../../hanoi_stream/web/calls/stepper.js";
 import { Player } from "../../hanoi_stream/web/player/player.js";
 import * as wording from "../../hanoi_stream/web/player/wording.js";
+import { Review } from "../../hanoi_stream/web/review/review.js";
 
 const STEPS = ["step", "first", "total", "focus", "written", "limit", "moves"];
 
@@ -11,6 +12,8 @@ const STEPS = ["step", "first", "total", "focus", "written", "limit", "moves"];
 let player;
 /** @type {any} */
 let stepper;
+/** @type {any} */
+let review;
 /** @type {Map<number, (event: any) => void>} */
 const listeners = new Map();
 /** @type {unknown[][]} */
@@ -31,14 +34,28 @@ const readSteps = (key, value) =>
 /** @type {(key: string, value: any) => any} */
 const writeSteps = (_, value) => (typeof value === "bigint" ? String(value) : value);
 
+/** @param {bigint | null} step */
+function goTo(step) {
+  if (step !== null) player.goTo(step);
+}
+
+function chart() {
+  /** @type {(lost: number, at: number) => bigint} */
+  const remaining = (lost, at) => review.fewest + BigInt(lost - at);
+  return review.isWanted ? [`Chart: ${review.lost.map(remaining).join(" ")}`] : [];
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
   const { options, read, event, command, step, number } = JSON.parse(line, readSteps);
   if (options) {
     player = new Player(reader, options, () => {});
     stepper = new CallStepper(player, reader, () => {});
+    review = new Review(player, reader, () => {});
   } else if (event) listeners.get(read)?.(event);
   else if (command === "stepCall") stepper.stepBy(number);
+  else if (command === "mistake") review.findMistake(number, goTo);
   else player[command](step ?? number);
+  if (command === "tick") review.tick(number);
   stepper.followPlayer();
   const { moment } = stepper;
   const words = [
@@ -46,6 +63,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     moment ? wording.describeMoment(moment) : wording.caption(player),
     wording.stepLabel(player),
     wording.paceLabel(player),
+    ...chart(),
     ...wording.notices(player).map(({ text }) => text),
   ];
   console.log(JSON.stringify({ calls: calls.splice(0), words }, writeSteps));

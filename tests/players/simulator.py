@@ -114,7 +114,7 @@ class Simulator:
 
     def open(self, number, query):
         self.reads[number] = Read(query, self.now)
-        assert len(self.reads) <= 3  # two of the player, and one of the call stepper
+        assert len(self.reads) <= 4  # the player's two, the stepper's and the review's
 
     def close(self, number):
         self.reads.pop(number, None)
@@ -172,7 +172,8 @@ def fields_of(event, read):
     if not isinstance(event, MoveSpan):
         return [events.end_fields(event)]
     most = 1 if read.query.get("fps") else 2  # the stepper looks at two moves
-    assert event.count <= most, "a player asks for no more moves than it shows"
+    is_review = int(read.query.get("limit") or 0) > 100_000
+    assert is_review or event.count <= most, "a player asks only for what it shows"
     solution = solution_of(read.subscriber.hello.puzzle)
     return [
         events.move_fields(move, solution.calls_behind(move)) for move in event.moves()

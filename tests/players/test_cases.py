@@ -13,6 +13,7 @@ from hanoi_stream import Move
 from hanoi_stream.terminal import wording
 from hanoi_stream.terminal.call_stepper import CallStepper
 from hanoi_stream.terminal.player import Player, PlayerOptions
+from hanoi_stream.terminal.review import Review
 from hanoi_stream.wire import reading
 from hanoi_stream.wire.codec import to_json
 from tests.players.simulator import Simulator
@@ -40,13 +41,19 @@ class PythonPlayer:
 
         self._player = Player(reader, PlayerOptions(**options), lambda: None)
         self._stepper = CallStepper(self._player, reader, lambda: None)
+        self._review = Review(self._player, reader, lambda: None)
 
     def call(self, command, *args):
         if command == "stepCall":
             self._stepper.step_by(*args)
             return
+        if command == "mistake":
+            self._review.find_mistake(*args, self._player.go_to)
+            return
         snake_case = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", command)
         getattr(self._player, snake_case)(*args)
+        if command == "tick":
+            self._review.tick(*args)
 
     def deliver(self, number, fields):
         read = getattr(reading, f"read_{fields['type']}", read_move)
@@ -61,6 +68,8 @@ class PythonPlayer:
             texts.append(wording.describe_moment(self._stepper.moment))
         else:
             texts.append(wording.caption(self._player))
+        if self._review.is_wanted:
+            texts.append("Chart: " + " ".join(map(str, self._review.remaining)))
         return texts + [text for _, text in wording.notices(self._player)]
 
 

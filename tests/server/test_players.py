@@ -145,3 +145,19 @@ def test_the_terminal_joins_each_round_under_one_name(terminal, serve, tmp_path)
         wait_for(lambda: not terminal.screen)
     rows = [(r["round"], r["illegal_moves"], r["hints"]) for r in results_of(server)]
     assert rows == [("1", "1", "1"), ("2", "1", "0")]
+
+
+def test_what_comes_after_the_last_move_counts_at_once_and_only_once(start, hand):
+    server = start()
+    enter(server, "Ada", "1")
+    ada = hand(server, "Ada")
+    ada.move("AB"), ada.move("AB")
+    for step in (1, 1, 0):
+        noted = ada.ask("note", step=step, refused=2, hints=3)
+        assert (noted["illegal_moves"], noted["hints"]) == (3, 3)
+    server.kill()
+
+    server = start()
+    assert results_of(server)[0]["hints"] == "3"
+    moved = hand(server, "Ada").move("AC", refused=2, hints=4)
+    assert (moved["illegal_moves"], moved["hints"]) == (3, 4)

@@ -228,7 +228,7 @@ async def test_a_game_is_followed_marked_and_rewound(serve):
     async with viewing(f"{server.url}/live/ada") as user:
         await user.sees("LIVE", "Step 0 of 0 so far")
         play(server, "ada", "AC", "undo")
-        await user.sees("from C to A (undo)", "Move 1 is the first wasteful", "━◆━")
+        await user.sees("from C to A (undo)", "Move 1 is the first wasteful", "▇▇")
         for untrue in ("moves/s", "%", "calls", "written"):
             assert untrue not in user.screen
         await user.press("left")

@@ -2,8 +2,8 @@
 
 Each `append` adds frames and waits for one fsync. A failed one is cut off again, so the
 file always ends with the last move that was answered `ok`, or with a torn tail. A
-recording tells of refused moves only with the next event, so until then their count is
-a small file of its own.
+recording tells of refused moves and hints only with the next event, so until then their
+counts are a small file of its own.
 """
 
 import logging
@@ -34,12 +34,13 @@ from hanoi_stream.errors import (
 from hanoi_stream.host.files import sync_file, write_privately
 from hanoi_stream.live.games.journal import GameSetup, Journal
 from hanoi_stream.live.names import recording_path
+from hanoi_stream.live.storage.stored import read_note
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.recording.frames import Frame
 from hanoi_stream.recording.reader import Recording
 from hanoi_stream.recording.survey import survey
 from hanoi_stream.recording.writer import FileLost, Writer
-from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
+from hanoi_stream.stream.game_log import Changes, GameLog, GameState, turns_of
 from hanoi_stream.stream.log import read_log
 from hanoi_stream.wire.codec import decode, to_json
 from hanoi_stream.wire.values import parse_int
@@ -166,7 +167,7 @@ class FileJournal:
     async def mend(self, log: GameLog) -> None:
         if self._has_count and not self._count_path.exists():
             with self._writing():
-                await self._write_count(log.state.illegal_moves)
+                await self._write_count(log.state)
         if self._failing or self._writer.has_lost_file():
             await self.append(log)
 
@@ -234,7 +235,7 @@ class FileJournal:
                     await self._claim()
             recording.index.refresh()
         count = self._read_count()
-        self._has_count = count > 0
+        self._has_count = self._count_path.exists()
         return _read_changes(recording, count)
 
     def _writing(self) -> AbstractContextManager[None]:
@@ -259,15 +260,20 @@ class FileJournal:
         # A server that was killed may have written more than it had synced.
         await self._in_thread(self._writer.sync)
 
-    async def _write_count(self, count: int) -> None:
-        data = to_json({"illegal_moves": count}).encode()
+    async def _write_count(self, state: GameState) -> None:
+        unnoted = state.illegal_moves - state.note.refused
+        data = to_json({"illegal_moves": unnoted, "note": state.note}).encode()
         await self._in_thread(write_privately, self._count_path, data)
         self._has_count = True
 
     async def _append(self, log: GameLog) -> None:
-        is_changed = log.draft.illegal_moves != log.state.illegal_moves
-        if is_changed and log.has_untold_illegal_moves:
-            await self._write_count(log.draft.illegal_moves)
+        draft, state = log.draft, log.state
+        is_changed = (draft.illegal_moves, draft.hints) != (
+            state.illegal_moves,
+            state.hints,
+        )
+        if is_changed and log.has_untold_counts:
+            await self._write_count(draft)
         try:
             if not self._writer.is_open:
                 await self._claim()
@@ -302,13 +308,14 @@ class FileJournal:
             raise FileLost(f"{self._writer.path} was not written again in full")
         self._writer.go_on_after(self._kept)
 
-    def _read_count(self) -> int:
-        """Return the count of illegal moves. One that cannot be read starts anew."""
+    def _read_count(self) -> Changes:
+        """Return the counts, as changes with no move. Any that are lost start anew."""
         try:
             fields = decode(self._count_path.read_text())
-            return parse_int("illegal_moves", fields.get("illegal_moves"))
-        except (OSError, ValueError, Damaged):
-            return 0
+            illegal_moves = parse_int("illegal_moves", fields.get("illegal_moves"))
+            return Changes([], illegal_moves, note=read_note(fields))
+        except (OSError, TypeError, ValueError, Damaged):
+            return Changes([], 0)
 
     async def _in_thread(self, work: Callable[..., T], *args: object) -> T:
         return await anyio.to_thread.run_sync(
@@ -316,7 +323,7 @@ class FileJournal:
         )
 
 
-def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]:
+def _read_changes(recording: Recording, count: Changes) -> Iterator[Changes]:
     """Yield a recording's moves as changes, and then close it."""
     spans: list[MoveSpan] = []
     for found in read_log(recording, 0):
@@ -328,4 +335,4 @@ def _read_changes(recording: Recording, illegal_moves: int) -> Iterator[Changes]
             continue
         recording.close()
         end = None if found.reason == "unfinished" else found
-        yield Changes(turns_of(spans), illegal_moves, end)
+        yield count._replace(moves=turns_of(spans), end=end)

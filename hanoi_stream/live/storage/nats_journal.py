@@ -38,7 +38,7 @@ from hanoi_stream.live.storage.nats_messages import (
 )
 from hanoi_stream.live.storage.store import Hold
 from hanoi_stream.live.storage.stored import changes_fields, hold_fields, load_changes
-from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
+from hanoi_stream.stream.game_log import Changes, GameLog
 from hanoi_stream.wire.codec import pack, to_json
 
 logger = logging.getLogger(__name__)
@@ -203,9 +203,7 @@ class NatsJournal:
         return changes
 
     async def append(self, log: GameLog) -> bool:
-        moves = turns_of(log.draft_spans(log.state.step))
-        changes = Changes(moves, log.draft.illegal_moves, log.draft.end)
-        data = pack(changes_fields(changes, self._last_valid))
+        data = pack(changes_fields(log.draft_changes(), self._last_valid))
         if not self._last_valid:
             await self._journals.hold_for_all(self._hold)
         sequence = await self._publish(data)

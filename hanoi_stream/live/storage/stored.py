@@ -14,7 +14,7 @@ from hanoi_stream.live.sessions.timeline import Broadcast, Segment, Timeline
 from hanoi_stream.live.storage.store import Hold, Stored
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.solver import solution_of
-from hanoi_stream.stream.game_log import Changes
+from hanoi_stream.stream.game_log import Changes, Note
 from hanoi_stream.stream.history import Route, Turn
 from hanoi_stream.wire.codec import Fields, decode
 from hanoi_stream.wire.events import end_fields
@@ -50,6 +50,8 @@ def changes_fields(changes: Changes, after: int) -> Fields:
     }
     if any(turn.refused or turn.hints for turn in changes.moves):
         fields["counts"] = [[turn.refused, turn.hints] for turn in changes.moves]
+    if any(changes.note):
+        fields["note"] = changes.note
     return fields
 
 
@@ -131,7 +133,12 @@ def load_changes(data: bytes) -> tuple[Changes, int]:
         moves = [_read_turn(*move, *count) for move, count in pairs]
         illegal_moves = parse_int("illegal_moves", fields["illegal_moves"])
         end = read_end(dict(fields["end"])) if fields["end"] else None
-        return Changes(moves, illegal_moves, end), parse_int("after", fields["after"])
+        changes = Changes(moves, illegal_moves, end, read_note(fields))
+        return changes, parse_int("after", fields["after"])
+
+
+def read_note(fields: Fields) -> Note:
+    return Note(*(parse_int("note", each) for each in fields.get("note", ())))
 
 
 def _read_turn(

@@ -75,7 +75,7 @@ export class Board {
       return;
     }
     const origins = this.#places;
-    const hasNewArrow = scene.arrow !== old?.arrow;
+    const hasNewArrow = JSON.stringify(scene.arrow) !== JSON.stringify(old?.arrow);
     if (hasNewArrow) this.#rebuild();
     else this.#arrange(layout, scene);
     // An arrow changes the layout, unless the board keeps room for one.

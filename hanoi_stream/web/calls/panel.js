@@ -59,10 +59,15 @@ export class CallsPanel {
     this.#onChange();
   }
 
+  show() {
+    this.#choice = "shown";
+    this.#onChange();
+  }
+
   /** Opens the panel at the wrong call, or else at the move that went wrong. */
   showBlame() {
-    const { hello, first, reached } = this.#player;
-    const { step = reached, depth, since } = hello?.blame ?? {};
+    const { hello, first, last, reached } = this.#player;
+    const { step = last ?? reached, depth, since } = hello?.blame ?? {};
     this.#choice = "shown";
     if (depth === undefined || since === undefined) this.#stepper.choose(step);
     else
@@ -70,17 +75,18 @@ export class CallsPanel {
     this.#onChange();
   }
 
-  draw() {
+  /** @param {boolean} isCovered Whether the map has taken its place. */
+  draw(isCovered) {
     const { hello } = this.#player;
     const hasWrongCall = hello?.blame?.depth !== undefined;
     const hasWrongLine = !!(hello?.blame?.line || hello?.crash_line);
     byId("show-blame").hidden = !hasWrongLine || this.#hasOnlySource;
     setText(byId("show-blame"), hasWrongCall ? "Show call" : "Show line");
     // No recursion makes a game's moves.
-    const isShown = this.#isWanted && !hello?.game;
+    const isShown = this.#isWanted && !hello?.game && !isCovered;
     byId("show-calls").hidden = hello?.game === true;
     byId("show-calls").setAttribute("aria-expanded", String(isShown));
-    byId("viewer").classList.toggle("with-calls", isShown);
+    byId("viewer").classList.toggle("with-panel", isShown || isCovered);
     byId("viewer").classList.toggle("with-program", hello?.program !== undefined);
     byId("recursion").hidden = !isShown;
     if (!isShown || hello === null) {

@@ -13,7 +13,12 @@ import { max, min } from "#web/shared/steps.js";
 /** @import { Moment } from "#web/calls/frames.js" */
 /** @import { Player } from "#web/player/player.js" */
 /** @import { Hello, Move, Reader } from "#web/shared/types.js" */
-/** @typedef {{ goTo: (step: bigint, moment: number) => void, farthest: bigint }} Guide */
+/**
+ * @typedef {object} Guide
+ * @property {(step: bigint, moment: number) => void} goTo
+ * @property {bigint} farthest
+ * @property {boolean} isSettled
+ */
 
 export class CallStepper {
   /** @type {Moment | null} The call or return to show, in place of the move. */
@@ -30,6 +35,7 @@ export class CallStepper {
   /** @type {Moment[]} The moments passed since the move of that step. */
   #passed = [];
   #hasArrived = false;
+  #isOpening = false;
   /** Where the class was last sent. */
   #told = "";
   /** How many presses wait for a read. Backwards is negative. */
@@ -60,11 +66,11 @@ export class CallStepper {
    * @param {number} direction 1 goes on by a call, return or move, and -1 goes back.
    */
   stepBy(direction) {
-    const { hello, trouble, wanted } = this.#player;
+    const { hello, trouble } = this.#player;
     if (hello === null || hello.game || trouble) return;
     this.followPlayer();
-    if (this.#step === null) this.#goTo(wanted, this.#passed);
     this.chosen = null;
+    this.#isOpening = false;
     this.#presses += direction;
     this.#work();
   }
@@ -88,6 +94,7 @@ export class CallStepper {
     this.#presses = 0;
     this.#passed = [];
     this.#told = "";
+    this.#isOpening = false;
     this.#known.clear();
   }
 
@@ -95,6 +102,7 @@ export class CallStepper {
   followPlayer() {
     if (this.#step === null) {
       this.#followClass();
+      if (this.isBusy) this.#work();
       return;
     }
     const { pegs, still, finished, step, wanted, reached } = this.#player;
@@ -107,7 +115,8 @@ export class CallStepper {
     this.#hasArrived = true;
     // Until the player has the position, the moment before goes with the old one.
     if (step === target) this.moment = this.#passed.at(-1) ?? null;
-    if (this.isBusy) this.#work(); // presses may have waited for the class
+    // Presses, or a chosen call, may have waited for the class.
+    if (this.isBusy || this.#isOpening) this.#work();
   }
 
   #followClass() {
@@ -119,6 +128,10 @@ export class CallStepper {
   }
 
   #work() {
+    // A press counts from where the presenter's earlier commands lead.
+    if (this.#step === null && this.isBusy && this.#findLeader()?.isSettled !== false) {
+      this.#goTo(this.#player.wanted, this.#passed);
+    }
     if (this.chosen && this.#step !== null) this.#open(this.#step, this.chosen.depth);
     while (this.isBusy && this.#step !== null) {
       if (this.#presses > 0 && this.#forward(this.#step)) this.#presses -= 1;
@@ -126,7 +139,7 @@ export class CallStepper {
       else break;
     }
     this.#tellClass();
-    if (!this.isBusy) this.#onChange();
+    if (!this.isBusy && !this.#isOpening) this.#onChange();
   }
 
   #tellClass() {
@@ -142,7 +155,9 @@ export class CallStepper {
    * @param {number} depth
    */
   #open(step, depth) {
-    const moments = this.#momentsAfter(step) ?? [];
+    const known = this.#momentsAfter(step);
+    this.#isOpening = known === null;
+    const moments = known ?? [];
     const index = moments.findIndex(
       ({ kind, frames }) => kind === "call" && frames.length === depth + 1,
     );

@@ -1,30 +1,49 @@
-// The form for a puzzle of your own, and the lists of streams.
+// The first page: the things to do, the form for a puzzle, and the lists of streams.
 
 import { Board } from "#web/board/board.js";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
+import { Recordings } from "#web/lobby/recordings.js";
+import { StreamList } from "#web/lobby/stream-list.js";
 import { address, getJson, poll } from "#web/net/http.js";
-import { HandGame } from "#web/play/game.js";
+import { ownUnfinishedGame } from "#web/play/identity.js";
 import { gameAddress } from "#web/play/links.js";
-import { byId, element, find, setText } from "#web/shared/dom.js";
+import { byId, find, setText } from "#web/shared/dom.js";
 import { counted, numeral } from "#web/shared/words.js";
 
-/** @import { GameEntry, Pegs } from "#web/shared/types.js" */
+/** @import { GameEntry } from "#web/shared/types.js" */
+/** @import { Scene } from "#web/board/board.js" */
 /** @import { Ok } from "#web/watch/leader.js" */
-/**
- * @typedef {object} Entry A stream, as the server lists it.
- * @property {string} name
- * @property {number} disks
- * @property {Pegs | null} [pegs]
- */
-/** @typedef {{ first: bigint, total: bigint | null }} Extent */
-/** @typedef {Entry & Extent & Ok} Session */
-/** @typedef {Entry & Extent & { status: string }} Recording */
+/** @import { Entry } from "#web/lobby/stream-list.js" */
+/** @typedef {Entry & Ok & { total: bigint | null }} Session */
 
 const REFRESH_SECONDS = 2;
 const MOST_GAMES = 4; // the wall shows them all
 
+/** @type {Record<string, Scene>} The picture of each thing to do. */
+const PICTURES = {
+  "way-play": { pegs: { A: [4, 3, 2, 1], B: [], C: [] }, marked: 1, isLifted: true },
+  "way-watch": {
+    pegs: { A: [4], B: [3, 2, 1], C: [] },
+    arrow: { from: "A", to: "C", isLegal: true },
+  },
+  "way-replay": {
+    pegs: { A: [4, 3], B: [1], C: [2] },
+    arrow: { from: "A", to: "B", isLegal: false },
+  },
+};
+
 export function openLobby() {
   byId("lobby").hidden = false;
+  for (const [id, scene] of Object.entries(PICTURES)) {
+    const figure = find("figure", HTMLElement, byId(id));
+    figure.setAttribute("aria-hidden", "true");
+    new Board(figure, { hasLabels: false, isPlayed: true }).show(scene);
+  }
+  byId("way-play").setAttribute("href", address("./", { play: "new" }).href);
+  byId("way-watch").setAttribute(
+    "href",
+    address("./", { stream: "solve", disks: 4 }).href,
+  );
   openPuzzleForm(find("#solve", HTMLFormElement), (puzzle, button) => {
     const page = button === byId("by-hand") ? { play: "new" } : { stream: "solve" };
     location.assign(address("./", { ...page, ...puzzle }));
@@ -36,7 +55,7 @@ export function openLobby() {
 
   const sessions = new StreamList("live", "live", describeSession);
   const games = new StreamList("games", "live", describeGame);
-  const recordings = new StreamList("recordings", "recordings", describeRecording);
+  const recordings = new Recordings();
 
   async function refresh() {
     const listing = await getJson("api/streams");
@@ -51,7 +70,7 @@ export function openLobby() {
 }
 
 function offerUnfinishedGame() {
-  const game = HandGame.unfinished();
+  const game = ownUnfinishedGame();
   byId("unfinished").hidden = game === null;
   if (game === null) return;
   const facts = `${counted(game.disks, "disk")}, ${counted(game.step, "move")}`;
@@ -88,88 +107,4 @@ function describeSession({ disks, step, focus, total, paused }) {
   if (focus !== null) state = `looking back at step ${numeral(focus)}`;
   const place = `step ${numeral(step)} of ${numeral(total ?? step)}`;
   return `${counted(disks, "disk")}, ${state},\n${place}`;
-}
-
-/** @param {Recording} recording */
-function describeRecording({ disks, first, total, status }) {
-  if (status === "damaged") return "damaged";
-  if (status === "newer") return "made by a newer version of hanoi-stream";
-  if (total === null) return `${counted(disks, "disk")}, being recorded`;
-  const size = `${counted(disks, "disk")}, ${counted(total - first, "move")}`;
-  return status === "unfinished" ? `${size}, unfinished` : size;
-}
-
-/**
- * A list of streams. Its rows are changed in place, so that a link keeps the focus and
- * a click finds it.
- * @template {Entry} T
- */
-class StreamList {
-  #id;
-  #route;
-  #describe;
-  /** @type {Map<string, StreamRow>} */
-  #rows = new Map();
-
-  /**
-   * @param {string} id What the ids of its elements begin with.
-   * @param {string} route
-   * @param {(entry: T) => string} describe
-   */
-  constructor(id, route, describe) {
-    this.#id = id;
-    this.#route = route;
-    this.#describe = describe;
-  }
-
-  /** @param {T[]} entries */
-  show(entries) {
-    const names = new Set(entries.map((entry) => entry.name));
-    for (const [name, row] of this.#rows) {
-      if (names.has(name)) continue;
-      row.item.remove();
-      this.#rows.delete(name);
-    }
-
-    const list = byId(`${this.#id}-list`);
-    let next = list.firstChild;
-    for (const entry of entries) {
-      const row = this.#rows.get(entry.name) ?? new StreamRow(this.#route, entry.name);
-      this.#rows.set(entry.name, row);
-      if (row.item === next) next = next.nextSibling;
-      else list.insertBefore(row.item, next);
-      row.show(this.#describe(entry), entry.pegs ?? null);
-    }
-    byId(`${this.#id}-none`).hidden = entries.length > 0;
-  }
-}
-
-class StreamRow {
-  item;
-  #facts = element("span");
-  #picture = element("figure", { hidden: true });
-  /** @type {Board | undefined} */
-  #board;
-
-  /**
-   * @param {string} route
-   * @param {string} name
-   */
-  constructor(route, name) {
-    const { href } = address("./", { stream: `${route}/${name}` });
-    const words = element("div", {}, element("a", { href }, name), this.#facts);
-    this.item = element("li", {}, words, this.#picture);
-  }
-
-  /**
-   * @param {string} facts
-   * @param {Pegs | null} pegs
-   */
-  show(facts, pegs) {
-    setText(this.#facts, facts);
-    this.#picture.hidden = pegs === null;
-    if (pegs === null) return;
-    this.#board ??= new Board(this.#picture, { hasLabels: false });
-    this.#board.show({ pegs });
-  }
 }

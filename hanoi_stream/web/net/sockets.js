@@ -28,8 +28,9 @@ const QUIET_MS = 3000;
 export function streamReader(stream, puzzle) {
   const path = `./${stream.split("/").map(encodeURIComponent).join("/")}`;
   let wasLost = false;
-  return (request, onEvent) => {
-    const url = address(path, { ...puzzle, ...request, encoding: "json", stack: 1 });
+  return ({ bulk, ...request }, onEvent) => {
+    const format = bulk ? { batch: 1024 } : { stack: 1 };
+    const url = address(path, { ...puzzle, ...request, ...format, encoding: "json" });
     const read = new Read((event) => {
       wasLost = event === LOST;
       onEvent(event);
@@ -78,7 +79,9 @@ class Read {
   /** @param {URL} url */
   open(url) {
     this.#socket = openSocket(url);
-    this.#socket.onmessage = ({ data }) => this.#receive(parseEvent(data));
+    this.#socket.onmessage = ({ data }) => {
+      for (const line of data.split("\n")) this.#receive(parseEvent(line));
+    };
     this.#socket.onclose = () => this.#receive(LOST);
     this.#setTimer(ANSWER_MS, () => {
       this.#socket?.close();

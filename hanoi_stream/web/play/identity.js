@@ -1,5 +1,6 @@
 // The player of this browser: a name, and the key that proves it is theirs.
 
+import { HandGame } from "#web/hand/game.js";
 import { randomId, recall, remember } from "#web/shared/storage.js";
 
 // Where storage is forbidden, a key lasts for as long as the page.
@@ -12,6 +13,12 @@ export function playerName() {
 /** @param {string | null} name */
 export function setPlayerName(name) {
   remember("localStorage", "player", name);
+}
+
+/** Returns the browser's unfinished game, unless it is another player's, or null. */
+export function ownUnfinishedGame() {
+  const game = HandGame.unfinished();
+  return game?.seat && game.seat.player !== playerName() ? null : game;
 }
 
 /** @param {string} name */

@@ -3,7 +3,7 @@
 import { address } from "#web/net/http.js";
 import { puzzleFields } from "#web/shared/rules.js";
 
-/** @import { HandGame } from "#web/play/game.js" */
+/** @import { HandGame } from "#web/hand/game.js" */
 /** @import { Pegs } from "#web/shared/types.js" */
 
 /**

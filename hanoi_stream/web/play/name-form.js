@@ -4,7 +4,7 @@ import { LOST, Refusal } from "#web/net/http.js";
 import { forgetPlayer, playerName, setPlayerName } from "#web/play/identity.js";
 import { byId, find, setText } from "#web/shared/dom.js";
 
-/** @import { HandGame } from "#web/play/game.js" */
+/** @import { HandGame } from "#web/hand/game.js" */
 /** @import { Publisher } from "#web/play/publisher.js" */
 
 /** @type {Record<string, string>} Words for a pupil, by the code of the refusal. */

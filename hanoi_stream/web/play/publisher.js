@@ -14,7 +14,7 @@ import { keyOf } from "#web/play/identity.js";
 import { puzzleFields } from "#web/shared/rules.js";
 
 /** @import { Query } from "#web/net/http.js" */
-/** @import { HandGame } from "#web/play/game.js" */
+/** @import { HandGame } from "#web/hand/game.js" */
 /**
  * @typedef {object} Seat A game's place on the server.
  * @property {string} player
@@ -23,6 +23,7 @@ import { puzzleFields } from "#web/shared/rules.js";
  * @property {string} id
  * @property {number} sent How many moves the server has.
  * @property {boolean} hasEnded Whether it has the end too.
+ * @property {string} [noted] The counts that it was last told of.
  */
 /** @typedef {"adopted" | "removed" | null} News */
 
@@ -106,7 +107,13 @@ export class Publisher {
   get #isBehind() {
     const { seat, step, isOver } = this.#game;
     if (seat === null || seat.hasEnded) return false;
-    return seat.sent < step || isOver;
+    return seat.sent < step || isOver || seat.noted !== this.#note;
+  }
+
+  /** The tries and hints since the last move, as text to compare, if there are any. */
+  get #note() {
+    const { step, counts } = this.#game;
+    return counts.refused || counts.hints ? JSON.stringify([step, counts]) : undefined;
   }
 
   async #sendAll() {
@@ -151,6 +158,11 @@ export class Publisher {
     } else if (this.#game.isOver) {
       await this.#ask(seat, { type: "end", ...this.#game.counts, step: seat.sent });
       seat.hasEnded = true;
+    } else {
+      const note = this.#note;
+      if (note)
+        await this.#ask(seat, { type: "note", ...this.#game.counts, step: seat.sent });
+      seat.noted = note;
     }
   }
 

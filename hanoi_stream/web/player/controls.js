@@ -2,14 +2,16 @@
 // whole class if this is the presenter's page.
 
 import { MAX_WAIT } from "#web/player/player.js";
+import { Scrubber } from "#web/player/scrubber.js";
 import { paceLabel, stepLabel } from "#web/player/wording.js";
-import { byId, element, find, setSwitch, setText, toast } from "#web/shared/dom.js";
+import { byId, find, setSwitch, setText, toast } from "#web/shared/dom.js";
 import { parseStep } from "#web/shared/steps.js";
 import { numeral } from "#web/shared/words.js";
 
 /** @import { CallsPanel } from "#web/calls/panel.js" */
 /** @import { CallStepper } from "#web/calls/stepper.js" */
 /** @import { Player } from "#web/player/player.js" */
+/** @import { ReviewPanel } from "#web/review/panel.js" */
 /** @import { Presenter } from "#web/watch/presenter.js" */
 
 /** @type {Record<string, string>} The button that each key stands for. */
@@ -22,6 +24,9 @@ const KEYS = {
   ",": "call-back",
   ".": "call-forward",
   c: "show-calls",
+  m: "show-map",
+  n: "next-mistake",
+  p: "last-mistake",
   home: "start",
   end: "end",
   "-": "slower",
@@ -36,6 +41,7 @@ export class Controls {
   #presenter;
   #stepper;
   #callsPanel;
+  #reviewPanel;
   #scrubber;
   #goBox = find("#go input", HTMLInputElement);
 
@@ -50,8 +56,12 @@ export class Controls {
     faster: () => this.#target.speedBy(2),
     "call-back": () => this.#stepper.stepBy(-1),
     "call-forward": () => this.#stepper.stepBy(1),
-    "show-calls": () => this.#callsPanel.toggle(),
-    "show-blame": () => this.#callsPanel.showBlame(),
+    "show-calls": () => this.#toggleCalls(),
+    "show-blame": () => this.#showBlame(),
+    "show-map": () => this.#reviewPanel.toggleMap(),
+    "hide-map": () => this.#reviewPanel.toggleMap(),
+    "next-mistake": () => this.#goToMistake(1),
+    "last-mistake": () => this.#goToMistake(-1),
     "go-live": () => this.#goLive(),
     "full-pauses": () => this.#toggleFullPauses(),
   };
@@ -61,13 +71,15 @@ export class Controls {
    * @param {Presenter | null} presenter
    * @param {CallStepper} stepper
    * @param {CallsPanel} callsPanel
+   * @param {ReviewPanel} reviewPanel
    * @param {() => void} onChange
    */
-  constructor(player, presenter, stepper, callsPanel, onChange) {
+  constructor(player, presenter, stepper, callsPanel, reviewPanel, onChange) {
     this.#player = player;
     this.#presenter = presenter;
     this.#stepper = stepper;
     this.#callsPanel = callsPanel;
+    this.#reviewPanel = reviewPanel;
     this.#scrubber = new Scrubber((step) => this.#byMoves().goTo(step), onChange);
 
     for (const [id, action] of Object.entries(this.#actions)) byId(id).onclick = action;
@@ -87,7 +99,7 @@ export class Controls {
     setText(byId("step"), stepLabel(player));
     setText(byId("rate"), paceLabel(player));
     const isRunning = leader?.isRunning ?? (!player.still && !player.isOver);
-    setText(byId("play"), isRunning ? "Pause" : "Play");
+    setText(byId("play"), isRunning && !player.trouble ? "Pause" : "Play");
     // The thumb would jump back while the class is still on its way.
     if (!leader?.isBusy) this.#scrubber.draw(player);
 
@@ -132,6 +144,23 @@ export class Controls {
     return false;
   }
 
+  /** The map and the calls share one place. */
+  #toggleCalls() {
+    if (this.#reviewPanel.showsMap) this.#callsPanel.show();
+    else this.#callsPanel.toggle();
+    this.#reviewPanel.showsMap = false;
+  }
+
+  #showBlame() {
+    this.#reviewPanel.showsMap = false;
+    this.#callsPanel.showBlame();
+  }
+
+  /** @param {number} direction */
+  #goToMistake(direction) {
+    this.#reviewPanel.goToMistake(direction, (step) => this.#byMoves().goTo(step));
+  }
+
   #goLive() {
     if (this.#presenter?.canLead) this.#presenter.setAlone(false);
     else this.#player.goLive();
@@ -149,6 +178,8 @@ export class Controls {
     if (key === "g") {
       event.preventDefault();
       this.#goBox.focus();
+    } else if (key === "t" && !byId("try").hidden) {
+      byId("try").click();
     } else if (key in KEYS) {
       event.preventDefault();
       // A held key must not run on after it is let go.
@@ -185,9 +216,8 @@ export class Controls {
  * @param {KeyboardEvent} event
  */
 function isForControls({ key, target, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) {
-    return false;
-  }
+  const isAway = byId("viewer").hidden || document.querySelector("dialog[open]");
+  if (ctrlKey || metaKey || altKey || isAway) return false;
   if (target instanceof HTMLInputElement) return target.type === "range";
   return !(target instanceof HTMLButtonElement && key === " ");
 }
@@ -199,81 +229,4 @@ function isForControls({ key, target, ctrlKey, metaKey, altKey }) {
 function releaseFocus({ detail, target }) {
   const isByPointer = detail > 0;
   if (isByPointer && target instanceof Element) target.closest("button")?.blur();
-}
-
-const MOST_NOTCHES = 1000n;
-
-/**
- * The slider. It spans the steps that can be shown, so in a session it ends at the
- * present. A range input cannot count to 2^64, so a long stream is cut into notches.
- */
-class Scrubber {
-  #input = find("#scrubber", HTMLInputElement);
-  #wasteMark = element("span", { id: "waste-mark", hidden: true });
-  #first = 0n;
-  #steps = 0n;
-  #isHeld = false;
-
-  /**
-   * @param {(step: bigint) => void} onStep
-   * @param {() => void} onRelease
-   */
-  constructor(onStep, onRelease) {
-    // An input cannot have children, so the mark is placed in a box around it.
-    const track = element("div", { id: "track" }, this.#wasteMark);
-    this.#input.replaceWith(track);
-    track.append(this.#input);
-
-    this.#input.oninput = () => onStep(this.#stepAt(BigInt(this.#input.value)));
-    this.#input.onpointerdown = () => {
-      this.#isHeld = true;
-    };
-    for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, () => {
-        this.#isHeld = false;
-        onRelease();
-      });
-    }
-  }
-
-  /** @param {Player} player */
-  draw(player) {
-    this.#input.setAttribute("aria-valuetext", stepLabel(player));
-    // Neither the thumb nor the scale may move under a finger.
-    if (this.#isHeld) return;
-    this.#first = player.first;
-    this.#steps = player.reached - player.first;
-    this.#input.max = String(this.#notches);
-    this.#input.value = String(this.#notchAt(player.wanted));
-    this.#markWaste(player);
-  }
-
-  /** @param {Player} player */
-  #markWaste({ hello, first, reached }) {
-    const step = hello?.first_wasteful?.step ?? first;
-    this.#wasteMark.hidden = step <= first || step > reached;
-    if (this.#wasteMark.hidden) return;
-    const share = Number(this.#notchAt(step)) / Number(this.#notches);
-    this.#wasteMark.style.setProperty("--share", String(share));
-  }
-
-  get #notches() {
-    return this.#steps < MOST_NOTCHES ? this.#steps : MOST_NOTCHES;
-  }
-
-  /**
-   * Returns a notch's step. It rounds up and `#notchAt` rounds down, so that the step
-   * leads back to the same notch.
-   * @param {bigint} notch
-   */
-  #stepAt(notch) {
-    if (this.#steps === 0n) return this.#first;
-    return this.#first + (notch * this.#steps + this.#notches - 1n) / this.#notches;
-  }
-
-  /** @param {bigint} step */
-  #notchAt(step) {
-    if (this.#steps === 0n) return 0n;
-    return ((step - this.#first) * this.#notches) / this.#steps;
-  }
 }

@@ -78,15 +78,16 @@ class Log {
 
   /**
    * @param {number} index
+   * @param {Pegs} before
+   * @param {boolean} withCalls
    * @returns {Move}
    */
-  moveAt(index) {
+  moveAt(index, before, withCalls) {
     const { listCalls, ...move } = this.moves[index];
-    const before = this.pegsAt(index);
     const after = afterMove(before, move);
     const disk = before[move.from][before[move.from].length - 1];
     const step = this.stepAt(index + 1);
-    const calls = listCalls?.();
+    const calls = withCalls ? listCalls?.() : {};
     return { type: "move", delay: 0, ...move, ...calls, step, disk, before, after };
   }
 }
@@ -128,6 +129,7 @@ function* play(log, start, stop, request) {
   const waitFor = (index) => secondsBefore(log.moves[index], request);
   let due = now();
   let nextFrame = 0;
+  let pegs = log.pegsAt(start);
 
   for (let index = start; index < stop; index += 1) {
     due += waitFor(index);
@@ -140,8 +142,11 @@ function* play(log, start, stop, request) {
         due += waitFor(index);
       }
       nextFrame = time + 1 / fps;
+      pegs = log.pegsAt(index);
     }
-    yield { event: log.moveAt(index) };
+    const move = log.moveAt(index, pegs, !request.bulk);
+    pegs = move.after;
+    yield { event: move };
   }
 }
 

@@ -8,17 +8,28 @@ import { CallsPanel } from "#web/calls/panel.js";
 import { CallStepper } from "#web/calls/stepper.js";
 import { Controls } from "#web/player/controls.js";
 import { Player } from "#web/player/player.js";
-import { caption, describeMoment, notices, stateLabel } from "#web/player/wording.js";
+import {
+  betterMove,
+  caption,
+  describeMoment,
+  isWasteful,
+  notices,
+  stateLabel,
+} from "#web/player/wording.js";
+import { ReviewPanel } from "#web/review/panel.js";
+import { Review } from "#web/review/review.js";
 import { byId, element, find, setText } from "#web/shared/dom.js";
+import { isSamePosition } from "#web/shared/rules.js";
 import { counted } from "#web/shared/words.js";
 
 /** @import { Moment } from "#web/calls/frames.js" */
 /** @import { WholeCall } from "#web/calls/whole-call.js" */
 /** @import { Notice } from "#web/player/wording.js" */
-/** @import { Attempt, Pegs, PlayerOptions, Reader } from "#web/shared/types.js" */
+/** @import { Attempt, Hello, Pegs, PlayerOptions, Reader } from "#web/shared/types.js" */
 /** @import { Presenter } from "#web/watch/presenter.js" */
 /**
- * @typedef {object} Extras What a server's page adds.
+ * @typedef {object} Extras What differs between a server's page and an exported one.
+ * @property {(hello: Hello, pegs: Pegs) => void} tryFrom Starts a game by hand.
  * @property {(player: Player, drawSoon: () => void) => Presenter | null} [lead]
  * @property {() => void} [onDraw]
  */
@@ -33,7 +44,7 @@ const LATEST_DRAW_MS = 500;
  * @param {PlayerOptions} place
  * @param {Extras} extras
  */
-export function openScreen(title, reader, place, { lead, onDraw } = {}) {
+export function openScreen(title, reader, place, { tryFrom, lead, onDraw }) {
   document.body.classList.add("viewing");
   byId("viewer").hidden = false;
   byId("state").hidden = false;
@@ -45,14 +56,30 @@ export function openScreen(title, reader, place, { lead, onDraw } = {}) {
   const findLeader = () => presenter?.activeLeader ?? null;
   const stepper = new CallStepper(player, reader, drawSoon, findLeader);
   const callsPanel = new CallsPanel(player, reader, stepper, drawSoon);
-  const controls = new Controls(player, presenter, stepper, callsPanel, drawSoon);
+  const review = new Review(player, reader, drawSoon);
+  const reviewPanel = new ReviewPanel(player, review, drawSoon);
+  const controls = new Controls(
+    player,
+    presenter,
+    stepper,
+    callsPanel,
+    reviewPanel,
+    drawSoon,
+  );
+  byId("try").onclick = (event) => {
+    event.preventDefault();
+    const pegs = positionToTry(player);
+    if (player.hello && pegs) tryFrom(player.hello, pegs);
+  };
 
   function draw() {
     drawHeader(title, player);
     onDraw?.();
     presenter?.draw();
     stepper.followPlayer();
-    callsPanel.draw();
+    callsPanel.draw(reviewPanel.showsMap);
+    reviewPanel.draw();
+    byId("try").hidden = positionToTry(player) === null;
     controls.draw();
     const lines = notices(player);
     const trouble = presenter?.leader.trouble;
@@ -61,11 +88,26 @@ export function openScreen(title, reader, place, { lead, onDraw } = {}) {
   }
 
   // Animation frames stop in a hidden tab, and the player must keep up there too.
-  const tick = () => player.tick(performance.now() / 1000);
+  function tick() {
+    const now = performance.now() / 1000;
+    player.tick(now);
+    review.tick(now);
+  }
   setInterval(tick, TICK_MS);
   tick();
   drawSoon();
   return player;
+}
+
+/**
+ * Returns the position to play on from, or null. At a mistake it is the one before.
+ * @param {Player} player
+ */
+function positionToTry(player) {
+  const { hello, pegs, move } = player;
+  if (hello === null || pegs === null) return null;
+  const start = move && betterMove(player) ? move.before : pegs;
+  return isSamePosition(start, hello.goal) ? null : start;
 }
 
 /**
@@ -165,8 +207,12 @@ class Stage {
   #drawMove(pegs, player) {
     const move = player.showsIllegal ? null : player.move;
     if (move && player.still) {
-      labelBoards("Before", "After");
-      this.#before.show({ pegs: move.before, marked: move.disk });
+      const better = betterMove(player);
+      labelBoards(better ? "Before: better move" : "Before", "After");
+      const arrow = better
+        ? { from: better.from, to: better.to, isLegal: true }
+        : undefined;
+      this.#before.show({ pegs: move.before, marked: move.disk, arrow });
     } else {
       labelBoards("", "");
     }
@@ -232,10 +278,11 @@ function labelBoards(left, right) {
 }
 
 /** @param {Player} player */
-function captionTone({ hello, showsIllegal, move }) {
+function captionTone(player) {
+  const { hello, showsIllegal, move } = player;
   if (hello?.blame) return ""; // the notice is the one message
   if (showsIllegal) return "bad";
-  if (move && "better" in move) return "warn";
+  if (isWasteful(player)) return "warn";
   if (move?.undo) return "undo";
   return "";
 }

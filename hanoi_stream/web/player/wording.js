@@ -1,5 +1,6 @@
 // A player's state in words. Its twin is terminal/wording.py.
 
+import { betterThan } from "#web/shared/distance.js";
 import { isSamePosition } from "#web/shared/rules.js";
 import { counted, describeMove, numeral, printable } from "#web/shared/words.js";
 
@@ -54,8 +55,27 @@ export function caption(player) {
   const words = `Move ${numeral(step)}: ${describeMove(move)}`;
   const marks = [];
   if (move.undo) marks.push("undo");
-  if ("better" in move) marks.push("wasteful");
+  if (isWasteful(player)) marks.push("wasteful");
   return marks.length ? `${words} (${marks.join(", ")})` : words;
+}
+
+/**
+ * Returns whether to call the shown move wasteful. A later undo is only called that.
+ * @param {Player} player
+ */
+export function isWasteful({ hello, move }) {
+  if (hello === null || move === null) return false;
+  return "better" in move || (!move.undo && betterThan(move, hello.goal) !== undefined);
+}
+
+/**
+ * Returns what was better than a move at which the viewer has paused, as `betterThan` does.
+ * @param {Player} player
+ */
+export function betterMove({ hello, move, still, showsIllegal }) {
+  return hello && move && still && !showsIllegal
+    ? betterThan(move, hello.goal)
+    : undefined;
 }
 
 /** @param {Moment} moment */
@@ -117,7 +137,8 @@ export function notices(player) {
  * @param {Player} player
  * @returns {Notice[]}
  */
-function faultsOf({ hello, ending }) {
+function faultsOf(player) {
+  const { hello, ending, step } = player;
   if (hello === null) return [];
   const { blame, crash } = hello;
   if (blame) {
@@ -126,7 +147,11 @@ function faultsOf({ hello, ending }) {
   }
   /** @type {Notice[]} */
   const lines = [];
-  if (hello.first_wasteful) {
+  const instead = betterMove(player);
+  if (instead !== undefined && step !== hello.first_wasteful?.step) {
+    const text = `Move ${numeral(step)} brings the goal no nearer; ${advice(instead)}.`;
+    lines.push({ tone: "warn", text });
+  } else if (hello.first_wasteful) {
     const { step, better } = hello.first_wasteful;
     const text = `Move ${numeral(step)} is the first wasteful one; ${advice(better)}.`;
     lines.push({ tone: "warn", text });

@@ -160,6 +160,8 @@ export interface StreamRequest {
   rate?: number | null;
   speed?: number | null;
   max_wait?: number;
+  /** Many moves are wanted, and none of their calls. */
+  bulk?: boolean;
   linger?: 1;
   peek?: 1 | null;
 }

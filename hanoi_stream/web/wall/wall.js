@@ -39,7 +39,8 @@ async function refresh() {
 }
 
 /**
- * Returns each player with the game to show: their newest of the round, if they have one.
+ * Returns each player with the game to show: their newest of the round, if they have
+ * one. A game that has no move yet does not hide one that has.
  * @param {GameEntry[]} games
  * @param {Round | undefined} round
  */
@@ -49,7 +50,10 @@ function standingsOf(games, round) {
   for (const game of [...games].sort((a, b) => a.started - b.started)) {
     const earlier = standings.get(game.player);
     const isInRound = !round || game.round === round.number;
-    const standing = earlier?.isInRound && !isInRound ? earlier : { game, isInRound };
+    const isEmpty = game.step === 0n && earlier?.game.round === game.round;
+    const keepsEarlier =
+      earlier?.isInRound && (!isInRound || (isEmpty && earlier.game.step > 0n));
+    const standing = keepsEarlier ? earlier : { game, isInRound };
     const hasSolved = (isInRound && game.ended === "solved") || !!earlier?.hasSolved;
     const count = (earlier?.count ?? 0) + 1;
     standings.set(game.player, { ...standing, hasSolved, count });

@@ -67,6 +67,14 @@ export class Leader {
     return this.#commands.length > 0;
   }
 
+  /** Whether all commands are done, and the presenter's player shows their effect. */
+  get isSettled() {
+    const clock = this.#clock;
+    if (this.isBusy || clock === null) return false;
+    const { wanted, reached } = this.#player;
+    return !clock.paused || min(wanted, reached) === (clock.focus ?? clock.step);
+  }
+
   /** Whether `toggle` would pause. */
   get isRunning() {
     return !this.#isFinished && this.#clock?.paused === false;

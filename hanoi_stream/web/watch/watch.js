@@ -1,19 +1,18 @@
 // Opens the stream that the address names, and joins the player's screen to the server
 // and the address bar.
 
+import { HandGame, replayReader } from "#web/hand/game.js";
 import { address } from "#web/net/http.js";
 import { streamReader } from "#web/net/sockets.js";
-import { HandGame, replayReader } from "#web/play/game.js";
 import { gameAddress, playAddress } from "#web/play/links.js";
 import { openScreen } from "#web/player/screen.js";
 import { byId, element, find, toast } from "#web/shared/dom.js";
-import { isSamePosition } from "#web/shared/rules.js";
 import { parseStep } from "#web/shared/steps.js";
 import { offerToLead, Presenter } from "#web/watch/presenter.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { Player } from "#web/player/player.js" */
-/** @import { PlayerOptions } from "#web/shared/types.js" */
+/** @import { Hello, Pegs, PlayerOptions } from "#web/shared/types.js" */
 
 const SOLVE_RATE = 2; // a solve has no timing of its own
 
@@ -43,11 +42,16 @@ export function openViewer(stream, query, controlToken) {
   if (stream === "solve") place.rate ??= SOLVE_RATE;
   const isReplay = game !== null && stream === "replay";
   const reader = isReplay ? replayReader(game) : streamReader(stream, puzzle);
-  const player = openScreen(TITLES[stream] ?? name, reader, place, { lead, onDraw });
+  const player = openScreen(TITLES[stream] ?? name, reader, place, {
+    tryFrom,
+    lead,
+    onDraw,
+  });
   const bookmark = new Bookmark(player, { stream, ...puzzle, game: game?.id });
   // A replay is only in this tab, so a link to it would be of no use.
   byId("link").hidden = isReplay;
-  if (game) offer("your-game", gameAddress(game));
+  byId("your-game").hidden = game === null;
+  if (game) find("#your-game", HTMLAnchorElement).href = gameAddress(game).href;
   if (controlToken && stream.startsWith("recordings/")) offerToLead(name, controlToken);
 
   /**
@@ -62,28 +66,16 @@ export function openViewer(stream, query, controlToken) {
   }
 
   function onDraw() {
-    offerToTry(player);
     bookmark.draw();
   }
 }
 
 /**
- * Shows the link to play on by hand from a live position, unless that is the goal.
- * @param {Player} player
+ * @param {Hello} hello
+ * @param {Pegs} pegs
  */
-function offerToTry({ hello, pegs }) {
-  const canTry = hello?.live && pegs && !isSamePosition(pegs, hello.goal);
-  offer("try", canTry ? playAddress(pegs, hello.goal) : null);
-}
-
-/**
- * @param {string} id A link in the header.
- * @param {URL | null} url Null hides the link.
- */
-function offer(id, url) {
-  const link = find(`#${id}`, HTMLAnchorElement);
-  link.hidden = url === null;
-  if (url) link.href = url.href;
+function tryFrom({ goal }, pegs) {
+  location.assign(playAddress(pegs, goal));
 }
 
 const SAVE_MS = 350; // Safari allows 100 changes of the history in 30 seconds

@@ -5,6 +5,7 @@
 // newest unfinished game is also kept by the browser, for after the tab is closed.
 
 import { memoryReader } from "#web/player/memory-reader.js";
+import { betterThan, distance } from "#web/shared/distance.js";
 import { afterMove, brokenRule, isSamePosition } from "#web/shared/rules.js";
 import { recall, remember } from "#web/shared/storage.js";
 
@@ -19,10 +20,8 @@ import { recall, remember } from "#web/shared/storage.js";
  * @property {number} disks
  * @property {Pegs} start
  * @property {Pegs} goal
- * @property {string} fewest JSON has no BigInt.
  * @property {StoredMove[]} [moves]
  * @property {boolean} [isGivenUp]
- * @property {FirstWaste | null} [waste]
  * @property {Seat | null} [seat]
  * @property {{ number: number, hints: boolean }} [round] The one it was begun in.
  * @property {number} [startedAt] In milliseconds, as Date has them.
@@ -36,6 +35,9 @@ const UNFINISHED = "unfinished game";
 export class HandGame {
   /** @type {StoredMove[]} */
   moves = [];
+  /** @type {FirstWaste | null} */
+  waste = null;
+  wastefulMoves = 0;
   /** @type {Route[]} The moves that are not taken back, the newest last. */
   #standing = [];
   #movedAt;
@@ -46,11 +48,9 @@ export class HandGame {
     this.disks = saved.disks;
     this.start = saved.start;
     this.goal = saved.goal;
-    this.fewest = BigInt(saved.fewest);
+    this.fewest = distance(saved.start, saved.goal);
     this.pegs = saved.start;
     this.isGivenUp = saved.isGivenUp ?? false;
-    /** The first wasted move: null if there is none, undefined until that is known. */
-    this.waste = saved.waste;
     /** Its place on the server, if it is being watched. */
     this.seat = saved.seat ?? null;
     this.round = saved.round;
@@ -78,8 +78,9 @@ export class HandGame {
   }
 
   save() {
-    const saved = { ...this, fewest: String(this.fewest), movedAt: this.#movedAt };
-    const json = JSON.stringify(saved);
+    if (this.id === "") return; // it is only being tried
+    // JSON has no BigInt, and the fewest moves follow from the puzzle.
+    const json = JSON.stringify({ ...this, fewest: undefined, movedAt: this.#movedAt });
     remember("sessionStorage", `game ${this.id}`, json);
     const isDone = this.isOver && (this.seat === null || this.seat.hasEnded);
     if (!isDone && this.step > 0) remember("localStorage", UNFINISHED, json);
@@ -108,11 +109,6 @@ export class HandGame {
 
   get isOver() {
     return this.isSolved || this.isGivenUp;
-  }
-
-  /** @param {number} step */
-  pegsAt(step) {
-    return this.moves.slice(0, step).reduce(afterMove, this.start);
   }
 
   /**
@@ -148,11 +144,12 @@ export class HandGame {
     this.moves = [];
     this.#standing = [];
     this.pegs = this.start;
+    this.waste = null;
+    this.wastefulMoves = 0;
     for (const { from, to, delay, undo, refused, hints } of moves) {
       this.#append({ from, to, delay, undo, refused, hints });
     }
     this.isGivenUp = hasEnded;
-    this.waste = undefined;
     this.save();
   }
 
@@ -170,7 +167,13 @@ export class HandGame {
   /** @param {StoredMove} move */
   #append(move) {
     this.moves.push(move);
-    this.pegs = afterMove(this.pegs, move);
+    const before = this.pegs;
+    this.pegs = afterMove(before, move);
+    const better = betterThan({ before, after: this.pegs }, this.goal);
+    if (better !== undefined) {
+      this.waste ??= { step: this.step, better };
+      this.wastefulMoves += 1;
+    }
     if (move.undo) this.#standing.pop();
     else this.#standing.push(move);
   }

@@ -6,39 +6,37 @@ import { towerPeg } from "#web/shared/rules.js";
 import { counted, describeMove, numeral } from "#web/shared/words.js";
 
 /** @import { Arrow } from "#web/board/shapes.js" */
-/** @import { HandGame } from "#web/play/game.js" */
-/** @import { Grip } from "#web/play/grip.js" */
+/** @import { HandGame } from "#web/hand/game.js" */
+/** @import { Grip } from "#web/hand/grip.js" */
 /** @import { Action } from "#web/shared/types.js" */
 /** @typedef {Line & { arrow?: Arrow }} Remark The answer to the last action. */
 
 export class HandView {
-  #game;
   #board = new Board(byId("hand-board"), { isPlayed: true });
+  #goalBoard = new Board(byId("goal"));
 
   /** @param {HandGame} game */
-  constructor(game) {
-    this.#game = game;
+  open(game) {
     setText(byId("task"), task(game));
-    byId("hint").hidden = byId("solve-rest").hidden = !game.allowsHints;
+    byId("hint").hidden = !game.allowsHints;
     byId("hand-boards").hidden = false;
     byId("hand-controls").hidden = false;
-    if (towerPeg(game.goal) === null) {
-      byId("goal").hidden = false;
-      new Board(byId("goal")).show({ pegs: game.goal });
-    }
+    byId("goal").hidden = towerPeg(game.goal) !== null;
+    this.#goalBoard.show({ pegs: game.goal });
   }
 
   /**
+   * @param {HandGame} game
    * @param {Grip} grip
    * @param {Remark} remark
    * @param {number} seconds How long a disk that has moved travels.
    */
-  drawGame(grip, remark, seconds) {
-    const { pegs, isOver } = this.#game;
-    const lines = isOver ? result(this.#game) : [];
+  draw(game, grip, remark, seconds) {
+    const { pegs, isOver } = game;
+    const lines = isOver ? result(game) : [];
     showLines([...lines, remark]);
-    setText(byId("score"), score(this.#game));
-    this.#drawButtons();
+    setText(byId("score"), score(game));
+    this.#drawButtons(game);
 
     const { arrow } = remark;
     const peg = grip.peg ?? arrow?.from;
@@ -48,30 +46,12 @@ export class HandView {
     grip.draw(pegs);
   }
 
-  /** @param {{ canJoin: boolean, isStalled: boolean }} connection */
-  drawSeat({ canJoin, isStalled }) {
-    const { seat, disks } = this.#game;
-    const title = `${seat?.player ?? "Your game"}, ${counted(disks, "disk")}`;
-    setText(byId("title"), title);
-    document.title = title;
-
-    byId("give-name").hidden = !canJoin || seat !== null;
-    byId("not-me").hidden = seat === null;
-    byId("state").hidden = seat === null;
-    byId("state").className = isStalled ? "failing" : "live";
-    setText(byId("state"), isStalled ? "Connecting" : "Others can watch");
-    setText(byId("stalled"), isStalled ? STALLED : "");
-  }
-
-  #drawButtons() {
-    const { isOver, step, waste } = this.#game;
+  /** @param {HandGame} game */
+  #drawButtons({ isOver }) {
     const hasJustEnded = isOver && byId("ending").hidden;
     byId("pegs").hidden = isOver;
     byId("playing").hidden = isOver;
     byId("ending").hidden = !isOver;
-    byId("replay").hidden = step === 0;
-    byId("see-waste").hidden = !waste;
-    if (waste) setText(byId("see-waste"), `See move ${numeral(waste.step)}`);
     // The button that had the focus is gone.
     if (hasJustEnded) byId("ending").focus();
   }
@@ -99,11 +79,6 @@ export function showLines(lines) {
 
 const HOW_TO_PLAY =
   "Drag a disk, tap two pegs, or type their letters. No disk may go on a smaller one.";
-const STALLED = "Nobody sees your newest moves yet. Play on: they will be sent.";
-export const NEWS = {
-  adopted: "This game was changed elsewhere. You see it as it is now.",
-  removed: "Your game was removed from the server. Nobody sees it but you.",
-};
 
 /** @param {HandGame} game */
 function task({ goal, disks, round }) {
@@ -145,16 +120,18 @@ export function hint(best, remaining) {
  * @returns {Line[]}
  */
 function result(game) {
-  const { step, isSolved, waste } = game;
+  const { step, isSolved, waste, wastefulMoves } = game;
   const moves = counted(step, "move");
   /** @type {Line} */
   let outcome = { tone: "", text: `The game ended after ${moves}, short of the goal.` };
   if (isSolved) outcome = { tone: "good", text: `Solved in ${moves}.` };
   if (isSolved && step === 0) outcome.text = "This puzzle starts at its goal.";
 
-  if (step === 0 || waste === undefined) return [outcome];
+  if (step === 0) return [outcome];
   if (waste === null) return [outcome, { tone: "good", text: "No move was wasted." }];
   let text = `Move ${numeral(waste.step)} was the first wasteful one`;
   if (waste.better) text += `; better was ${describeMove(waste.better)}`;
-  return [outcome, { tone: "warn", text: `${text}.` }];
+  const more =
+    wastefulMoves > 1 ? ` ${numeral(wastefulMoves)} were wasteful in all.` : "";
+  return [outcome, { tone: "warn", text: `${text}.${more}` }];
 }
