@@ -74,7 +74,8 @@ def _chart(player: Player, review: Review, width: int) -> Text:
     has_illegal = player.last_wanted > player.reached
     cells, steps = width - has_illegal, player.reached - player.first + 1
     left, before = review.remaining, review.origin - player.first
-    low, high = min(left), max(max(left), left[0] + before)
+    high = max(max(left), left[0] + before)
+    low = min(min(left), max(0, high - 1))  # a flat run must not look like the goal
     present = (2 * (player.step - player.first) + 1) * cells // (2 * steps)
     chart = Text()
     for cell in range(cells):

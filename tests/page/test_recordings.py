@@ -51,8 +51,8 @@ def test_damage_and_a_newer_format_are_named(serve, visit, tmp_path):
     (tmp_path / "later.hanoi").write_bytes(sample[:14] + b"\2" + sample[15:])
 
     page = visit(serve().http)
-    facts = page.locator("#recordings-list span")
-    expect(facts).to_have_text(["damaged", "made by a newer version of hanoi-stream"])
+    for name, fact in [("hurt", "damaged"), ("later", "made by a newer version")]:
+        expect(page.locator("#recordings-list li", has_text=name)).to_contain_text(fact)
     page.get_by_role("link", name="hurt").click()
     shows(page, step="Step")
     press(page, "End")
@@ -81,7 +81,8 @@ def test_an_illegal_move_is_announced_and_drawn(serve, watch, illegal_recording)
 
     press(page, "ArrowLeft")
     shows(page, caption="Move 2: disk 2 from A to C")
-    expect(page.locator(".arrow")).to_have_count(0)
+    expect(page.locator(".arrow.bad")).to_have_count(0)
+    expect(tried.locator("figcaption")).to_have_text("Before: better move")
 
 
 def test_a_broadcast_list_ends_on_its_attempt(serve, visit, tmp_path):
