@@ -21,7 +21,7 @@ from hanoi_stream.errors import (
 )
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.puzzle.rules import Move
-from hanoi_stream.puzzle.solver import solve
+from hanoi_stream.puzzle.spans import solve
 from hanoi_stream.wire.events import End, Hello
 
 if TYPE_CHECKING:

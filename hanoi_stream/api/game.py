@@ -156,6 +156,7 @@ class Game:
     def _make(self, play: Play) -> Move:
         if self._is_left:
             raise Conflict(f"the game has ended at step {self.step}")
-        step = self.step + 1
+        log = self._log
+        step = log.state.step + 1
         self._play(play)
-        return self._table.move_at(step)
+        return log.move_at(step)

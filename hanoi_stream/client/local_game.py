@@ -11,7 +11,7 @@ from contextlib import suppress
 from hanoi_stream.client.remote_game import RemoteGame
 from hanoi_stream.errors import Conflict, IllegalMove
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Move
+from hanoi_stream.puzzle.rules import Action
 from hanoi_stream.puzzle.spans import MoveSpan
 from hanoi_stream.stream.game_log import Changes, GameLog, turns_of
 from hanoi_stream.stream.subscription import Subscription
@@ -40,7 +40,8 @@ class Effort:
         self._seconds += at - since
         self._asked_at = self._answered_at = at
         delay = max(0.0, round(self._seconds, 3))
-        return play._replace(delay=delay, refused=self.refused, hints=self.hints)
+        kind, source, target, disk, step, *_ = play
+        return Play(kind, source, target, disk, step, delay, self.refused, self.hints)
 
     def note_answer(self) -> None:
         self._answered_at = time.monotonic()
@@ -76,11 +77,6 @@ class LocalGame:
             self.log.commit()
         if play.type != "end":
             self.effort.settle(play)
-
-    def move_at(self, step: int) -> Move:
-        span = self.log.read(step - 1)
-        assert isinstance(span, MoveSpan)
-        return next(span.moves())
 
 
 class MirroredGame(LocalGame):

@@ -57,17 +57,18 @@ class Judge:
         self._goal_places = places(goal or {})
         self._plan: Iterator[tuple[int, str, str]] | None = None
         self._way: Solution | None = None
-        self._arrival = step
+        self._arrival = step  # at the goal, if no more moves are wasted
         if goal is not None and first_wasteful is None:
             self._follow(self._shortest_way())
         elif counts_waste:
-            self._arrival += self.remaining
+            self._arrival += self._distance()
 
     @property
     def remaining(self) -> int:
         """The fewest moves from the present position to the goal."""
-        assert self._goal is not None, "this judge knows only the rules"
-        return distance(places(self.pegs), self._goal_places)
+        if self._plan is not None or self._counts_waste:
+            return self._arrival - self.step
+        return self._distance()
 
     def hint(self) -> Action | None:
         """The first move of a shortest way to the goal, or None at the goal."""
@@ -134,7 +135,7 @@ class Judge:
 
     def _leave_plan(self, made: Action, planned: tuple[int, str, str] | None) -> None:
         # Some positions have two shortest ways to the goal, and either is fine.
-        if self.step + self.remaining == self._arrival:
+        if self.step + self._distance() == self._arrival:
             self._follow(self._shortest_way())
             return
         self._plan = self._way = None
@@ -148,7 +149,7 @@ class Judge:
 
     def _measure(self) -> None:
         """Count a move that was made without a plan, if it brought nothing."""
-        arrival = self.step + self.remaining
+        arrival = self.step + self._distance()
         if arrival > self._arrival:
             self.wasteful_moves += 1
             self._arrival, self._good_moves = arrival, 0
@@ -157,6 +158,10 @@ class Judge:
         self._good_moves += 1
         if self._good_moves == _MANY:
             self._follow(self._shortest_way())
+
+    def _distance(self) -> int:
+        assert self._goal is not None, "this judge knows only the rules"
+        return distance(places(self.pegs), self._goal_places)
 
     def _follow(self, way: Solution) -> None:
         self._way = way

@@ -88,7 +88,8 @@ class Waste(NamedTuple):
         return advice(self.better)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, since that would make each one five times as slow to build.
+@dataclass(slots=True)
 class Move:
     """The move that leads to step `step`, `delay` seconds after the one before.
 

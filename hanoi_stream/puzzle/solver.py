@@ -105,27 +105,18 @@ class Solution:
 solution_of = lru_cache(maxsize=64)(Solution)
 
 
-def solve(puzzle: Puzzle, *, since: int = 0) -> Iterator[Move]:
-    """The moves of the shortest solve after step `since`.
-
-    Raises BadRequest if there is no such step.
-    """
-    solution = solution_of(puzzle)
-    check_step("since", since, 0, solution.total)
-    actions = solution.actions(since, solution.total)
-    return play(since, solution.pegs_at(since), actions)
-
-
 def play(
     step: int, pegs: Pegs, actions: Iterable[tuple[int, str, str]], delay: float = 0.0
 ) -> Iterator[Move]:
-    """Legal actions as moves, from the position `pegs` at `step`."""
+    """Yield legal actions as moves from `pegs` at `step`. No two share a stack."""
     pegs = copy(pegs)
+    a, b, c = pegs.values()
     for disk, source, target in actions:
         step += 1
-        before = copy(pegs)
+        before = {"A": a.copy(), "B": b.copy(), "C": c.copy()}
         pegs[target].append(pegs[source].pop())
-        yield Move(step, disk, source, target, before, copy(pegs), delay)
+        after = {"A": a.copy(), "B": b.copy(), "C": c.copy()}
+        yield Move(step, disk, source, target, before, after, delay)
 
 
 def check_step(name: str, step: int, first: int, last: int) -> None:

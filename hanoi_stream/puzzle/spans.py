@@ -13,16 +13,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from hanoi_stream.puzzle.plan import Call
-from hanoi_stream.puzzle.position import Puzzle
+from hanoi_stream.puzzle.position import Puzzle, count_disks
 from hanoi_stream.puzzle.rules import Action, Move, Pegs, Waste, copy
-from hanoi_stream.puzzle.solver import Solution, play
+from hanoi_stream.puzzle.solver import Solution, check_step, play, solution_of
 
 SMALL_DISKS = 10
 BLOCK: int = 2**SMALL_DISKS
 """A block of a solve is a transfer of the small disks, and one move of a larger one."""
+
+_MANY_MOVES = 32
 
 
 Extras = Mapping[int, Mapping[str, Any]]
@@ -79,6 +82,10 @@ class MoveSpan(ABC):
     def extras_at(self, step: int) -> Mapping[str, Any]:
         return {}
 
+    @property
+    @abstractmethod
+    def disks(self) -> int: ...
+
     @abstractmethod
     def pegs_at(self, step: int) -> Pegs: ...
 
@@ -126,6 +133,10 @@ class PlayedSpan(MoveSpan):
     end: Pegs | None = None
 
     @property
+    def disks(self) -> int:
+        return count_disks(self.start)
+
+    @property
     def has_extras(self) -> bool:
         return bool(self.extras) and any(step in self.extras for step in self.steps)
 
@@ -153,10 +164,12 @@ class PlayedSpan(MoveSpan):
 
     def moves(self) -> Iterator[Move]:
         actions = zip(*self.actions, strict=True)
-        for move in play(self.step, self.start, actions, self.delay):
-            if move.step in self.extras:
-                move = replace(move, **self.extras[move.step])
-            yield move
+        moves = play(self.step, self.start, actions, self.delay)
+        return map(self._with_extras, moves) if self.extras else moves
+
+    def _with_extras(self, move: Move) -> Move:
+        extras = self.extras.get(move.step)
+        return replace(move, **extras) if extras else move
 
     def cut(self, since: int, until: int, delay: float | None = None) -> MoveSpan:
         if delay is None:
@@ -171,6 +184,10 @@ class SolvedSpan(MoveSpan):
     """Moves of a shortest solve, computed when they are asked for."""
 
     solution: Solution
+
+    @property
+    def disks(self) -> int:
+        return self.solution.puzzle.disks
 
     def pegs_at(self, step: int) -> Pegs:
         return self.solution.pegs_at(step)
@@ -188,6 +205,10 @@ class SolvedSpan(MoveSpan):
 
     def moves(self) -> Iterator[Move]:
         actions = self.solution.actions(self.step, self.last_step)
+        if self.count >= _MANY_MOVES:
+            # A block's columns are cut from ready ones, which beats computing them.
+            blocks = (zip(*block.columns(), strict=True) for block in self.blocks())
+            actions = chain.from_iterable(blocks)
         return play(self.step, self.pegs_at(self.step), actions, self.delay)
 
     def cut(self, since: int, until: int, delay: float | None = None) -> MoveSpan:
@@ -211,6 +232,16 @@ class SolvedSpan(MoveSpan):
             ring = (call.source, call.via, call.target)
         source, target, via = (ring[(transfers + turn) % 3] for turn in range(3))
         return Call(disks, source, target, via), done
+
+
+def solve(puzzle: Puzzle, *, since: int = 0) -> Iterator[Move]:
+    """The moves of the shortest solve after step `since`.
+
+    Raises BadRequest if there is no such step.
+    """
+    solution = solution_of(puzzle)
+    check_step("since", since, 0, solution.total)
+    return SolvedSpan(since, solution.total - since, 0.0, solution).moves()
 
 
 def wasteful(better: Action | None) -> dict[str, Any]:

@@ -61,7 +61,7 @@ class FrameIndex:
 
     def first(self, name: str) -> Frame | None:
         """The `hello` frame, or None if it is torn. Raises Unreadable or Damaged."""
-        preamble = self._read(0, min(len(PREAMBLE), self.data_end))
+        preamble = self.read(0, min(len(PREAMBLE), self.data_end))
         if PREAMBLE.startswith(preamble):
             return self.at(len(PREAMBLE))
         if not preamble.startswith(SIGNATURE):
@@ -76,7 +76,7 @@ class FrameIndex:
 
     def at(self, offset: int) -> Frame | None:
         """The frame at `offset`, or None if it is torn or absent. Raises Damaged."""
-        frame = parse_header(offset, self._read(offset, HEADER_BYTES))
+        frame = parse_header(offset, self.read(offset, HEADER_BYTES))
         if frame is None and offset + HEADER_BYTES <= self.data_end:
             raise Damaged("a frame's header fails its checksum")
         if frame is None or self._is_torn(frame):
@@ -115,7 +115,7 @@ class FrameIndex:
         if frame.length > MAX_FRAME_BYTES:
             limit = f"{MAX_FRAME_BYTES >> 20} MiB"
             raise Damaged(f"a frame is larger than the limit of {limit}")
-        packed = self._read(frame.offset + HEADER_BYTES, frame.length)
+        packed = self.read(frame.offset + HEADER_BYTES, frame.length)
         if zlib.crc32(packed) != frame.checksum:
             raise Damaged("a frame fails its checksum")
         return packed
@@ -135,7 +135,7 @@ class FrameIndex:
     def _find_data_end(self) -> int:
         for stop in range(min(self.size, allocated_size(self._file)), 0, -_CHUNK):
             start = max(0, stop - _CHUNK)
-            chunk = self._read(start, stop - start)
+            chunk = self.read(start, stop - start)
             if chunk != bytes(len(chunk)):
                 return start + len(chunk.rstrip(b"\0"))
         return 0
@@ -144,7 +144,7 @@ class FrameIndex:
         """The sound headers that begin between two offsets."""
         for base in range(start, stop, _CHUNK):
             width = min(_CHUNK, stop - base)
-            chunk = self._read(base, width + HEADER_BYTES)
+            chunk = self.read(base, width + HEADER_BYTES)
             at = chunk.find(HEADER_MARK)
             while 0 <= at < width:
                 frame = parse_header(base + at, chunk[at : at + HEADER_BYTES])
@@ -152,7 +152,8 @@ class FrameIndex:
                     yield frame
                 at = chunk.find(HEADER_MARK, at + 1)
 
-    def _read(self, offset: int, length: int) -> bytes:
+    def read(self, offset: int, length: int) -> bytes:
+        """Return the file's bytes as they are. Raises Damaged."""
         try:
             self._file.seek(offset)
             return self._file.read(length)

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 _FLUSH_SECONDS = 0.25
 _FLUSHES_A_SYNC = 4
-_BYTES_A_MOVE = 11  # about; measured on long solves
+_BYTES_A_MOVE = 12  # about; measured on long solves
 
 
 @dataclass

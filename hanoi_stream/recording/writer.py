@@ -60,10 +60,10 @@ class Writer:
         self._offset = 0
         self._synced = 0
         self._elapsed = 0.0
-        self._pending = bytearray()
-        self._pending_moves = 0
+        self._pending: list[bytes] = []
+        self._pending_bytes = self._pending_moves = 0
         self._failure: Unavailable | None = None
-        self._compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
     @property
     def is_open(self) -> bool:
@@ -105,7 +105,7 @@ class Writer:
         """Drop all after `frame`: a torn tail, or what a failed write has left."""
         assert self._file
         self._failure = None
-        self._pending, self._pending_moves = bytearray(), 0
+        self._take_pending()
         self._synced = min(self._synced, frame.next_offset)
         self.step, self.last = frame.last_step, frame
         if self.first_wasteful and self.first_wasteful.step > self.step:
@@ -122,14 +122,13 @@ class Writer:
             return
         # A program's calls can make a single block too large for a frame.
         for event in encode_each(block):
-            if len(self._pending) + len(event) > _MOST_WITH_EXTRAS:
+            if self._pending_bytes + len(event) > _MOST_WITH_EXTRAS:
                 self.flush()
             self._add(event, 1, block.delay)
         self.first_wasteful = self.first_wasteful or block.first_wasteful
 
     def flush(self) -> None:
-        events, moves = self._pending, self._pending_moves
-        self._pending, self._pending_moves = bytearray(), 0
+        events, moves = self._take_pending()
         if moves:
             self._write_frame(Kind.MOVES, moves, events)
 
@@ -170,12 +169,18 @@ class Writer:
     def _add(self, events: bytes, moves: int, delay: float) -> None:
         if self._pending_moves + moves > FRAME_MOVES:
             self.flush()
-        self._pending += events
+        self._pending.append(events)
+        self._pending_bytes += len(events)
         self._pending_moves += moves
         self._elapsed += moves * delay
         self.step += moves
 
-    def _write_frame(self, kind: Kind, moves: int, events: bytes | bytearray) -> None:
+    def _take_pending(self) -> tuple[bytes, int]:
+        taken = b"".join(self._pending), self._pending_moves
+        self._pending, self._pending_bytes, self._pending_moves = [], 0, 0
+        return taken
+
+    def _write_frame(self, kind: Kind, moves: int, events: bytes) -> None:
         packed = self._compressor.compress(events)
         offset, step = self._offset, self.step - moves
         frame = encode_frame(offset, kind, step, moves, self._elapsed, packed)

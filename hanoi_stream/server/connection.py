@@ -198,6 +198,17 @@ class Connection(LibraryConnection):
         while not self.offer(frames):
             await self.wait_for_room()
 
+    async def write_http(self, data: bytes) -> None:
+        """Write part of an HTTP response, and wait for room. Raises Gone."""
+        if self.transport.is_closing():
+            raise Gone
+        self.transport.write(data)
+        self.written += len(data)
+        try:
+            await self.drain()
+        except OSError:
+            raise Gone from None
+
     async def hang_up(self, code: int) -> None:
         """Close, behind whatever is still on its way. The watchdog bounds the wait."""
         with suppress(ConnectionClosed):

@@ -111,7 +111,7 @@ class Control:
         with closing(await self.folder.open(name)) as recording:
             if recording.hello.total is None:
                 raise BadRequest(f"{recording.name} is still being written")
-            path = self.folder.path.absolute() / recording.name
+            path = self.folder.find(name)
             return recording.hello, Broadcast(str(path), recording.hello.id)
 
     async def _begin_round(self, request: Fields) -> Fields:

@@ -4,7 +4,6 @@ A server's frames are not masked, so the same bytes serve every subscriber.
 """
 
 import struct
-from functools import lru_cache
 from typing import NamedTuple
 
 from hanoi_stream.puzzle.distances import remaining_after
@@ -12,7 +11,14 @@ from hanoi_stream.puzzle.plan import distance, places
 from hanoi_stream.puzzle.rules import Move
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, SolvedSpan
-from hanoi_stream.wire.blocks import encode_each, encode_move, encode_span, with_fields
+from hanoi_stream.wire.blocks import (
+    encode_each,
+    encode_move,
+    encode_span,
+    encode_with_prefix,
+    move_width,
+    with_fields,
+)
 from hanoi_stream.wire.codec import Fields, pack, to_json
 from hanoi_stream.wire.compact import (
     FEW_MOVES,
@@ -66,16 +72,14 @@ class WireFormat(NamedTuple):
             )
         if self.json or self.stack or block.has_extras:
             return self._frame_batches(self._encode_moves(block))
-        # These events are all equally long, so one call can cut them apart.
+        # These events are all equally long.
+        width = move_width(block.disks)
+        if self.batch == 1:
+            return encode_with_prefix(block, self._header(width))
         events = encode_span(block)
-        width = len(events) // block.count
         size = width * min(self.batch, MAX_MESSAGE // width)
-        count, rest = divmod(len(events), size)
-        messages = _splitter(size, count).unpack_from(events)
-        frames = self._header(size).join((b"", *messages))
-        if rest:
-            frames += self._frame(events[-rest:])
-        return frames
+        cuts = range(0, len(events), size)
+        return b"".join([self._frame(events[at : at + size]) for at in cuts])
 
     def _frame_batches(self, events: list[bytes]) -> bytes:
         count = 1
@@ -133,8 +137,3 @@ def _json_with_remaining(event: bytes, remaining: int) -> bytes:
 
 def _msgpack_with_remaining(event: bytes, remaining: int) -> bytes:
     return with_fields(event, {"remaining": remaining})
-
-
-@lru_cache(maxsize=64)
-def _splitter(size: int, count: int) -> struct.Struct:
-    return struct.Struct(f"{size}s" * count)

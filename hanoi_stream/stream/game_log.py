@@ -25,7 +25,7 @@ from typing import NamedTuple
 from hanoi_stream.errors import BadRequest, Conflict, Damaged, IllegalMove
 from hanoi_stream.puzzle.judge import Judge
 from hanoi_stream.puzzle.position import Puzzle
-from hanoi_stream.puzzle.rules import Action, Pegs, Waste, broken_rule, copy
+from hanoi_stream.puzzle.rules import Action, Move, Pegs, Waste, broken_rule, copy
 from hanoi_stream.puzzle.solver import check_step
 from hanoi_stream.puzzle.spans import BLOCK, MoveSpan, PlayedSpan, wasteful
 from hanoi_stream.stream.history import CODES, ROUTES, History, Route, Turn
@@ -95,6 +95,7 @@ class GameLog(MoveLog):
         self._seconds = 0.0
         self._lead = 0.0  # of our clock over the delays that the player has measured
         self._end: End | None = None
+        self._newest: Turn | None = None
         self.commit()
 
     # Reading what is committed
@@ -107,6 +108,22 @@ class GameLog(MoveLog):
         if step == self.state.step:
             return self.state.end
         return self._span(step, self.state.step)
+
+    def move_at(self, step: int) -> Move:
+        """Return what `read` has for a step. The newest move is built directly."""
+        state, turn = self.state, self._newest
+        waste = state.first_wasteful
+        if turn is None or not step == state.step == self._judge.step:
+            return next(self._span(step - 1, step).moves())
+        (source, target, undo), delay, refused, hints = turn
+        before, after = copy(state.pegs), copy(state.pegs)
+        disk = before[target].pop()
+        before[source].append(disk)
+        move = Move(step, disk, source, target, before, after, delay)
+        move.undo, move.refused, move.hints = undo, refused, hints
+        if waste and waste.step == step:
+            move.wasteful, move.better = True, waste.better
+        return move
 
     # Playing
 
@@ -220,6 +237,7 @@ class GameLog(MoveLog):
             else:
                 self._can_undo.pop()
         self._history.cut_after(state.step)
+        self._newest = None
         self._judge = Judge(
             state.pegs,
             state.step,
@@ -284,6 +302,7 @@ class GameLog(MoveLog):
         route = turn.route
         self._judge.play(None, route.source, route.target)
         self._history.add(turn, self._judge.pegs)
+        self._newest = turn
         self._seconds = round(self._seconds + turn.delay, 3)
         self._count(turn.refused, turn.hints)
         if route.undo:

@@ -15,11 +15,13 @@ in which disks those are, and in their steps and delays. Most byte values above 
 occur nowhere in such events, and can stand in for the still disks. So a block is a
 cached template, and one `translate` swaps its stand-ins for the real disks.
 
+A template can also hold what goes before each event, such as a frame's header.
+
 Either way, the steps and the delay are written in last, by column.
 """
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
@@ -31,6 +33,7 @@ from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS, Move, Pegs
 from hanoi_stream.puzzle.solver import Solution, larger_disks
 from hanoi_stream.puzzle.spans import (
+    BLOCK,
     Columns,
     MoveSpan,
     PlayedSpan,
@@ -66,7 +69,9 @@ _SPELLING = Spelling(
 )
 
 _SYNTAX = _HEAD + _AFTER + b"".join(_PEG_KEYS.values())
-_STAND_INS = bytes(byte for byte in range(128, 256) if byte not in _SYNTAX)
+# The lowest two bytes of each step, from 0 up to one block past 2^16.
+_LOWEST_BYTES = bytes(range(256)) * 260
+_SECOND_BYTES = b"".join(AS_BYTES[run % 256] * 256 for run in range(260))
 
 
 def move_width(disks: int) -> int:
@@ -97,6 +102,16 @@ def encode_span(span: MoveSpan) -> bytes:
     if span.count < _FEW_MOVES or span.has_extras:
         return b"".join(encode_each(span))
     return b"".join(map(_encode_block, span.blocks()))
+
+
+def encode_with_prefix(block: MoveSpan, prefix: bytes) -> bytes:
+    """Return a block of moves without extras, with `prefix` before each."""
+    if isinstance(block, SolvedSpan) and block.count >= _MANY_MOVES:
+        solution, step, count = block.solution, block.step, block.count
+        return bytes(_encode_solved(solution, step, count, block.delay, prefix))
+    events = encode_span(block)
+    cut = _splitter(move_width(block.disks), block.count)
+    return prefix.join((b"", *cut.unpack(events)))
 
 
 def encode_each(span: MoveSpan) -> list[bytes]:
@@ -140,59 +155,84 @@ def _encode_played(
 
 @lru_cache(maxsize=_CACHED_BLOCKS)
 def _encode_solved(
-    solution: Solution, step: int, count: int, delay: float
+    solution: Solution, step: int, count: int, delay: float, prefix: bytes = b""
 ) -> bytearray:
     block = SolvedSpan(step, count, delay, solution)
     call, done = block.small_transfer()
     last = block.last_move()
     still = larger_disks(last.before, call.disks)
-    width = move_width(solution.puzzle.disks)
+    width = len(prefix) + move_width(solution.puzzle.disks)
 
-    template = _template(call, tuple(map(len, still.values())))
+    template = _template(call, tuple(map(len, still.values())), prefix)
+    if count < BLOCK:
+        template = template[done * width : (done + count) * width]
     real_disks = b"".join(map(bytes, still.values()))
-    table = bytes.maketrans(_STAND_INS[: len(real_disks)], real_disks)
-    events = template[done * width : (done + count) * width].translate(table)
+    stand_ins = _stand_ins(prefix)[: len(real_disks)]
+    events = template.translate(bytes.maketrans(stand_ins, real_disks))
     # The last move may be a large disk's, which no template holds.
-    events[-width:] = encode_move(last)
-    _write_timing(events, block)
+    events[-width:] = prefix + encode_move(last)
+    _write_timing(events, block, len(prefix))
     return events
 
 
 @lru_cache(maxsize=_CACHED_TEMPLATES)
-def _template(call: Call, heights: tuple[int, ...]) -> bytearray:
+def _template(call: Call, heights: tuple[int, ...], prefix: bytes) -> bytearray:
     """A block of `call` above so many stand-ins on each peg. Its last move is blank."""
-    stand_ins = iter(_STAND_INS)
+    stand_ins = iter(_stand_ins(prefix))
     still = {
         peg: list(islice(stand_ins, height))
         for peg, height in zip(PEGS, heights, strict=True)
     }
-    events = _join(columns_of(call), transfer_positions(call, still, _SPELLING))
-    return events + bytes(move_width(call.disks + sum(heights)))
+    found = transfer_positions(call, still, _SPELLING)
+    events = _join(columns_of(call), found, prefix)
+    return events + bytes(len(prefix) + move_width(call.disks + sum(heights)))
 
 
-def _join(actions: Columns, found: list[bytes]) -> bytearray:
+@cache
+def _stand_ins(prefix: bytes) -> bytes:
+    return bytes(byte for byte in range(128, 256) if byte not in _SYNTAX + prefix)
+
+
+@lru_cache(maxsize=64)
+def _splitter(size: int, count: int) -> struct.Struct:
+    return struct.Struct(f"{size}s" * count)
+
+
+def _join(actions: Columns, found: list[bytes], prefix: bytes = b"") -> bytearray:
     """Events whose steps and delays are zero."""
-    count = len(actions.disks)
-    parts = [_BLANK_HEAD, b"", _AFTER, b""] * count
+    count, start = len(actions.disks), len(prefix)
+    parts = [prefix + _BLANK_HEAD, b"", _AFTER, b""] * count
     parts[1::4] = found[:-1]
     parts[3::4] = found[1:]
     events = bytearray().join(parts)
     width = len(events) // count
-    events[_DISK_OFFSET::width] = actions.disks
-    events[_SOURCE_OFFSET::width] = actions.sources.encode()
-    events[_TARGET_OFFSET::width] = actions.targets.encode()
+    events[start + _DISK_OFFSET :: width] = actions.disks
+    events[start + _SOURCE_OFFSET :: width] = actions.sources.encode()
+    events[start + _TARGET_OFFSET :: width] = actions.targets.encode()
     return events
 
 
-def _write_timing(events: bytearray, block: MoveSpan) -> None:
+def _write_timing(events: bytearray, block: MoveSpan, start: int = 0) -> None:
+    """Write the steps and the delay into events that begin at `start` of their rows."""
     count, width = block.count, len(events) // block.count
-    steps = struct.pack(f"<{count}Q", *block.steps)
-    used_bytes = (block.last_step.bit_length() + 7) // 8
-    for byte in range(used_bytes):
-        events[_STEP_OFFSET + 7 - byte :: width] = steps[byte::8]
+    for byte, column in enumerate(_step_columns(block.steps)):
+        events[start + _STEP_OFFSET + 7 - byte :: width] = column
     if block.delay:
-        for offset, value in enumerate(_DELAY.pack(block.delay), _DELAY_OFFSET):
-            events[offset::width] = bytes([value]) * count
+        for offset, value in enumerate(_DELAY.pack(block.delay), start + _DELAY_OFFSET):
+            events[offset::width] = AS_BYTES[value] * count
+
+
+def _step_columns(steps: range) -> Iterator[bytes]:
+    """Yield each byte of a block's steps, from the lowest to the highest in use."""
+    first, last, count = steps[0], steps[-1], len(steps)
+    low = first % 2**16
+    yield _LOWEST_BYTES[low : low + count]
+    yield _SECOND_BYTES[low : low + count]
+    # The higher bytes change at most once in a block.
+    before_carry = min(count, 2**16 - low)
+    for shift in range(16, last.bit_length(), 8):
+        old, new = AS_BYTES[first >> shift & 255], AS_BYTES[last >> shift & 255]
+        yield old * before_carry + new * (count - before_carry)
 
 
 def _with_extras(event: bytes, extras: Mapping[str, Any]) -> bytes:

@@ -3,6 +3,9 @@
 import asyncio
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import astuple
+from random import Random
 
 import pytest
 
@@ -59,6 +62,19 @@ async def test_a_game_is_played_and_read_while_a_loop_runs(new_game, tmp_path):
     assert (await record(game, tmp_path / "g.hanoi")).reason == "solved"
     assert list(read(tmp_path / "g.hanoi")) == list(read(game))
     assert asyncio.get_running_loop()
+
+
+def test_each_returned_move_is_the_one_that_is_read_later():
+    game, choices, returned = Game(Puzzle.tower(5)), Random(1), []
+    while len(returned) < 1500:
+        with suppress(IllegalMove, BadRequest):
+            route = game.hint() or (0, "C", "A")
+            route = choices.choice([route[1:]] * 8 + [choices.sample("ABC", 2), None])
+            move = game.move(*route) if route else game.undo()
+            returned.append(astuple(move))
+            assert game.remaining == sum(1 for _ in solve(Puzzle(move.after, "C")))
+            move.after["A"].append(99)
+    assert returned == list(map(astuple, read(game)))
 
 
 def test_a_strict_game_ends_at_an_illegal_move(new_game):

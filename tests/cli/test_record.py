@@ -163,7 +163,7 @@ def test_damage_plays_up_to_it_and_exits_1(path):
 
 
 def test_a_solve_that_cannot_fit_is_refused_with_its_size(path):
-    assert "202.9 EB" in refusal(run("record", "--disks", 64, "-o", path), 2)
+    assert "221.4 EB" in refusal(run("record", "--disks", 64, "-o", path), 2)
     assert not path.exists()
 
 

@@ -107,6 +107,12 @@ def test_changing_a_move_does_not_change_the_solve():
     assert next(moves).before == {"A": [2], "B": [1], "C": []}
 
 
+def test_no_two_moves_of_a_long_solve_share_a_stack():
+    moves = list(solve(Puzzle.tower(11)))
+    positions = [pegs for move in moves for pegs in (move.before, move.after)]
+    assert len({id(stack) for pegs in positions for stack in pegs.values()}) == 6 * 2047
+
+
 def recursive_stacks(disks, source, target, via, outer=()):
     if disks:
         stack = [*outer, (disks, source, target, via)]

@@ -101,10 +101,10 @@ async def test_every_step_can_be_sought(small, tmp_path):
 
 
 async def test_seeking_reads_a_small_part_of_the_file(tmp_path, monkeypatch):
-    path, sizes, read_at = tmp_path / "long.hanoi", [], FrameIndex._read
+    path, sizes, read_at = tmp_path / "long.hanoi", [], FrameIndex.read
     await record(Puzzle.tower(21), path)
     monkeypatch.setattr(
-        FrameIndex, "_read", lambda *args: sizes.append(args[2]) or read_at(*args)
+        FrameIndex, "read", lambda *args: sizes.append(args[2]) or read_at(*args)
     )
     with closing(Recording(path)) as recording:
         span = recording.read(1_234_567)
@@ -197,10 +197,10 @@ async def test_zeros_before_good_frames_are_damage(small, tmp_path):
 
 @pytest.mark.posix
 async def test_a_sparse_tail_is_not_read(small, tmp_path, monkeypatch):
-    path, sizes, read_at = tmp_path / "small.hanoi", [], FrameIndex._read
+    path, sizes, read_at = tmp_path / "small.hanoi", [], FrameIndex.read
     os.truncate(path, 2**30)
     monkeypatch.setattr(
-        FrameIndex, "_read", lambda *args: sizes.append(args[2]) or read_at(*args)
+        FrameIndex, "read", lambda *args: sizes.append(args[2]) or read_at(*args)
     )
     with closing(Recording(path)) as recording:
         assert survey(recording).status == "complete"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hanoi_stream import Puzzle
 from hanoi_stream.puzzle.solver import Solution
 from hanoi_stream.puzzle.spans import SolvedSpan
-from hanoi_stream.wire.blocks import encode_move, encode_span
+from hanoi_stream.wire.blocks import encode_move, encode_span, encode_with_prefix
 from tests.puzzles import expected_moves, puzzles
 from tests.support import LAST, unpacked
 
@@ -17,6 +17,11 @@ def check(puzzle, since, count, delay=0.25):
     data = encode_span(span)
     assert data == b"".join(map(encode_move, span.moves()))
     assert unpacked(data) == expected_moves(puzzle, since, count, delay)
+    # The second has bytes that would otherwise stand in for disks.
+    for prefix in (b"\x82\x7e", b"\x80\x81\x82\x84"):
+        for block in span.blocks() if span.count else ():
+            plain = [prefix + encode_move(move) for move in block.moves()]
+            assert encode_with_prefix(block, prefix) == b"".join(plain)
 
 
 @given(puzzles(), st.floats(0, 1), st.integers(0, 2500))
