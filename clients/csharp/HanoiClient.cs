@@ -1,8 +1,8 @@
 // A hanoi-stream client for .NET and for Unity 2021.2 or newer. It needs only
 // .NET Standard 2.1 and C# 9. To play as well as watch, add HanoiGame.cs.
 //
-// HanoiClient.Events opens one connection after another, and a StreamCursor says
-// where each resumes.
+// HanoiClient.Events opens one connection after another, and a StreamCursor checks
+// each move and says where to resume. HanoiClient.Shown adds the presenter's focus.
 //
 // A paused session is just as quiet as a frozen server, and ClientWebSocket can
 // neither send pings nor see them. So when a stream is quiet, a second, short
@@ -11,6 +11,7 @@
 // next move.
 #nullable enable
 using System;
+using System.Buffers.Binary;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.IO;
@@ -29,23 +30,38 @@ namespace HanoiStream
     /// <summary>Each peg from bottom to top. Disk 1 is the smallest.</summary>
     public sealed class Pegs
     {
-        readonly int[][] stacks;
+        readonly int[] a, b, c;
 
-        internal Pegs(object? value)
+        internal Pegs(int[] a, int[] b, int[] c)
         {
-            var map = (Map)value!;
-            stacks = new[] { Stack(map["A"]), Stack(map["B"]), Stack(map["C"]) };
+            this.a = a;
+            this.b = b;
+            this.c = c;
         }
 
-        public IReadOnlyList<int> this[Peg peg] => stacks[(int)peg];
-        public int Disks => stacks.Sum(stack => stack.Length);
+        internal Pegs(object? map)
+            : this(Read(map, "A"), Read(map, "B"), Read(map, "C"))
+        {
+        }
 
-        static int[] Stack(object? disks) =>
-            Array.ConvertAll((object?[])disks!, Convert.ToInt32);
+        public IReadOnlyList<int> this[Peg peg] => Stack(peg);
+        public int Disks => a.Length + b.Length + c.Length;
+
+        internal int[] Stack(Peg peg) => peg switch
+        {
+            Peg.A => a,
+            Peg.B => b,
+            Peg.C => c,
+            _ => throw new ArgumentOutOfRangeException(nameof(peg)),
+        };
+
+        static int[] Read(object? map, string peg) =>
+            Array.ConvertAll((object?[])((Map)map!)[peg]!, Convert.ToInt32);
     }
 
     public abstract class HanoiEvent
     {
+        private protected HanoiEvent(ulong step) => Step = step;
         private protected HanoiEvent(Map map) => Step = Convert.ToUInt64(map["step"]);
 
         public ulong Step { get; }
@@ -59,6 +75,7 @@ namespace HanoiStream
             Pegs = new Pegs(map["pegs"]);
             if (map["total"] != null) Total = Convert.ToUInt64(map["total"]);
             IsGame = map.GetValueOrDefault("game") is true;
+            HasClock = map.GetValueOrDefault("live") is true && !IsGame;
         }
 
         public string Id { get; }
@@ -67,6 +84,7 @@ namespace HanoiStream
         public ulong? Total { get; }
         /// <summary>Whether a player makes the moves.</summary>
         public bool IsGame { get; }
+        internal bool HasClock { get; }
     }
 
     public sealed class Move : HanoiEvent
@@ -80,6 +98,19 @@ namespace HanoiStream
             Before = new Pegs(map["before"]);
             After = new Pegs(map["after"]);
             IsUndo = map.GetValueOrDefault("undo") is true;
+        }
+
+        internal Move(
+            ulong step, int disk, Peg from, Peg to, double delay,
+            Pegs before, Pegs after)
+            : base(step)
+        {
+            Disk = disk;
+            From = from;
+            To = to;
+            Delay = delay;
+            Before = before;
+            After = after;
         }
 
         public int Disk { get; }
@@ -105,6 +136,42 @@ namespace HanoiStream
         public string Reason { get; }
     }
 
+    /// <summary>A live session's pace, and the earlier step that it may show.</summary>
+    sealed class Clock : HanoiEvent
+    {
+        public Clock(Map map) : base(map)
+        {
+            Rate = Convert.ToDouble(map["rate"]);
+            IsPaused = map["paused"] is true;
+            if (map.GetValueOrDefault("focus") is { } focus)
+                Focus = Convert.ToUInt64(focus);
+        }
+
+        public double Rate { get; }
+        public bool IsPaused { get; }
+        public ulong? Focus { get; }
+    }
+
+    /// <summary>What the class sees.</summary>
+    public sealed class Shown
+    {
+        internal Shown(ulong step, Pegs pegs, Move? move = null)
+        {
+            Step = step;
+            Pegs = pegs;
+            Move = move;
+        }
+
+        internal Shown(Move move) : this(move.Step, move.After, move)
+        {
+        }
+
+        public ulong Step { get; }
+        public Pegs Pegs { get; }
+        /// <summary>The move that led here, or null after a jump.</summary>
+        public Move? Move { get; }
+    }
+
     public class HanoiException : Exception
     {
         public HanoiException(string code, string message) : base(message)
@@ -122,48 +189,180 @@ namespace HanoiStream
         /// The server has timeout seconds to answer.
         /// </summary>
         /// <exception cref="HanoiException">
-        /// The server's error, or retryFor seconds without a connection.
+        /// The server's error, a gap or an illegal move, or retryFor seconds without a
+        /// connection.
         /// </exception>
-        public static async IAsyncEnumerable<HanoiEvent> Events(
+        public static IAsyncEnumerable<HanoiEvent> Events(
+            string url,
+            double retryFor = 30,
+            CancellationToken cancel = default,
+            double timeout = 10)
+        {
+            return Follow(url, retryFor, timeout, withClocks: false, cancel);
+        }
+
+        /// <summary>
+        /// What the class sees at each change, backwards too. A live session is
+        /// followed past its end and into a new puzzle; any other stream ends.
+        /// </summary>
+        /// <exception cref="HanoiException">As from Events.</exception>
+        public static async IAsyncEnumerable<Shown> Shown(
             string url,
             double retryFor = 30,
             [EnumeratorCancellation] CancellationToken cancel = default,
             double timeout = 10)
         {
-            var cursor = new StreamCursor(url);
-            var retry = new StreamRetry(cursor.Url().Host, retryFor);
             while (true)
             {
-                var trouble = "";
-                var maps = ReadConnection(cursor, timeout, cancel);
-                await foreach (var map in maps.ConfigureAwait(false))
+                var run = ShownOfRun(url, retryFor, timeout, cancel)
+                    .GetAsyncEnumerator();
+                await using var disposal = run.ConfigureAwait(false);
+                for (var hasShown = false; ; hasShown = true)
                 {
-                    if (map.GetValueOrDefault("type") is "error")
+                    try
                     {
-                        trouble = (string)map["message"]!;
-                        if (map["code"] is "unavailable") break;
-                        throw new HanoiException((string)map["code"]!, trouble);
+                        if (!await run.MoveNextAsync().ConfigureAwait(false))
+                            yield break;
                     }
-                    retry.Reset();
-                    var next = cursor.Advance(map);
-                    if (next != null) yield return next;
-                    if (next is End) yield break;
+                    catch (HanoiException error)
+                        when (hasShown && (error.Code is "replaced" or "not-found"))
+                    {
+                        break; // another run may have taken its place
+                    }
+                    yield return run.Current;
                 }
-                await retry.Wait(trouble, cancel).ConfigureAwait(false);
             }
         }
 
         /// <summary>
-        /// The events of one connection. If it is lost, the last is an "unavailable"
-        /// error.
+        /// What the class sees of one run. A stream never goes backwards. Its clock
+        /// names an earlier step, the focus, which may also run on by itself. So
+        /// whatever lies before the present is fetched apart.
         /// </summary>
-        static async IAsyncEnumerable<Map> ReadConnection(
+        static async IAsyncEnumerable<Shown> ShownOfRun(
+            string url,
+            double retryFor,
+            double timeout,
+            [EnumeratorCancellation] CancellationToken cancel)
+        {
+            using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+            var lingering = StreamCursor.With(url, "linger=1");
+            var stream =
+                Follow(lingering, retryFor, timeout, withClocks: true, stop.Token)
+                .GetAsyncEnumerator();
+            Task<bool>? pending = null;
+            try
+            {
+                await stream.MoveNextAsync().ConfigureAwait(false);
+                var hello = (Hello)stream.Current;
+                var focus = new StreamFocus();
+                var present = new Shown(hello.Step, hello.Pegs);
+                ulong? step = null; // the one that was shown last
+                // A session's clock comes next, and may have a focus.
+                if (!hello.HasClock)
+                {
+                    step = present.Step;
+                    yield return present;
+                }
+                while (true)
+                {
+                    pending ??= stream.MoveNextAsync().AsTask();
+                    var hasRunOn = focus.IsRunning;
+                    if (await focus.Race(pending).ConfigureAwait(false))
+                    {
+                        if (!await pending.ConfigureAwait(false)) yield break;
+                        pending = null;
+                        if (stream.Current is Move move) present = new Shown(move);
+                        if (stream.Current is Clock clock) focus.Set(clock);
+                        hasRunOn &= stream.Current is not Clock;
+                    }
+
+                    var wanted = focus.StepBefore(present.Step) ?? present.Step;
+                    if (wanted == step) continue;
+                    var isNext = step < wanted && wanted - step == 1;
+                    var isAtHand = isNext ? present.Move != null : !hasRunOn;
+                    if (wanted == present.Step && isAtHand)
+                    {
+                        yield return isNext ? present : new Shown(wanted, present.Pegs);
+                    }
+                    else
+                    {
+                        var playsOn = step < wanted && (isNext || hasRunOn);
+                        var since = playsOn ? step!.Value : wanted;
+                        var id = Uri.EscapeDataString(hello.Id);
+                        var query = $"since={since}&limit={wanted - since}&id={id}&fps";
+                        var part = StreamCursor.With(url, query);
+                        var events = Events(part, retryFor, cancel, timeout);
+                        await foreach (var next in events.ConfigureAwait(false))
+                        {
+                            if (next is Move move) yield return new Shown(move);
+                            if (next is Hello there && !playsOn)
+                                yield return new Shown(there.Step, there.Pegs);
+                        }
+                    }
+                    step = wanted;
+                }
+            }
+            finally
+            {
+                // An iterator cannot be disposed of while it is being read.
+                stop.Cancel();
+                if (pending != null) await Task.WhenAny(pending).ConfigureAwait(false);
+                await stream.DisposeAsync().ConfigureAwait(false);
+            }
+        }
+
+        static async IAsyncEnumerable<HanoiEvent> Follow(
+            string url,
+            double retryFor,
+            double timeout,
+            bool withClocks,
+            [EnumeratorCancellation] CancellationToken cancel)
+        {
+            var cursor = new StreamCursor(url);
+            var retry = new StreamRetry(cursor.Url().Host, retryFor);
+            while (true)
+            {
+                var stepBefore = cursor.Step;
+                var answered = false;
+                var messages = ReadConnection(cursor, timeout, cancel);
+                await foreach (var message in messages.ConfigureAwait(false))
+                {
+                    while (message.Position < message.Length)
+                    {
+                        var value = MsgPack.ReadEvent(message);
+                        if (value is Map map
+                            && map.GetValueOrDefault("type") is "error")
+                        {
+                            cursor.Loss = (string)map["message"]!;
+                            if (map["code"] is "unavailable") break;
+                            throw new HanoiException((string)map["code"]!, cursor.Loss);
+                        }
+                        answered = true;
+                        retry.Reset();
+                        var next = cursor.Advance(value);
+                        if (next is null || (next is Clock && !withClocks)) continue;
+                        yield return next;
+                        if (next is End) yield break;
+                    }
+                    if (cursor.Loss != null) break;
+                }
+                if (answered && cursor.Step == stepBefore) cursor.ShrinkBatch();
+                await retry.Wait(cursor.Loss!, cancel).ConfigureAwait(false);
+            }
+        }
+
+        /// <summary>
+        /// The messages of one connection. Then the cursor is told why they stopped.
+        /// </summary>
+        static async IAsyncEnumerable<MemoryStream> ReadConnection(
             StreamCursor cursor,
             double timeout,
             [EnumeratorCancellation] CancellationToken cancel)
         {
             using var connection = new StreamSocket(cursor.Url(), cancel);
             var answered = false;
+            cursor.Loss = null;
             while (true)
             {
                 await connection.Wait(timeout).ConfigureAwait(false);
@@ -174,16 +373,16 @@ namespace HanoiStream
                 }
                 if (connection.IsQuiet)
                 {
-                    yield return Unavailable("the server does not answer");
+                    cursor.Loss = "the server does not answer";
                     yield break;
                 }
                 var message = connection.Take();
                 if (message == null) break;
                 answered = true;
-                foreach (var map in MsgPack.ReadMaps(message)) yield return map;
+                yield return message;
             }
-            if (cursor.Step == null) yield return Unavailable("no connection");
-            else yield return Unavailable("the connection was lost");
+            cursor.Loss =
+                cursor.Step == null ? "no connection" : "the connection was lost";
         }
 
         /// <summary>
@@ -213,6 +412,47 @@ namespace HanoiStream
             ["code"] = "unavailable",
             ["message"] = message,
         };
+    }
+
+    /// <summary>
+    /// The earlier step that the presenter shows. While it runs, no event tells of it.
+    /// </summary>
+    sealed class StreamFocus
+    {
+        readonly Stopwatch sinceSet = new Stopwatch();
+        Clock? clock;
+        ulong movesMade;
+
+        public bool IsRunning => clock?.IsPaused == false;
+
+        public void Set(Clock next)
+        {
+            clock = next.Focus == null ? null : next;
+            movesMade = 0;
+            sinceSet.Restart();
+        }
+
+        /// <summary>The focus, or null once it has reached the present.</summary>
+        public ulong? StepBefore(ulong present)
+        {
+            if (clock != null
+                && movesMade < clock.Step - clock.Focus
+                && present <= clock.Step)
+                return clock.Focus + movesMade;
+            clock = null;
+            return null;
+        }
+
+        /// <summary>Whether the task ends before the focus moves on.</summary>
+        public async Task<bool> Race(Task task)
+        {
+            if (!IsRunning) return true;
+            var seconds = (movesMade + 1) / clock!.Rate - sinceSet.Elapsed.TotalSeconds;
+            await StreamSocket.WaitAtMost(task, seconds).ConfigureAwait(false);
+            if (task.IsCompleted) return true;
+            movesMade = (ulong)(sinceSet.Elapsed.TotalSeconds * clock.Rate);
+            return false;
+        }
     }
 
     /// <summary>When to try again, and when to give up.</summary>
@@ -259,74 +499,155 @@ namespace HanoiStream
     /// <summary>How far the stream has been read, and so where to resume it.</summary>
     sealed class StreamCursor
     {
-        readonly Uri address;
-        // The values stay escaped, as they are in a URL.
-        readonly Dictionary<string, string> query = new Dictionary<string, string>();
+        // The position, in copies of its own, since a caller may change an event's.
+        readonly int[][] stacks = new int[3][];
+        readonly int[] heights = new int[3];
+        readonly bool maySkip;
+        readonly string? limit;
+        string url;
+        int batch;
         ulong firstStep;
 
-        public StreamCursor(string url)
+        public StreamCursor(string address)
         {
-            address = new Uri(url);
-            foreach (var parameter in address.Query.TrimStart('?').Split('&'))
-            {
-                var parts = parameter.Split('=', 2);
-                if (parts.Length == 2) query[parts[0]] = parts[1];
-            }
-            query.Remove("encoding");
+            var query = Parameters(new Uri(address).Query);
+            if (!int.TryParse(query.GetValueOrDefault("batch"), out batch)) batch = 512;
+            url = With(address, $"encoding&batch={batch}");
+            maySkip = query.ContainsKey("fps");
+            limit = query.GetValueOrDefault("limit");
         }
 
         public ulong? Step { get; private set; }
+        /// <summary>Why the last connection was lost.</summary>
+        public string? Loss { get; set; }
 
         /// <summary>
         /// Notes an event and returns it, or null if it is a repeated hello or unknown.
         /// </summary>
-        public HanoiEvent? Advance(Map map)
+        /// <exception cref="HanoiException">It is out of sequence.</exception>
+        public HanoiEvent? Advance(object? value)
         {
+            if (value is Move move) return Follow(move);
+            if (value is not Map map) return null;
             switch (map.GetValueOrDefault("type"))
             {
                 case "hello" when Step == null:
                     var hello = new Hello(map);
-                    query["id"] = Uri.EscapeDataString(hello.Id);
+                    url = With(url, $"id={Uri.EscapeDataString(hello.Id)}");
                     firstStep = hello.Step;
                     Step = hello.Step;
+                    Place(hello.Pegs);
                     return hello;
                 case "move":
-                    var move = new Move(map);
-                    Step = move.Step;
-                    return move;
+                    return Follow(new Move(map));
+                case "clock":
+                    return new Clock(map);
                 case "end":
-                    return new End(map);
+                    var end = new End(map);
+                    if (end.Step == Step) return end;
+                    throw Damaged(
+                        $"a gap: the end says step {end.Step}, after step {Step}");
                 default:
                     return null;
             }
         }
 
+        /// <summary>A bad link may never carry a long message whole.</summary>
+        public void ShrinkBatch()
+        {
+            batch = Math.Max(1, batch / 16);
+            url = With(url, $"batch={batch}");
+        }
+
         public Uri Url()
         {
-            if (Step == null) return WithQuery(query);
-            var resumed = new Dictionary<string, string>(query);
-            resumed["since"] = $"{Step}";
-            if (query.TryGetValue("limit", out var limit))
-                resumed["limit"] = $"{ulong.Parse(limit) - (Step - firstStep)}";
-            return WithQuery(resumed);
+            if (Step == null) return new Uri(url);
+            var rest =
+                limit == null ? "" : $"={ulong.Parse(limit) - (Step - firstStep)}";
+            return new Uri(With(url, $"since={Step}&limit{rest}"));
         }
 
         /// <summary>
         /// Returns a URL that asks only for a hello, which tells a live session's step.
         /// </summary>
-        public Uri ProbeUrl()
+        public Uri ProbeUrl() => new Uri(With(url, "since&limit=0"));
+
+        /// <summary>
+        /// Returns a URL with a query's parameters set. A name alone removes one.
+        /// </summary>
+        public static string With(string url, string query)
         {
-            var probe = new Dictionary<string, string>(query);
-            probe.Remove("since");
-            probe["limit"] = "0";
-            return WithQuery(probe);
+            var address = new UriBuilder(new Uri(url));
+            var pairs = Parameters($"{address.Query}&{query}")
+                .Where(pair => pair.Value != null)
+                .Select(pair => $"{pair.Key}={pair.Value}");
+            address.Query = string.Join("&", pairs);
+            return address.Uri.AbsoluteUri;
         }
 
-        Uri WithQuery(Dictionary<string, string> parameters)
+        // The values stay escaped, as they are in a URL.
+        static Dictionary<string, string?> Parameters(string query)
         {
-            var pairs = parameters.Select(pair => $"{pair.Key}={pair.Value}");
-            return new UriBuilder(address) { Query = string.Join("&", pairs) }.Uri;
+            var parameters = new Dictionary<string, string?>();
+            foreach (var parameter in query.TrimStart('?').Split('&'))
+            {
+                var parts = parameter.Split('=', 2);
+                parameters[parts[0]] = parts.ElementAtOrDefault(1);
+            }
+            return parameters;
         }
+
+        Move Follow(Move move)
+        {
+            if (Step == null) throw Damaged("a move came before hello");
+            if (move.Step != Step + 1)
+            {
+                if (!(maySkip && move.Step > Step))
+                    throw Damaged($"a gap: move {move.Step} came after step {Step}");
+                Place(move.Before);
+            }
+            if (!IsAt(move.Before)
+                || Top(move.From) != move.Disk
+                || Top(move.To) <= move.Disk)
+                throw Damaged($"move {move.Step} is illegal");
+            heights[(int)move.From]--;
+            stacks[(int)move.To][heights[(int)move.To]++] = move.Disk;
+            if (!IsAt(move.After))
+                throw Damaged($"the pegs after move {move.Step} do not follow from it");
+            Step = move.Step;
+            return move;
+        }
+
+        void Place(Pegs pegs)
+        {
+            for (var peg = 0; peg < 3; peg++)
+            {
+                var stack = pegs.Stack((Peg)peg);
+                stacks[peg] = new int[pegs.Disks];
+                stack.CopyTo(stacks[peg], 0);
+                heights[peg] = stack.Length;
+            }
+        }
+
+        bool IsAt(Pegs pegs)
+        {
+            for (var peg = 0; peg < 3; peg++)
+            {
+                var own = stacks[peg].AsSpan(0, heights[peg]);
+                if (!own.SequenceEqual(pegs.Stack((Peg)peg))) return false;
+            }
+            return true;
+        }
+
+        // Any disk can go on an empty peg.
+        int Top(Peg peg)
+        {
+            var height = heights[(int)peg];
+            return height == 0 ? int.MaxValue : stacks[(int)peg][height - 1];
+        }
+
+        static HanoiException Damaged(string message) =>
+            new HanoiException("damaged", message);
     }
 
     /// <summary>
@@ -336,7 +657,8 @@ namespace HanoiStream
     sealed class StreamSocket : IDisposable
     {
         readonly ClientWebSocket socket = new ClientWebSocket();
-        readonly byte[] buffer = new byte[8192];
+        readonly byte[] buffer = new byte[65536];
+        readonly MemoryStream message = new MemoryStream();
         readonly Uri url;
         readonly CancellationToken cancel;
         Task<MemoryStream?>? receiving;
@@ -358,30 +680,37 @@ namespace HanoiStream
         public async Task Wait(double seconds)
         {
             receiving ??= Receive();
-            if (IsQuiet)
-            {
-                using var timer = new CancellationTokenSource();
-                var milliseconds = (int)Math.Min(1000 * seconds, int.MaxValue);
-                var timeIsUp = Task.Delay(milliseconds, timer.Token);
-                await Task.WhenAny(receiving, timeIsUp).ConfigureAwait(false);
-                timer.Cancel();
-            }
+            await WaitAtMost(receiving, seconds).ConfigureAwait(false);
             cancel.ThrowIfCancellationRequested();
         }
 
-        /// <summary>The message that has come, or null after the close.</summary>
+        public static async Task WaitAtMost(Task task, double seconds)
+        {
+            if (task.IsCompleted) return;
+            using var timer = new CancellationTokenSource();
+            var milliseconds =
+                (int)Math.Clamp(Math.Ceiling(1000 * seconds), 0, int.MaxValue);
+            var timeIsUp = Task.Delay(milliseconds, timer.Token);
+            await Task.WhenAny(task, timeIsUp).ConfigureAwait(false);
+            timer.Cancel();
+        }
+
+        /// <summary>
+        /// The message that has come, or null after the close.
+        /// The next message overwrites it.
+        /// </summary>
         public MemoryStream? Take()
         {
-            var message = receiving!.GetAwaiter().GetResult();
+            var taken = receiving!.GetAwaiter().GetResult();
             receiving = null;
-            return message;
+            return taken;
         }
 
         public void Dispose() => socket.Dispose();
 
         async Task<MemoryStream?> Receive(byte[]? request = null)
         {
-            var message = new MemoryStream();
+            message.SetLength(0);
             try
             {
                 if (socket.State == WebSocketState.None)
@@ -420,6 +749,71 @@ namespace HanoiStream
     }
 
     /// <summary>
+    /// The server writes a plain move with fields of a fixed width. This reads what
+    /// MsgPack.Read would, many times sooner.
+    /// </summary>
+    ref struct PlainMove
+    {
+        static readonly byte[] StepKey =
+            Bytes("\u0088\u00a4type\u00a4move\u00a4step\u00cf");
+        static readonly byte[] DiskKey = Bytes("\u00a4disk");
+        static readonly byte[] FromKey = Bytes("\u00a4from\u00a1");
+        static readonly byte[] ToKey = Bytes("\u00a2to\u00a1");
+        static readonly byte[] DelayKey = Bytes("\u00a5delay\u00cb");
+        static readonly byte[] BeforeKey = Bytes("\u00a6before\u0083\u00a1A\u00dc\0");
+        static readonly byte[] AfterKey = Bytes("\u00a5after\u0083\u00a1A\u00dc\0");
+        static readonly byte[] BKey = Bytes("\u00a1B\u00dc\0");
+        static readonly byte[] CKey = Bytes("\u00a1C\u00dc\0");
+
+        ReadOnlySpan<byte> rest;
+        bool fits;
+
+        /// <summary>Returns the move that the bytes begin with, or null.</summary>
+        public static Move? Read(ReadOnlySpan<byte> bytes, out int length)
+        {
+            var reader = new PlainMove { rest = bytes, fits = true };
+            var step = reader.Number(StepKey, 8);
+            var disk = reader.Number(DiskKey, 1);
+            var from = reader.Number(FromKey, 1) - 'A';
+            var to = reader.Number(ToKey, 1) - 'A';
+            var delayBits = (long)reader.Number(DelayKey, 8);
+            var delay = BitConverter.Int64BitsToDouble(delayBits);
+            var before = reader.Position(BeforeKey);
+            var after = reader.Position(AfterKey);
+            length = bytes.Length - reader.rest.Length;
+            if (!reader.fits || disk >= 0x80 || from > 2 || to > 2) return null;
+            return new Move(step, (int)disk, (Peg)from, (Peg)to, delay, before, after);
+        }
+
+        Pegs Position(byte[] key) => new Pegs(Stack(key), Stack(BKey), Stack(CKey));
+
+        int[] Stack(byte[] key)
+        {
+            var height = (int)Number(key, 1);
+            fits &= height <= rest.Length;
+            if (!fits || height == 0) return Array.Empty<int>();
+            var stack = new int[height];
+            var bits = 0;
+            for (var level = 0; level < stack.Length; level++)
+                bits |= stack[level] = rest[level];
+            fits &= bits < 0x80; // a larger byte begins another kind of value
+            rest = rest.Slice(height);
+            return stack;
+        }
+
+        ulong Number(byte[] key, int width)
+        {
+            fits = fits && rest.Length >= key.Length + width && rest.StartsWith(key);
+            if (!fits) return 0;
+            var value = rest.Slice(key.Length, width);
+            rest = rest.Slice(key.Length + width);
+            return width == 1 ? value[0] : BinaryPrimitives.ReadUInt64BigEndian(value);
+        }
+
+        static byte[] Bytes(string text) => text.Select(each => (byte)each).ToArray();
+    }
+
+    /// <summary>
     /// Reads any msgpack value. What the protocol does not use is read as null.
     /// </summary>
     static class MsgPack
@@ -431,6 +825,17 @@ namespace HanoiStream
             {
                 if (Read(bytes) is Map map) yield return map;
             }
+        }
+
+        /// <summary>Returns a plain move as a Move, and else as Read.</summary>
+        public static object? ReadEvent(MemoryStream bytes)
+        {
+            var start = (int)bytes.Position;
+            var rest = bytes.GetBuffer().AsSpan(start, (int)bytes.Length - start);
+            var move = PlainMove.Read(rest, out var length);
+            if (move == null) return Read(bytes);
+            bytes.Position += length;
+            return move;
         }
 
         public static object? Read(Stream bytes)

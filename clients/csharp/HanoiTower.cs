@@ -1,5 +1,5 @@
-// For Unity 2021.2 or newer. Put this and HanoiClient.cs under Assets, add it to an
-// object, and fill in the pegs and disks.
+// For Unity 2021.2 or newer. Add it to an object, and fill in the pegs and disks. It
+// shows what the class sees, so it also goes back with the presenter.
 //
 // The tower keeps its own pace: each move is flown, in secondsAMove. A background task
 // reads a few moves ahead and then waits, so a stream of any length takes the same
@@ -29,7 +29,7 @@ namespace HanoiStream
         public event Action<Move> Moved;
 
         const int MostWaiting = 256;
-        BlockingCollection<HanoiEvent> inbox;
+        BlockingCollection<Shown> inbox;
         CancellationTokenSource stop;
         bool greeted;
         int stepsAsked;
@@ -59,7 +59,7 @@ namespace HanoiStream
 
         void OnEnable()
         {
-            inbox = new BlockingCollection<HanoiEvent>(MostWaiting);
+            inbox = new BlockingCollection<Shown>(MostWaiting);
             stop = new CancellationTokenSource();
             greeted = false;
             flying = null;
@@ -74,13 +74,13 @@ namespace HanoiStream
 
         // Only the main thread may touch transforms, so this only fills the inbox.
         static Task Read(
-            string url, BlockingCollection<HanoiEvent> inbox, CancellationToken cancel)
+            string url, BlockingCollection<Shown> inbox, CancellationToken cancel)
         {
             return Task.Run(async () =>
             {
                 try
                 {
-                    await foreach (var next in HanoiClient.Events(url, cancel: cancel))
+                    await foreach (var next in HanoiClient.Shown(url, cancel: cancel))
                         inbox.Add(next, cancel);
                 }
                 catch (OperationCanceledException)
@@ -106,17 +106,19 @@ namespace HanoiStream
             var mayMove = !paused || stepsAsked > 0;
             if (greeted && !mayMove) return;
             if (!inbox.TryTake(out var next)) return;
-            if (next is Hello hello) Begin(hello);
-            if (next is Move move) TakeOff(move);
+            if (next.Move == null) Jump(next.Pegs);
+            else TakeOff(next.Move);
         }
 
-        void Begin(Hello hello)
+        void Jump(Pegs position)
         {
+            // A step past the first position is used up, even if it is a jump.
+            if (greeted && stepsAsked > 0) stepsAsked--;
             greeted = true;
-            var count = hello.Pegs.Disks;
+            var count = position.Disks;
             if (count == disks.Length)
             {
-                Place(hello.Pegs);
+                Place(position);
                 return;
             }
             enabled = false;
@@ -129,8 +131,6 @@ namespace HanoiStream
             if (stepsAsked > 0) stepsAsked--;
             flying = move;
             secondsFlown = 0;
-            // The disks are there already, unless fps=N has skipped steps.
-            Place(move.Before);
             Moved?.Invoke(move);
         }
 

@@ -2,6 +2,7 @@
 // With --indexed, print it like [2] A->C.
 //
 //   dotnet run --project Subscribe -- ws://127.0.0.1:8765/live/main
+#if !UNITY_5_3_OR_NEWER // Unity compiles every script of a package
 using System;
 using System.IO;
 using HanoiStream;
@@ -31,3 +32,4 @@ catch (Exception error) when (
     Console.Error.WriteLine($"error: {error.Message}");
     return 1;
 }
+#endif
