@@ -12,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.benchmarks.consumers import consumers
 from tests.benchmarks.fairness import fairness, starvation
 from tests.benchmarks.formats import formats
 from tests.benchmarks.games import games
@@ -25,6 +26,7 @@ from tests.support import ROOT
 CASES = {
     case.__name__: case
     for case in (
+        consumers,
         single,
         positions,
         formats,

@@ -29,10 +29,10 @@ def recorder(folder):
         seconds, peaks, sizes = zip(*results["ours"], strict=True)
         report("22 disks, thousand moves a second", 2**22 / median(seconds) / 1000)
         report_ratio(
-            "ours / the baseline's sending",
+            "ours / the baseline's sending (aim 50)",
             [2**22 / s for s in seconds],
             results["baseline"],
-            12,
+            15,
         )
         report("bytes a move", median(sizes) / 2**22, most=13)
         report("peak MB", max(peaks) / 1e6, most=120)
