@@ -2,7 +2,7 @@
 
 /** @import { Pegs } from "./hanoi.mjs" */
 
-import { events, StreamError } from "./hanoi.mjs";
+import { StreamError, shown } from "./hanoi.mjs";
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -37,24 +37,11 @@ async function follow(url) {
     else status.textContent = `${caption}: reconnecting`;
   }
 
-  for await (const event of events(url, { onConnectionChange })) {
-    // A clock's step is where the clock was last set, not where the disks are.
-    if (event.type === "clock") continue;
-    if (event.type === "hello") draw(event.pegs);
-    if (event.type === "move") draw(event.after);
-    caption = `Step ${event.step}`;
-    if (event.type === "end") caption += `: ${event.reason}`;
+  for await (const { step, pegs } of shown(url, { onConnectionChange })) {
+    draw(pegs);
+    caption = `Step ${step}`;
     status.textContent = caption;
   }
-}
-
-/**
- * A server that is down may come back, and then it may have a new run to show.
- * @param {unknown} error
- */
-function isWorthStartingOver(error) {
-  if (!(error instanceof StreamError)) return false;
-  return error.code === "unavailable" || error.code === "replaced";
 }
 
 const query = new URLSearchParams(location.search);
@@ -66,7 +53,7 @@ while (true) {
   } catch (error) {
     if (!(error instanceof Error)) throw error;
     status.textContent = error.message;
-    if (!isWorthStartingOver(error)) break;
+    if (!(error instanceof StreamError && error.code === "unavailable")) break;
     status.textContent += ". Trying again.";
     await new Promise((resolve) => setTimeout(resolve, 1000));
   }

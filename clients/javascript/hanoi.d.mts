@@ -31,6 +31,8 @@ export interface Move {
   delay: number;
   before: Pegs;
   after: Pegs;
+  /** With remaining=1: the fewest moves from here to the goal. */
+  remaining?: bigint;
   /** With stack=1: the open recursive calls, outermost first. */
   stack?: { disks: number; from: Peg; to: Peg; via: Peg }[];
   /** On the first wasteful move; null if the goal had been reached. */
@@ -49,6 +51,8 @@ export interface Clock {
   at: number;
   rate: number;
   paused: boolean;
+  /** An earlier step that the presenter shows everybody. `shown` follows it. */
+  focus?: bigint;
 }
 
 export interface End {
@@ -59,7 +63,10 @@ export interface End {
 }
 
 export class StreamError extends Error {
+  constructor(failure: { code: string; message: string });
   code: string;
+  /** After giving up: what the last try met. If it `isLost`, no server spoke. */
+  cause?: { code: string; message: string; isLost?: boolean };
 }
 
 /** A call that a game refused. `step` and `pegs` say where the game stands. */
@@ -86,13 +93,39 @@ export interface Options {
 
 /**
  * Yields one `hello`, each move once, and `end`, however often the connection is lost.
- * Throws a StreamError at the server's `error`, or after `retryFor` seconds without a
- * connection.
+ * Throws a StreamError at the server's `error`, at a gap or an illegal move, or after
+ * `retryFor` seconds without a connection.
  */
 export function events(
   url: string | URL,
   options?: Options,
 ): AsyncGenerator<Hello | Move | Clock | End, void>;
+
+/** What the class sees. `move` led there, or is null after a jump. */
+export interface Scene {
+  step: bigint;
+  pegs: Pegs;
+  move: Move | null;
+}
+
+/**
+ * Yields what the class sees at each change, backwards too. A live session is followed
+ * past its end and into a new puzzle; any other stream ends. Throws as `events` does.
+ */
+export function shown(
+  url: string | URL,
+  options?: Options,
+): AsyncGenerator<Scene, void>;
+
+/**
+ * Sends one request, such as `{type: "step", session: "main", token}`, and returns its
+ * `ok`. Throws a StreamError. It is not repeated unless `retryFor` is given.
+ */
+export function control(
+  server: string | URL,
+  request: object,
+  options?: Options,
+): Promise<Record<string, unknown>>;
 
 export interface GameOptions extends Pick<Options, "retryFor" | "timeout" | "signal"> {
   disks?: number;
@@ -106,6 +139,27 @@ export interface GameOptions extends Pick<Options, "retryFor" | "timeout" | "sig
   strict?: boolean;
   /** An earlier game's key, to go on with that game. The default is a random one. */
   key?: string;
+  /** Whether the name is a player's, whose next game this is. All share one `key`. */
+  asPlayer?: boolean;
+  /** With `asPlayer`, as in the protocol's `create`. */
+  ticket?: string;
+  round?: number;
+  elapsed?: number;
+}
+
+/** What tells a game from all others, and lets its holder play it. */
+export interface Seat {
+  readonly name: string;
+  readonly key: string;
+  readonly id: string;
+}
+
+/** For a caller that keeps its own record: values to send in place of the Game's. */
+export interface Report {
+  step?: bigint | number;
+  delay?: number;
+  refused?: number;
+  hints?: number;
 }
 
 export interface GameState {
@@ -124,8 +178,12 @@ export interface GameState {
  * After `retryFor` seconds of trying, a call fails with the code `unavailable`, and so
  * do those that wait behind it. Its move may have been made, and is safe to repeat.
  */
-export class Game implements GameState {
-  private constructor();
+export class Game implements GameState, Seat {
+  /**
+   * Takes a seat without asking the server. The state is not known before the first
+   * answer, so report the `step` with the first call.
+   */
+  constructor(server: string | URL, seat: Seat, options?: Options);
 
   /**
    * Makes a game on a server like "ws://127.0.0.1:8765". Throws a StreamError, whose
@@ -140,16 +198,19 @@ export class Game implements GameState {
   readonly name: string;
   /** Lets its holder play and watch this game. */
   readonly key: string;
+  readonly id: string;
   readonly step: bigint;
   readonly pegs: Pegs;
   readonly remaining: bigint;
 
   /** Throws an IllegalMoveError, a ConflictError or another StreamError. */
-  move(from: Peg, to: Peg): Promise<GameState>;
+  move(from: Peg, to: Peg, report?: Report): Promise<GameState>;
   /** Takes a move back, as a new step. With none left, the code is `bad-request`. */
-  undo(): Promise<GameState>;
+  undo(report?: Report): Promise<GameState>;
   /** Ends the game and hangs up. Reaching the goal does not end a game. */
-  end(): Promise<GameState>;
+  end(report?: Report): Promise<GameState>;
+  /** Has the tries and hints since the last move counted at once. */
+  note(report: Report): Promise<GameState>;
   /** Notes that the player was given a hint. The next move or the end reports it. */
   countHint(): void;
   /** The same for an illegal try that you refused yourself, without calling `move`. */

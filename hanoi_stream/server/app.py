@@ -127,6 +127,7 @@ def _assemble(
         watchdog=watchdog,
         refusals=refusals,
         sessions=sessions,
+        folder=folder,
         streams=Streams(sessions, folder, capacity, turns, counts, tasks),
         pages=Pages(
             sessions, games, folder, archive, access, metrics, turns, origins.framers

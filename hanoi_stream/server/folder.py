@@ -1,4 +1,4 @@
-"""The recordings in the server's folder, and nothing outside it.
+"""The recordings in the server's folder, and one sample that comes with the package.
 
 Opening a recording means a search for its last frame, and the first time a look for
 damage. So that and the listing are done in threads.
@@ -11,6 +11,7 @@ from pathlib import Path
 import anyio
 
 from hanoi_stream.errors import Damaged, NotFound, Unavailable, short_repr
+from hanoi_stream.host.shipped import shipped
 from hanoi_stream.recording.frames import SUFFIX, Kind
 from hanoi_stream.recording.index import TooNew, file_version
 from hanoi_stream.recording.reader import Recording
@@ -19,6 +20,7 @@ from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import waste_fields
 
 _OPENING_THREADS = 4
+_SAMPLE = "sample-3-disks"
 
 
 class Folder:
@@ -47,7 +49,7 @@ class Folder:
             return self._entries
 
     def _open(self, name: str) -> Recording:
-        path = self._find(name)
+        path = self.find(name)
         if path is None:
             raise NotFound(
                 f"there is no recording {short_repr(name)}; /api/streams lists them"
@@ -61,7 +63,8 @@ class Folder:
         recording.known_damage = damage
         return recording
 
-    def _find(self, name: str) -> Path | None:
+    def find(self, name: str) -> Path | None:
+        """Return the file that a name stands for. No name leads out of the folder."""
         file_name = name + SUFFIX
         has_folder = Path(file_name).name != file_name
         if not name or has_folder or any(map(_is_control, name)):
@@ -70,7 +73,7 @@ class Folder:
             path = (self.path / file_name).resolve()
             if path.is_relative_to(self.path.resolve()) and path.is_file():
                 return path
-        return None
+        return shipped(f"recordings/{file_name}") if name == _SAMPLE else None
 
     def _scan(self) -> list[Fields]:
         """Read the folder, opening only the files that have changed."""

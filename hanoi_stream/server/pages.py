@@ -14,6 +14,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from websockets import Headers, Request, Response
 
 from hanoi_stream.errors import BadRequest, short_repr
+from hanoi_stream.host.shipped import shipped
 from hanoi_stream.live.game_registry import Games
 from hanoi_stream.live.games.classroom import round_fields
 from hanoi_stream.live.names import normalize
@@ -30,6 +31,7 @@ from hanoi_stream.server.query import Query
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.wire.codec import Fields, to_json
 
+CLIENT = "/client/hanoi.mjs"
 _PLAIN_TEXT = "text/plain; charset=utf-8"
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -38,7 +40,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 # The pages' one inline script. The policy allows exactly this text, by its hash.
-_IMPORT_MAP = b'{"imports": {"#web/": "./"}}'
+_IMPORT_MAP = b'{"imports": {"#web/": "./", "#client": "./client/hanoi.mjs"}}'
 _IMPORT_MAP_HASH = base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()
 _FOR_VIEWERS = (
     "/metrics",
@@ -65,6 +67,8 @@ def _load_assets() -> dict[str, tuple[bytes, str]]:
         if media_type:
             assets[path] = file.read_bytes(), f"{media_type}; charset=utf-8"
     assets["/"] = assets["/index.html"]
+    client = shipped("clients/javascript/hanoi.mjs").read_bytes()
+    assets[CLIENT] = client, "text/javascript; charset=utf-8"
     return assets
 
 
@@ -95,7 +99,7 @@ class Pages:
             return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
         if query.path == "/healthz":
             return self._health()
-        token = query.values.get("token", _bearer_token(request))
+        token = token_of(request, query)
         if query.path == "/api/refusals":
             await self.access.check_control(token)
             refused = [each._asdict() for each in self.sessions.classroom.refused]
@@ -192,7 +196,10 @@ def _json_response(status: HTTPStatus, fields: Fields) -> Response:
     return response(status, to_json(fields).encode(), "application/json")
 
 
-def _bearer_token(request: Request) -> str | None:
+def token_of(request: Request, query: Query) -> str | None:
+    """Return the token in the query, or else the bearer token."""
+    if "token" in query.values:
+        return query.values["token"]
     for value in request.headers.get_all("Authorization"):
         scheme, _, token = value.partition(" ")
         if scheme.lower() == "bearer":

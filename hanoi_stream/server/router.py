@@ -15,11 +15,13 @@ from hanoi_stream.server.access import Access
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.control_socket import ControlSockets
+from hanoi_stream.server.downloads import download_name, open_download
+from hanoi_stream.server.folder import Folder
 from hanoi_stream.server.framing import WireFormat
 from hanoi_stream.server.listener import Listener
 from hanoi_stream.server.metrics import Refusals
 from hanoi_stream.server.origins import Origins
-from hanoi_stream.server.pages import Pages, text_response
+from hanoi_stream.server.pages import CLIENT, Pages, text_response, token_of
 from hanoi_stream.server.query import Query
 from hanoi_stream.server.streams import Streams
 from hanoi_stream.server.watchdog import Watchdog
@@ -36,6 +38,8 @@ _CLOSE_CODES = {
 _HTTP_STATUSES = {
     "bad-request": HTTPStatus.BAD_REQUEST,
     "unauthorized": HTTPStatus.UNAUTHORIZED,
+    "not-found": HTTPStatus.NOT_FOUND,
+    "damaged": HTTPStatus.UNPROCESSABLE_ENTITY,
 }
 _REFUSAL_SECONDS = 2.0
 _CONTROL = "/control"
@@ -52,6 +56,7 @@ class Router:
     watchdog: Watchdog
     refusals: Refusals
     sessions: Sessions
+    folder: Folder
     streams: Streams
     pages: Pages
     control: ControlSockets
@@ -65,7 +70,7 @@ class Router:
         if response:
             if request.method == "HEAD":
                 response.body = b""
-            self._share_listing(request, query, response)
+            self._share(request, query, response)
             connection.respond(response)
         elif connection.accept(request, keep_messages=query.path == _CONTROL):
             await self._serve_websocket(connection, query)
@@ -78,13 +83,18 @@ class Router:
     async def _http_response(
         self, connection: Connection, request: Request, query: Query
     ) -> Response | None:
-        """Return the HTTP answer, or None for a WebSocket request that is allowed."""
+        """Return the HTTP answer, or None for a WebSocket request that is allowed.
+
+        A recording's file is sent from here, and then Gone is raised.
+        """
+        is_upgrade = "websocket" in map(str.lower, request.headers.get_all("Upgrade"))
+        is_public = query.path == CLIENT and not is_upgrade
         reason = self.origins.origin_error(request.headers)
-        if reason:
+        if reason and not is_public:
             self.refusals.add(connection.peer, "forbidden", reason)
             return text_response(HTTPStatus.FORBIDDEN, reason)
         try:
-            if "websocket" in map(str.lower, request.headers.get_all("Upgrade")):
+            if is_upgrade:
                 if _FAILOVER_HEADER in request.headers:
                     self._check_available(query)
                 return None
@@ -93,19 +103,40 @@ class Router:
             if request.method not in ("GET", "HEAD"):
                 advice = "Only GET and HEAD are served."
                 return text_response(HTTPStatus.METHOD_NOT_ALLOWED, advice)
+            if name := download_name(query):
+                await self._send_recording(connection, request, query, name)
+                raise Gone
             return await self.pages.get(request, query)
         except HanoiError as error:
             self._count(connection, error)
             status = _HTTP_STATUSES.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
             return text_response(status, str(error))
 
-    def _reader(self, request: Request, query: Query) -> str | None:
-        """The foreign origin that may read the answer to this request."""
-        return self.origins.reader(request.headers) if query.path == _LISTING else None
-
-    def _share_listing(
-        self, request: Request, query: Query, response: Response
+    async def _send_recording(
+        self, connection: Connection, request: Request, query: Query, name: str
     ) -> None:
+        await self.access.check_view(token_of(request, query))
+        async with open_download(name, self.folder, self.capacity) as download:
+            self._share(request, query, download.head)
+            with self.listener.admitted(connection), self.watchdog.watching(connection):
+                await connection.write_http(download.head.serialize())
+                if request.method == "GET":
+                    await download.send_body(connection)
+                connection.transport.close()
+                await connection.wait_closed()
+
+    def _reader(self, request: Request, query: Query) -> str | None:
+        """Return the foreign origin that may read the answer to this request."""
+        if query.path == CLIENT:
+            return "*"
+        if query.path == _LISTING:
+            return self.origins.reader(request.headers)
+        # A page that may read a recording's stream may read its file.
+        if download_name(query) and not self.origins.origin_error(request.headers):
+            return next(iter(request.headers.get_all("Origin")), None)
+        return None
+
+    def _share(self, request: Request, query: Query, response: Response) -> None:
         reader = self._reader(request, query)
         if reader:
             response.headers["Access-Control-Allow-Origin"] = reader

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, output, run_process, tool
+from tests.support import ROOT, Server, output, run_process, steps_in, tool
 
 
 def shell(*command, cwd):
@@ -30,7 +30,9 @@ def test_it_ends_by_itself_even_with_64_disks(tmp_path):
 @pytest.mark.posix
 def test_a_fresh_install_outside_the_checkout_runs_the_demo(way, tmp_path):
     source = tmp_path / "source"
-    shutil.copytree(ROOT / "hanoi_stream", source / "hanoi_stream")
+    for name in ("hanoi_stream", "clients/javascript", "recordings"):
+        ignore = shutil.ignore_patterns("node_modules", ".sessions")
+        shutil.copytree(ROOT / name, source / name, ignore=ignore)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
     pip = [sys.executable, "-m", "pip", "--quiet"]
@@ -71,5 +73,7 @@ def test_a_fresh_install_outside_the_checkout_runs_the_demo(way, tmp_path):
     assert replay[0] == str(program)
     assert shell(*replay, "--rate", 0, cwd=tmp_path).stdout == demo.stdout
     assert list(tmp_path.glob("fresh/lib/*/site-packages/hanoi_stream/py.typed"))
-    (web,) = tmp_path.glob("fresh/lib/*/site-packages/hanoi_stream/web")
-    assert (web / "index.html").exists() and (web / "player/player.js").exists()
+    with Server(folder=tmp_path / "empty", program=[program], cwd=tmp_path) as server:
+        for path in ("/", "/player/player.js", "/client/hanoi.mjs"):
+            assert server.get(path).status == 200
+        assert steps_in(server.events("/recordings/sample-3-disks?rate=0"))[-1] == 7

@@ -61,6 +61,12 @@ def client(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture(params=in_turn(["node"], ["csharp"]))
+def checking_client(request):
+    """Each client that judges the moves that it gets."""
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture(params=in_groups(QUICK_CLIENTS, SLOW_CLIENTS))
 def clients(request):
     """Several clients by name, for cases that run them side by side."""
@@ -113,11 +119,9 @@ def copy_javascript(folder, *left_out):
         pytest.skip("run `npm install` in clients/javascript")
     ignore = shutil.ignore_patterns(*left_out)
     shutil.copytree(source, folder, ignore=ignore, dirs_exist_ok=True)
-    shutil.copy(DRIVERS / "follow.mjs", folder)
-    shutil.copy(DRIVERS / "play.mjs", folder)
-    # A page with the example's import map, which follows no stream by itself.
-    head = (source / "example.html").read_text().partition("<canvas")[0]
-    (folder / "blank.html").write_text(head)
+    for driver in ("follow.mjs", "play.mjs", "show.mjs"):
+        shutil.copy(DRIVERS / driver, folder)
+    (folder / "blank.html").write_text("<!doctype html><title>Blank</title>")
     return folder
 
 

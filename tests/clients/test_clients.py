@@ -3,9 +3,17 @@
 Most cases run the clients side by side, and a failure's message names those at fault.
 """
 
+import re
+from dataclasses import replace
+from itertools import islice
+
 import msgpack
 import pytest
 
+from hanoi_stream import Puzzle, solve
+from hanoi_stream.wire.blocks import encode_move
+from hanoi_stream.wire.codec import pack
+from hanoi_stream.wire.events import move_fields
 from tests.clients.programs import assert_all, assert_all_fail, lines, start
 from tests.network import cutting_proxy, scripted_server
 from tests.support import LAST, ROOT, execute, free_port, output
@@ -68,6 +76,34 @@ def test_an_address_that_is_none(clients):
 def test_a_server_of_another_kind(clients, message):
     with scripted_server([message]) as (url, _):
         assert_all(start(clients, url), 1, "error: a message is not msgpack\n")
+
+
+@pytest.mark.parametrize("fault", ["gap", "illegal", "pegs", "end"])
+@pytest.mark.parametrize("form", ["fixed", "compact"])
+def test_a_client_stops_at_a_move_that_does_not_follow(
+    checking_client, server, fault, form
+):
+    hello, *_, end = server.events("/solve?disks=3")
+    first, second, third = islice(solve(Puzzle.tower(3)), 3)
+    on_the_smaller = {"A": [3], "B": [], "C": [1, 2]}
+    wrong = {
+        "gap": [third],
+        "illegal": [replace(second, target="C", after=on_the_smaller)],
+        "pegs": [replace(second, after=third.after)],
+        "end": [],
+    }[fault]
+    encode = encode_move if form == "fixed" else lambda move: pack(move_fields(move))
+    batch = b"".join(map(encode, [first, *wrong]))
+    with scripted_server([hello, batch, end]) as (url, paths):
+        code, printed = checking_client(url).outcome()
+    assert (code, len(paths)) == (1, 1)
+    wanted = {
+        "gap": "a gap",
+        "illegal": "illegal",
+        "pegs": "not follow",
+        "end": "a gap",
+    }
+    assert re.fullmatch(f"1 1 A C\nerror: .*{wanted[fault]}.*\n", printed)
 
 
 # Lost connections

@@ -1,11 +1,13 @@
 """What is particular to the JavaScript client and its example page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.clients.programs import Options, PageRun
 from tests.network import scripted_server
-from tests.support import LAST, PATIENCE, free_port
+from tests.support import LAST, PATIENCE, ROOT, execute, free_port, tool
 
 
 @pytest.fixture
@@ -15,7 +17,7 @@ def example(site, visit):
 
 def test_the_example_draws_the_pegs(example, server):
     page = example(f"{server.url}/recordings/sample-last-of-64?rate=0")
-    expect(page.locator("p")).to_have_text(f"Step {LAST}: solved")
+    expect(page.locator("p")).to_have_text(f"Step {LAST}")
     opacity = """x => {
         const context = document.querySelector("canvas").getContext("2d");
         return context.getImageData(x, 297, 1, 1).data[3];
@@ -52,7 +54,7 @@ def test_the_example_starts_over_when_the_run_is_replaced(example, server):
     replaced = {"type": "error", "code": "replaced", "message": "another run"}
     another = server.events("/solve?disks=2")
     with scripted_server([hello], [replaced], another) as (url, paths):
-        expect(example(url).locator("p")).to_have_text("Step 3: solved")
+        expect(example(url).locator("p")).to_have_text("Step 3")
     assert "id=" not in paths[-1]
 
 
@@ -62,12 +64,11 @@ def test_the_example_says_why_it_cannot_run_from_a_file(javascript, visit):
 
 
 def test_the_client_says_why_a_page_from_a_file_is_refused(
-    javascript, site, server, serve, visit, tmp_path
+    site, server, serve, visit, tmp_path
 ):
     # A file may import modules from a site, as pages do that use a CDN.
-    blank = (javascript / "blank.html").read_text()
     path = tmp_path / "page.html"
-    path.write_text(blank.replace("<title>", f'<base href="{site}/"><title>'))
+    path.write_text(f'<!doctype html><base href="{site}/">')
 
     def outcome(server):
         return PageRun(visit(path.as_uri()), [f"{server.url}/solve?disks=1"]).outcome()
@@ -87,3 +88,67 @@ def test_a_reader_far_behind_hangs_up_and_resumes(node, server):
         run = node(url, Options(retry_for=PATIENCE, timeout=PATIENCE, pause=1))
         assert run.outcome() == (0, "1 1 A C\n")
     assert len(paths) == 2
+
+
+def test_the_guides_first_page_draws_what_the_class_sees(
+    serve, site, visit, javascript
+):
+    server = serve("--disks", 2, "--paused")
+    guide = (ROOT / "docs/visualizers.md").read_text(encoding="utf-8")
+    html = re.search(r"```html\n(.*?)```", guide, re.DOTALL)[1]
+    html = html.replace("127.0.0.1:8765", f"127.0.0.1:{server.port}")
+    (javascript / "guide.html").write_text(html, encoding="utf-8")
+    page = visit("about:blank")
+    scripts = []
+    page.on("request", lambda request: scripts.append(request.url))
+    page.goto(f"{site}/guide.html")
+
+    def shows(*lines):
+        expect(page.locator("pre")).to_have_text("\n".join(lines))
+
+    shows("A 2 1", "B", "C")
+    server.control("seek", step=3)
+    shows("A", "B", "C 2 1")
+    server.control("back")
+    shows("A", "B 1", "C 2")
+    assert [url for url in scripts if "js" in url] == [
+        f"{server.http}/client/hanoi.mjs"
+    ]
+
+
+def test_any_origin_may_load_the_client_of_a_private_server(serve):
+    server = serve("--view-token", "sesame")
+    foreign = {"Origin": "https://elsewhere.example"}
+    answer = server.get("/client/hanoi.mjs", **foreign)
+    assert answer.text == (ROOT / "clients/javascript/hanoi.mjs").read_bytes().decode()
+    assert answer.headers["Access-Control-Allow-Origin"] == "*"
+    assert server.get("/main.js", **foreign).status == 403
+
+
+def test_the_quick_reader_of_moves_equals_a_library(javascript, server):
+    lint = ROOT / ".lint/node_modules/@msgpack/msgpack"
+    if not lint.exists():
+        pytest.skip("run `npm install --prefix .lint`")
+    with server.connect(f"/solve?disks=64&since={LAST - 2}&rate=1000") as socket:
+        _, move = socket.recv(), socket.recv()
+    script = ROOT / "tests/clients/drivers/decoders.mjs"
+    done = execute(tool("node"), script, move.hex(), lint)
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) > 10_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["folder", "packed"])
+def test_npm_installs_it(way, javascript, server, tmp_path):
+    def npm(*args):
+        done = execute(tool("npm"), *args, "--silent", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    (tmp_path / "package.json").write_text("{}")
+    npm("install", javascript if way == "folder" else npm("pack", javascript))
+    script = f"""import {{ shown }} from "hanoi-stream-client";
+        for await (const {{ step }} of shown("{server.url}/solve?disks=2"))
+            console.log(`${{step}}`);"""
+    done = execute(tool("node"), "--input-type=module", "-e", script, cwd=tmp_path)
+    assert done.stdout.split() == ["0", "1", "2", "3"], done.stderr

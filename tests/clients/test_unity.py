@@ -117,8 +117,19 @@ def test_a_long_pause_takes_little_memory_and_loses_no_move(scene, serve):
 def test_skipped_steps_leave_no_disk_behind(scene, server):
     hello, *moves, end = server.events("/solve?disks=3")
     with scripted_server([hello, moves[-1], end]) as (url, _):
-        seen = scene(url, 3).do("OnEnable", "moves 1")
-    assert seen["frames"][-1] == places_at(3, 6)
+        tower = scene(f"{url}/?fps=1", 3)
+        tower.do("OnEnable")
+        wait_for(lambda: tower.places() == places_in(moves[-1]["after"]))
+
+
+def test_the_tower_goes_back_with_the_presenter(scene, serve):
+    server = serve("--disks", 3, "--paused")
+    server.control("seek", step=5)
+    tower = scene(server.url, 3)
+    tower.do("OnEnable")
+    wait_for(lambda: tower.places() == places_at(3, 5))
+    server.control("seek", step=2)
+    wait_for(lambda: tower.places() == places_at(3, 2))
 
 
 def test_solve_from_here(scene, server):

@@ -32,11 +32,12 @@ TIMES_OF_READS = """async () => {
 }"""
 INSIST = """async (codes) => {
     Math.random = () => 0;
-    const { insist, Refusal } = await import("#web/net/http.js");
+    const { insist } = await import("#web/net/http.js");
+    const { StreamError } = await import("#client");
     const delays = [];
     const ask = async () => {
         if (codes.length === 0) return "answer";
-        throw new Refusal({ code: codes.shift(), message: "" });
+        throw new StreamError({ code: codes.shift(), message: "" });
     };
     const onDelay = ({ code }) => delays.push(code);
     const outcome = await insist(ask, onDelay).catch(({ code }) => code);

@@ -94,7 +94,8 @@ def joined(suffix):
 
 def test_nothing_newer_is_used():
     assert too_new_in_styles(joined(".css")) == set()
-    assert too_new_in_scripts(joined(".js")) == set()
+    client = (ROOT / "clients/javascript/hanoi.mjs").read_text("utf-8")
+    assert too_new_in_scripts(joined(".js") + client) == set()
 
 
 def test_what_is_newer_would_be_found():

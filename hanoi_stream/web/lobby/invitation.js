@@ -1,6 +1,7 @@
 // The viewers' link, as a QR code for the class to scan.
 
-import { address, getJson, Refusal } from "#web/net/http.js";
+import { StreamError } from "#client";
+import { address, getJson } from "#web/net/http.js";
 import { byId, find, setText, shape } from "#web/shared/dom.js";
 
 const QUIET_ZONE = 4; // modules of white, by which a scanner finds the code
@@ -31,7 +32,7 @@ export async function showInvitation(stream) {
     setText(byId("invite-link"), link);
     setText(byId("invite-trouble"), addressWarning());
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof StreamError)) throw error;
     setText(byId("invite-trouble"), error.message);
   }
 }

@@ -2,6 +2,7 @@
 //
 // Addresses are relative to the page, so it also works under a proxy's path prefix.
 
+import { StreamError } from "#client";
 import { Backoff, sleep } from "#web/shared/backoff.js";
 import { parseEvent } from "#web/shared/steps.js";
 
@@ -18,15 +19,6 @@ export const LOST = {
 };
 
 export const viewToken = new URLSearchParams(location.search).get("token");
-
-/** The server's `error` event, or a lost connection, as an exception. */
-export class Refusal extends Error {
-  /** @param {{ code: string, message: string }} trouble */
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
-  }
-}
 
 /**
  * Returns a URL relative to this page. It has the view token, unless `token` is null.
@@ -60,7 +52,7 @@ export async function isAlive() {
 }
 
 /**
- * Returns the server's parsed answer. Throws a Refusal whose message can be shown.
+ * Returns the server's parsed answer. Throws a StreamError whose message can be shown.
  * @param {string} path
  * @param {Query} query
  * @param {string} [bearer] A token to send in a header, which no log will hold.
@@ -72,12 +64,12 @@ export async function getJson(path, query = {}, bearer) {
     const url = address(path, bearer ? { ...query, token: null } : query);
     const response = await fetch(url, { signal: deadline(), headers });
     if (response.ok) return parseEvent(await response.text());
-    if (response.status === 401) throw new Refusal(unauthorized());
+    if (response.status === 401) throw new StreamError(unauthorized());
     const message = `The server cannot answer this (${response.statusText}).`;
-    throw new Refusal({ code: "unavailable", message });
+    throw new StreamError({ code: "unavailable", message });
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    throw new Refusal(LOST);
+    if (error instanceof StreamError) throw error;
+    throw new StreamError(LOST);
   }
 }
 
@@ -93,7 +85,7 @@ export function unauthorized() {
 
 /**
  * Returns the refusal in words for a pupil.
- * @param {Refusal} refusal
+ * @param {StreamError} refusal
  */
 export function describeRefusal({ code, message }) {
   if (code === "unauthorized" || message === LOST.message) return message;
@@ -104,10 +96,10 @@ export function describeRefusal({ code, message }) {
 
 /**
  * Returns the result of `ask`, which is repeated while the server is lost or full.
- * Throws any other Refusal.
+ * Throws any other StreamError.
  * @template T
  * @param {() => Promise<T>} ask
- * @param {(refusal: Refusal) => void} [onDelay] Called before each wait.
+ * @param {(refusal: StreamError) => void} [onDelay] Called before each wait.
  * @returns {Promise<T>}
  */
 export async function insist(ask, onDelay) {
@@ -116,7 +108,7 @@ export async function insist(ask, onDelay) {
     try {
       return await ask();
     } catch (error) {
-      if (!(error instanceof Refusal && error.code === "unavailable")) throw error;
+      if (!(error instanceof StreamError && error.code === "unavailable")) throw error;
       onDelay?.(error);
     }
     await waitForServer(backoff);
@@ -137,7 +129,7 @@ export async function waitForServer(backoff = new Backoff()) {
  * Calls `refresh` for as long as the page is open.
  * @param {() => Promise<void>} refresh
  * @param {number} seconds The pause after each success.
- * @param {(refusal: Refusal) => void} onRefusal
+ * @param {(refusal: StreamError) => void} onRefusal
  */
 export async function poll(refresh, seconds, onRefusal) {
   const backoff = new Backoff();
@@ -147,7 +139,7 @@ export async function poll(refresh, seconds, onRefusal) {
       backoff.reset();
       await sleep(seconds);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       onRefusal(error);
       await backoff.wait();
     }

@@ -1,23 +1,18 @@
-// The page's WebSockets: reading streams, and sending requests to /control.
+// The page's streams and requests, through the client that any visualizer can import.
 //
-// A frozen server closes no socket, and a page cannot send pings. So every wait has a
-// limit, and a stream that falls quiet asks over HTTP whether the server is alive.
+// The client would resume a stream by itself. Here it tries only once, since the player
+// must know of a loss, and may want another step by the time that the server is back.
 
-import {
-  ANSWER_MS,
-  address,
-  isAlive,
-  LOST,
-  Refusal,
-  unauthorized,
-} from "#web/net/http.js";
-import { parseEvent } from "#web/shared/steps.js";
+import { control, events, StreamError } from "#client";
+import { ANSWER_MS, address, isAlive, LOST, unauthorized } from "#web/net/http.js";
+import { convertSteps } from "#web/shared/steps.js";
 
 /** @import { Query } from "#web/net/http.js" */
 /** @import { Hello, Move, Reader, StreamEvent } from "#web/shared/types.js" */
-/** @import { StreamRequest } from "#web/shared/types.js" */
+/** @import { StreamRequest, Trouble } from "#web/shared/types.js" */
 
-const QUIET_MS = 3000;
+export const SERVER = new URL("./", location.href);
+export const ONE_TRY = { retryFor: 0, timeout: ANSWER_MS / 1000 };
 
 /**
  * Returns a reader of one of the server's streams.
@@ -29,20 +24,54 @@ export function streamReader(stream, puzzle) {
   const path = `./${stream.split("/").map(encodeURIComponent).join("/")}`;
   let wasLost = false;
   return ({ bulk, ...request }, onEvent) => {
-    const format = bulk ? { batch: 1024 } : { stack: 1 };
-    const url = address(path, { ...puzzle, ...request, ...format, encoding: "json" });
-    const read = new Read((event) => {
+    const url = address(path, { ...puzzle, ...request, stack: bulk ? null : 1 });
+    const reading = new AbortController();
+    const { signal } = reading;
+    read(url, wasLost, signal, (event) => {
+      if (signal.aborted) return;
       wasLost = event === LOST;
       onEvent(event);
     });
-    if (wasLost) read.openIfAlive(url);
-    else read.open(url);
-    return () => read.close();
+    return () => reading.abort();
   };
 }
 
 /**
- * Reads a short stream to its end, and returns its hello and moves. Throws a Refusal.
+ * Hands on a stream's events, up to its `end` or an `error`.
+ * @param {URL} url
+ * @param {boolean} wasLost
+ * @param {AbortSignal} signal
+ * @param {(event: StreamEvent) => void} onEvent
+ */
+async function read(url, wasLost, signal, onEvent) {
+  // A browser delays each new socket after one has failed, by up to a minute. A failed
+  // request over HTTP costs no delay.
+  if (wasLost && !(await isAlive())) return onEvent(LOST);
+  try {
+    for await (const event of events(url, { ...ONE_TRY, signal })) {
+      if (event.type === "hello") convertSteps(event);
+      onEvent(/** @type {StreamEvent} */ (event));
+    }
+  } catch (error) {
+    if (error instanceof StreamError) onEvent(troubleOf(error));
+    else if (error !== signal.reason) throw error;
+  }
+}
+
+/**
+ * Returns what went wrong, in words for a pupil.
+ * @param {StreamError} error
+ * @returns {Trouble}
+ */
+function troubleOf(error) {
+  if (error.cause?.isLost) return LOST;
+  if (error.code === "unauthorized") return unauthorized();
+  const { code, message } = error.cause ?? error;
+  return { type: "error", code, message };
+}
+
+/**
+ * Reads a short stream to its end, and returns its hello and moves. Throws a StreamError.
  * @param {Reader} reader
  * @param {StreamRequest} request
  * @returns {Promise<{ hello: Hello, moves: Move[] }>}
@@ -57,157 +86,34 @@ export function readAll(reader, request) {
       if (event.type === "hello") hello = event;
       if (event.type === "move") moves.push(event);
       if (event.type === "end") resolve({ hello, moves });
-      if (event.type === "error") reject(new Refusal(event));
+      if (event.type === "error") reject(new StreamError(event));
     });
   });
 }
 
-/** One stream, up to its `end` or an `error`. */
-class Read {
-  #onEvent;
-  /** @type {WebSocket | undefined} */
-  #socket;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #timer;
-  #isClosed = false;
-
-  /** @param {(event: StreamEvent) => void} onEvent */
-  constructor(onEvent) {
-    this.#onEvent = onEvent;
-  }
-
-  /** @param {URL} url */
-  open(url) {
-    this.#socket = openSocket(url);
-    this.#socket.onmessage = ({ data }) => {
-      for (const line of data.split("\n")) this.#receive(parseEvent(line));
-    };
-    this.#socket.onclose = () => this.#receive(LOST);
-    this.#setTimer(ANSWER_MS, () => {
-      this.#socket?.close();
-      this.#receive(LOST);
-    });
-  }
-
-  /**
-   * Opens the socket only if the server answers over HTTP. A browser delays each new
-   * socket after one has failed, by up to a minute. A failed request costs no delay.
-   * @param {URL} url
-   */
-  async openIfAlive(url) {
-    if (!(await isAlive())) this.#receive(LOST);
-    if (!this.#isClosed) this.open(url);
-  }
-
-  close() {
-    this.#isClosed = true;
-    const socket = this.#socket;
-    if (socket?.readyState === WebSocket.CONNECTING) {
-      // Closing in mid-handshake counts as a failure too. The timer limits the wait.
-      socket.onopen = () => socket.close();
-      return;
-    }
-    clearTimeout(this.#timer);
-    socket?.close();
-  }
-
-  /** @param {StreamEvent} event */
-  #receive(event) {
-    if (this.#isClosed) return;
-    if (event.type === "end" || event.type === "error") this.close();
-    else this.#watchForQuiet();
-    const isUnauthorized = event.type === "error" && event.code === "unauthorized";
-    this.#onEvent(isUnauthorized ? unauthorized() : event);
-  }
-
-  #watchForQuiet() {
-    this.#setTimer(QUIET_MS, async () => {
-      const timer = this.#timer;
-      const alive = await isAlive();
-      const hasSpoken = timer !== this.#timer;
-      if (hasSpoken || this.#isClosed) return;
-      if (alive) this.#watchForQuiet();
-      else this.#receive(LOST);
-    });
-  }
-
-  /**
-   * @param {number} milliseconds
-   * @param {() => void} action
-   */
-  #setTimer(milliseconds, action) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, milliseconds);
-  }
-}
-
-/** @param {URL} url */
-function openSocket(url) {
-  return new WebSocket(url.href.replace("http", "ws"));
-}
-
-// Requests to /control
-
-/** A socket that stays open between requests, and is opened anew once it is lost. */
-export class ControlSocket {
-  /** @type {WebSocket | null} */
-  #socket = null;
-  #giveUp = () => {};
-
-  /**
-   * Returns the `ok`, or throws a Refusal. Wait for each answer before asking again.
-   * @param {Query} request
-   * @returns {Promise<any>}
-   */
-  async ask(request, milliseconds = ANSWER_MS) {
-    const answer = await this.#exchange(JSON.stringify(request), milliseconds);
-    // An answer that came late would be taken for the next request's.
-    if (answer === LOST) this.close();
-    if (answer.type !== "ok") throw new Refusal(answer);
-    return answer;
-  }
-
-  /** Hangs up. A request that is under way is taken for lost. */
-  close() {
-    this.#socket?.close();
-    this.#socket = null;
-    this.#giveUp();
-  }
-
-  /**
-   * @param {string} message
-   * @param {number} milliseconds
-   * @returns {Promise<any>}
-   */
-  #exchange(message, milliseconds) {
-    let socket = this.#socket;
-    if (socket?.readyState === WebSocket.OPEN) {
-      socket.send(message);
-    } else {
-      socket = this.#socket = openSocket(address("control"));
-      socket.onopen = () => socket?.send(message);
-    }
-    return new Promise((resolve) => {
-      socket.onmessage = ({ data }) => resolve(parseEvent(data));
-      this.#giveUp = socket.onclose = () => resolve(LOST);
-      setTimeout(resolve, milliseconds, LOST);
-    });
+/**
+ * Returns the answer to one of the client's calls. Throws a StreamError to show.
+ * @template T
+ * @param {Promise<T>} call
+ */
+export async function answerTo(call) {
+  try {
+    return await call;
+  } catch (error) {
+    if (!(error instanceof StreamError && error.cause)) throw error;
+    throw new StreamError(troubleOf(error));
   }
 }
 
 /**
- * Sends one request on a socket of its own, and returns the `ok`. Throws a Refusal.
+ * Sends one request on a socket of its own, and returns the `ok`. Throws a StreamError.
  *
  * A frozen server would find a request in its buffer when it wakes. It cannot open a
  * socket, though, so on a fresh one the request is never sent.
  * @param {Query} request
  * @param {number} milliseconds
+ * @returns {Promise<any>}
  */
-export async function askOnce(request, milliseconds) {
-  const socket = new ControlSocket();
-  try {
-    return await socket.ask(request, milliseconds);
-  } finally {
-    socket.close();
-  }
+export function askOnce(request, milliseconds) {
+  return answerTo(control(SERVER, request, { timeout: milliseconds / 1000 }));
 }

@@ -1,6 +1,7 @@
 // The dialog in which a player gives a name, to be watched under it.
 
-import { LOST, Refusal } from "#web/net/http.js";
+import { StreamError } from "#client";
+import { LOST } from "#web/net/http.js";
 import { forgetPlayer, playerName, setPlayerName } from "#web/play/identity.js";
 import { byId, find, setText } from "#web/shared/dom.js";
 
@@ -87,7 +88,7 @@ export class NameForm {
       setPlayerName(name);
       return null;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       if (error.code === "unauthorized") forgetPlayer(name);
       return error;
     } finally {
@@ -108,7 +109,7 @@ export class NameForm {
   }
 }
 
-/** @param {Refusal} refusal */
+/** @param {StreamError} refusal */
 function explain({ code, message }) {
   if (message === LOST.message) return message;
   return TROUBLES[code] ?? TROUBLES.exists;

@@ -1,5 +1,6 @@
 // A game by hand on a server's page: finding or making it, and showing it to others.
 
+import { StreamError } from "#client";
 import { HandGame } from "#web/hand/game.js";
 import { Hand } from "#web/hand/hand.js";
 import { showLines } from "#web/hand/view.js";
@@ -8,7 +9,6 @@ import {
   insist,
   isAlive,
   LOST,
-  Refusal,
   waitForServer,
 } from "#web/net/http.js";
 import { readAll, streamReader } from "#web/net/sockets.js";
@@ -50,14 +50,14 @@ export async function openHand(query) {
     history.replaceState(null, "", gameAddress(game));
     new ServedGame(game).open();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof StreamError)) throw error;
     showTrouble(error);
   }
 }
 
 /**
  * Returns a game of the puzzle in the address, which the server parses. If that is the
- * round's puzzle, the game is of that round, and may have been begun. Throws a Refusal.
+ * round's puzzle, the game is of that round, and may have been begun. Throws a StreamError.
  * @param {URLSearchParams} query
  */
 async function newGame(query) {
@@ -90,7 +90,7 @@ const isPuzzleOf = (round, { start, goal }) =>
 const isIn = (round, game) =>
   game.round?.number === round.number && isPuzzleOf(round, game);
 
-/** @param {Refusal} refusal */
+/** @param {StreamError} refusal */
 function showTrouble(refusal) {
   let text = describeRefusal(refusal);
   if (refusal.code === "bad-request") text = "The puzzle in this link is not possible.";

@@ -8,12 +8,12 @@
 // If the server has other moves, the game was played in a second tab. Those are the
 // moves that the audience has seen, so this tab takes them over.
 
-import { insist, Refusal, viewToken } from "#web/net/http.js";
-import { ControlSocket, readAll, streamReader } from "#web/net/sockets.js";
+import { Game, StreamError } from "#client";
+import { insist, LOST, viewToken } from "#web/net/http.js";
+import { answerTo, ONE_TRY, readAll, SERVER, streamReader } from "#web/net/sockets.js";
 import { keyOf } from "#web/play/identity.js";
 import { puzzleFields } from "#web/shared/rules.js";
 
-/** @import { Query } from "#web/net/http.js" */
 /** @import { HandGame } from "#web/hand/game.js" */
 /**
  * @typedef {object} Seat A game's place on the server.
@@ -35,7 +35,9 @@ export class Publisher {
 
   #game;
   #onChange;
-  #socket = new ControlSocket();
+  /** @type {Game | null} The game on the server, while a socket to it is wanted. */
+  #remote = null;
+  #joining = new AbortController();
   /** @type {Promise<void> | null} */
   #sending = null;
 
@@ -49,7 +51,7 @@ export class Publisher {
   }
 
   /**
-   * Puts the game on the server, as this player's next. Throws a Refusal.
+   * Puts the game on the server, as this player's next. Throws a StreamError.
    *
    * The game's id is its ticket, so it is safe to try again.
    * @param {string} player
@@ -57,25 +59,28 @@ export class Publisher {
   async join(player) {
     const game = this.#game;
     const key = keyOf(player);
-    const ok = await this.#socket.ask({
-      type: "create",
-      game: true,
+    this.#joining = new AbortController();
+    const creation = Game.create(SERVER, player, {
+      ...ONE_TRY,
       ...puzzleFields(game.start, game.goal),
-      player,
+      asPlayer: true,
       key,
-      token: viewToken,
+      token: viewToken ?? undefined,
       ticket: game.id,
       round: game.round?.number ?? 0,
       elapsed: Math.min(Math.max(0, Date.now() - game.startedAt) / 1000, LONGEST_GAME),
+      signal: this.#joining.signal,
     });
-    game.seat = { player, name: ok.name, key, id: ok.id, sent: 0, hasEnded: false };
+    this.#remote = await answerTo(creation);
+    const { name, id } = this.#remote;
+    game.seat = { player, name, key, id, sent: 0, hasEnded: false };
     game.save();
     this.#onChange(null);
   }
 
   /** Gives up a `join` that is under way. It then throws. */
   cancelJoin() {
-    if (this.#game.seat === null) this.#socket.close();
+    if (this.#game.seat === null) this.#joining.abort(new StreamError(LOST));
   }
 
   /**
@@ -86,7 +91,7 @@ export class Publisher {
     try {
       await readAll(readerOf(seat), { limit: 0n });
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       if (error.code !== "unavailable" && seat === this.#game.seat) this.#loseSeat();
     }
   }
@@ -126,14 +131,17 @@ export class Publisher {
           () => this.#setStalled(true),
         );
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof StreamError)) throw error;
         this.#loseSeat();
       }
       game.save();
       this.#setStalled(false);
     }
     // An open socket takes one of the server's places.
-    if (game.seat === null || game.seat.hasEnded) this.#socket.close();
+    if (game.seat === null || game.seat.hasEnded) {
+      this.#remote?.close();
+      this.#remote = null;
+    }
     this.#sending = null;
   }
 
@@ -142,7 +150,7 @@ export class Publisher {
     try {
       await this.#sendNext(seat);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       if (error.code === "conflict") await this.#adoptServersMoves(seat);
       else throw error;
     }
@@ -150,18 +158,20 @@ export class Publisher {
 
   /** @param {Seat} seat */
   async #sendNext(seat) {
+    const remote = this.#remoteAt(seat);
     const step = seat.sent + 1;
+    const counts = { ...this.#game.counts, step: seat.sent };
     if (step <= this.#game.step) {
-      const { undo, ...move } = this.#game.moves[step - 1];
-      await this.#ask(seat, { type: undo ? "undo" : "move", ...move, step });
+      const { undo, from, to, delay, refused, hints } = this.#game.moves[step - 1];
+      const report = { step, delay, refused, hints };
+      await answerTo(undo ? remote.undo(report) : remote.move(from, to, report));
       seat.sent = step;
     } else if (this.#game.isOver) {
-      await this.#ask(seat, { type: "end", ...this.#game.counts, step: seat.sent });
+      await answerTo(remote.end(counts));
       seat.hasEnded = true;
     } else {
       const note = this.#note;
-      if (note)
-        await this.#ask(seat, { type: "note", ...this.#game.counts, step: seat.sent });
+      if (note) await answerTo(remote.note(counts));
       seat.noted = note;
     }
   }
@@ -177,12 +187,13 @@ export class Publisher {
     this.#onChange("adopted");
   }
 
-  /**
-   * @param {Seat} seat
-   * @param {Query} request
-   */
-  #ask({ name, key, id }, request) {
-    return this.#socket.ask({ ...request, session: name, token: key, id });
+  /** @param {Seat} seat */
+  #remoteAt(seat) {
+    if (this.#remote?.id !== seat.id) {
+      this.#remote?.close();
+      this.#remote = new Game(SERVER, seat, ONE_TRY);
+    }
+    return this.#remote;
   }
 
   /** @param {boolean} isStalled */

@@ -36,7 +36,7 @@ export function openRoundOffer(ask = askClassroom) {
 }
 
 /**
- * Throws a Refusal.
+ * Throws a StreamError.
  * @param {Query} query
  * @returns {Promise<Classroom>}
  */

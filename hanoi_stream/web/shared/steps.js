@@ -33,8 +33,11 @@ export function parseEvent(json) {
   return parsed;
 }
 
-/** @param {unknown} value */
-function convertSteps(value) {
+/**
+ * Turns the steps within a value into BigInts, in place.
+ * @param {unknown} value
+ */
+export function convertSteps(value) {
   if (value === null || typeof value !== "object") return;
   for (const [key, inner] of Object.entries(value)) {
     // A traced program may well have a parameter called `first` or `step`.

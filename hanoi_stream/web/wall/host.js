@@ -1,7 +1,8 @@
 // What only the presenter has on the wall: rounds, removing a player, and refusals.
 
+import { StreamError } from "#client";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
-import { ANSWER_MS, getJson, poll, Refusal } from "#web/net/http.js";
+import { ANSWER_MS, getJson, poll } from "#web/net/http.js";
 import { askOnce } from "#web/net/sockets.js";
 import { byId, find, setSwitch, setText } from "#web/shared/dom.js";
 import { counted } from "#web/shared/words.js";
@@ -80,7 +81,7 @@ export class Host {
       await askOnce({ ...request, token: this.#token }, ANSWER_MS);
       this.#trouble = "";
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       const isWrongLink = error.code === "unauthorized";
       this.#trouble = isWrongLink ? WRONG_LINK : `That was not done: ${error.message}`;
     }

@@ -12,7 +12,7 @@ import { counted, describeRound, numeral } from "#web/shared/words.js";
 import { Cards } from "#web/wall/cards.js";
 import { Host } from "#web/wall/host.js";
 
-/** @import { Refusal } from "#web/net/http.js" */
+/** @import { StreamError } from "#client" */
 /** @import { Classroom, GameEntry, Round } from "#web/shared/types.js" */
 /** @import { Standing } from "#web/wall/cards.js" */
 
@@ -90,7 +90,7 @@ async function explainJoining(players) {
 
 /**
  * Shows why the list cannot be read. The cards stay as they were.
- * @param {Refusal} refusal
+ * @param {StreamError} refusal
  */
 function showTrouble({ code, message }) {
   const text = code === "unauthorized" ? message : `${message} Trying again.`;

@@ -5,7 +5,8 @@
 // few seconds after it was given, is dropped with all that wait behind it. Nothing then
 // takes effect after the presenter has given up on it.
 
-import { ANSWER_MS, isAlive, Refusal } from "#web/net/http.js";
+import { StreamError } from "#client";
+import { ANSWER_MS, isAlive } from "#web/net/http.js";
 import { askOnce } from "#web/net/sockets.js";
 import { Backoff } from "#web/shared/backoff.js";
 import { min } from "#web/shared/steps.js";
@@ -179,7 +180,7 @@ export class Leader {
       }
     } catch (error) {
       this.#commands = [];
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       this.#setTrouble(TROUBLES[error.code] ?? error.message);
     }
     this.#onChange();

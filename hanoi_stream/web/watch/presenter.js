@@ -1,9 +1,10 @@
 // What only the presenter has: the choice to look back alone, the rate field, a new
 // puzzle for the class, and the invitation.
 
+import { StreamError } from "#client";
 import { showInvitation } from "#web/lobby/invitation.js";
 import { openPuzzleForm } from "#web/lobby/puzzle-form.js";
-import { ANSWER_MS, address, Refusal } from "#web/net/http.js";
+import { ANSWER_MS, address } from "#web/net/http.js";
 import { askOnce } from "#web/net/sockets.js";
 import { byId, find, setSwitch, toast } from "#web/shared/dom.js";
 import { recall, remember } from "#web/shared/storage.js";
@@ -136,7 +137,7 @@ export function offerToLead(recording, token) {
       await askOnce({ ...request, token }, ANSWER_MS);
       location.assign(address("./", { stream: `live/${session}` }));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof StreamError)) throw error;
       const known = error.code === "not-found" ? null : TROUBLES[error.code];
       toast(known ?? `That cannot be shown: ${error.message}.`);
     }

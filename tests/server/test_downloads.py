@@ -1,0 +1,70 @@
+"""A recording's file over HTTP, for whoever may watch it."""
+
+import socket
+import urllib.request
+
+import pytest
+
+from tests.support import PATIENCE, SAMPLES, output, steps_in, wait_for
+
+SAMPLE = "/recordings/sample-3-disks"
+
+
+def fetch(url, method="GET", **headers):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    request = urllib.request.Request(url, headers=headers, method=method)
+    with opener.open(request, timeout=PATIENCE) as response:
+        return response.headers, response.read()
+
+
+def test_the_file_comes_whole_to_whoever_may_watch(serve, tmp_path):
+    output("record", "--disks", 16, "-o", tmp_path / "größe 16.hanoi")
+    data = (tmp_path / "größe 16.hanoi").read_bytes()
+    server = serve("--view-token", "sesame")
+    path = "/recordings/gr%C3%B6%C3%9Fe%2016.hanoi"
+    assert fetch(f"{server.http}{path}?token=sesame")[1] == data
+    headers, body = fetch(server.http + path, "HEAD", Authorization="Bearer sesame")
+    assert (int(headers["Content-Length"]), body) == (len(data), b"")
+    for missing_or_not in (path, "/recordings/none.hanoi"):
+        assert server.get(missing_or_not).status == 401
+
+
+def test_only_pages_that_may_connect_can_read_it(server):
+    own = "http://localhost:8000"
+    headers, _ = fetch(f"{server.http}{SAMPLE}.hanoi", Origin=own)
+    assert headers["Access-Control-Allow-Origin"] == own
+    refused = server.get(f"{SAMPLE}.hanoi", Origin="https://elsewhere.example")
+    assert refused.status == 403
+    assert "Access-Control-Allow-Origin" not in refused.headers
+
+
+@pytest.mark.posix
+def test_nothing_but_a_recording_of_the_folder_is_handed_out(serve, tmp_path):
+    folder = tmp_path / "served"
+    server = serve(folder=folder)
+    output("record", "--disks", 2, "-o", tmp_path / "outside.hanoi")
+    (folder / "link.hanoi").symlink_to(tmp_path / "outside.hanoi")
+    (folder / "note.hanoi").symlink_to(folder / ".sessions/server")
+    statuses = {"link": 404, "..%2Foutside": 404, "none": 404, "note": 422}
+    for name, status in statuses.items():
+        assert server.get(f"/recordings/{name}.hanoi").status == status
+
+
+def test_an_empty_folder_still_has_the_sample(serve):
+    server = serve()
+    assert steps_in(server.events(f"{SAMPLE}?rate=0"))[-1] == 7
+    sample = (SAMPLES / "sample-3-disks.hanoi").read_bytes()
+    assert fetch(f"{server.http}{SAMPLE}.hanoi")[1] == sample
+
+
+def test_a_download_that_stalls_holds_a_place_only_until_it_is_dropped(serve, tmp_path):
+    output("record", "--disks", 20, "-o", tmp_path / "long.hanoi")
+    server = serve("--max-clients", 1, "--stall-timeout", 1)
+    with socket.create_connection(("127.0.0.1", server.port)) as stalled:
+        stalled.sendall(
+            b"GET /recordings/long.hanoi HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        )
+        assert stalled.recv(12) == b"HTTP/1.1 200"
+        assert server.events("/solve?disks=1")[0]["code"] == "unavailable"
+        wait_for(lambda: server.metric("hanoi_stream_stalls_dropped_total"))
+    wait_for(lambda: steps_in(server.events("/solve?disks=1")) == [1])
