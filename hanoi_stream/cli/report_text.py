@@ -11,6 +11,7 @@ from hanoi_stream.errors import printable
 from hanoi_stream.puzzle.position import count_disks
 from hanoi_stream.puzzle.rules import Pegs
 from hanoi_stream.reports.report import Findings, Report, Verdict
+from hanoi_stream.reports.sentences import assumptions, facts
 from hanoi_stream.words import counted
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -26,21 +27,10 @@ def in_words(title: str, findings: Findings, line: str = "line") -> Iterator[str
     if findings.pegs is None:
         yield f"  {report.error}"
         return
-    moves = counted(report.legal_moves, "legal move")
-    if report.remaining:
-        moves += f"; {report.remaining:,} more would reach the goal"
-    yield f"  {moves}. The fewest is {report.optimal_moves:,}."
-
-    waste, illegal = report.first_wasteful, report.first_illegal
-    if waste:
-        place = _place(waste.step, line, findings.wasteful_line)
-        yield f"  First wasteful: {place}: {findings.wasteful_action}; {waste.advice}."
-    if illegal:
-        place = _place(illegal.step, line, illegal.line)
-        yield f"  First illegal:  {place}: {illegal.reason}."
+    yield from (f"  {fact}" for fact in facts(findings, line))
+    if report.first_illegal:
         yield f"\n{_draw(findings.pegs)}" + "\n" * bool(report.assumed)
-    for guess in report.assumed:
-        yield f"  Assumed: {printable(guess)}."
+    yield from (f"  {assumption}" for assumption in assumptions(report))
 
 
 def summary(results: list[tuple[str, Report]], noun: str) -> Iterator[str]:
@@ -78,12 +68,6 @@ def _totals(reports: list[Report], noun: str) -> str:
         f"{totals[verdict]:,} {verdict}" for verdict in VERDICTS if totals[verdict]
     ]
     return f"{counted(len(reports), noun)}: {', '.join(parts)}"
-
-
-def _place(step: int, noun: str, line: int | None) -> str:
-    if line is None:
-        return f"move {step:,}"
-    return f"move {step:,}, {noun} {line}"
 
 
 def _draw(pegs: Pegs) -> str:

@@ -15,12 +15,13 @@ from hanoi_stream.cli.options import (
 from hanoi_stream.cli.output import note, progress_bar
 from hanoi_stream.cli.report_text import EXIT_CODES, in_words
 from hanoi_stream.errors import printable
-from hanoi_stream.host.files import check_free
+from hanoi_stream.host.files import check_free, write_output
 from hanoi_stream.host.processes import exiting_on_stop_signals
 from hanoi_stream.host.terminals import is_terminal
 from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.tracing.analysis.plan import USUAL_DISKS
 from hanoi_stream.tracing.analysis.result import Trace
 from hanoi_stream.tracing.analysis.sources import locate
 from hanoi_stream.tracing.running import Invocation, trace_program
@@ -96,16 +97,16 @@ def trace(
     puzzle.check()
     if output:
         check_free(output, force, inputs=[program])
-    typed = typed.replace("{disks}", str(puzzle.disks or 3))
+    typed = typed.replace("{disks}", str(puzzle.disks or USUAL_DISKS))
     with exiting_on_stop_signals():
         invocation = Invocation(
             program, args, typed, timeout, puzzle.encoding, call, python
         )
         found = trace_program(invocation, puzzle)
     if output and output.suffix.lower() == ".html":
-        from hanoi_stream.tracing.pages import write_page  # slow to load
+        from hanoi_stream.tracing.pages import page_of  # slow to load
 
-        write_page(found, output)
+        write_output(output, page_of(found, found.program).encode())
     elif output:
         _record(found.log() if found.moves else None, output, force)
     elif not as_json and is_terminal(1):

@@ -1,19 +1,15 @@
-"""A part of any source, read to its end and held in memory."""
+"""A part of a stream, held in memory."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import PurePath
-from urllib.parse import unquote
 
-from hanoi_stream.client.remote import RemoteSource
-from hanoi_stream.errors import BadRequest, printable
 from hanoi_stream.puzzle.rules import Move, Pegs
 from hanoi_stream.puzzle.spans import MoveSpan
-from hanoi_stream.sources.opening import AnySource
-from hanoi_stream.stream.progress import Progress
-from hanoi_stream.stream.source import Feed
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.playhead import UNPACED
+from hanoi_stream.stream.subscriber import subscribe
 from hanoi_stream.stream.subscription import Subscription
-from hanoi_stream.wire.events import Clock, End, Hello, illegal_in, narrowed
+from hanoi_stream.wire.events import End, Hello, illegal_in, narrowed
 
 
 @dataclass(frozen=True)
@@ -22,6 +18,31 @@ class Clip:
     hello: Hello
     spans: list[MoveSpan]
     end: End
+
+    @classmethod
+    def of(cls, title: str, hello: Hello, spans: list[MoveSpan], end: End) -> "Clip":
+        """Return a subscriber's events as a whole stream of their own."""
+        wastes = (span.first_wasteful for span in spans)
+        hello = replace(
+            hello,
+            live=False,
+            first_wasteful=hello.first_wasteful or next(filter(None, wastes), None),
+            first_illegal=illegal_in(end),
+        )
+        return cls(title, narrowed(hello, hello.step, end.step), spans, end)
+
+    @classmethod
+    def of_log(cls, title: str, log: MoveLog, part: Subscription) -> "Clip":
+        """Read a part of a log that grows no more."""
+        subscriber = subscribe(log, UNPACED, part, now=0)
+        spans: list[MoveSpan] = []
+        while True:
+            update = subscriber.poll(0)
+            subscriber.advance(update)
+            if isinstance(update.event, End):
+                return cls.of(title, subscriber.hello, spans, update.event)
+            if isinstance(update.event, MoveSpan):
+                spans.append(update.event)
 
     @property
     def count(self) -> int:
@@ -34,89 +55,3 @@ class Clip:
     def moves(self) -> Iterator[Move]:
         for span in self.spans:
             yield from span.moves()
-
-
-async def look_at(source: AnySource, id: str | None) -> tuple[AnySource, Hello]:
-    """Return the source, asking for calls if it has any, and its present hello."""
-    if isinstance(source, RemoteSource):
-        source = source.with_query(stack=1)
-    async with source.open(Subscription(limit=0, id=id)) as feed:
-        hello = feed.hello
-    if isinstance(source, RemoteSource) and not hello.program:
-        source = source.with_query(stack=None)  # the textbook's calls follow from it
-    if hello.game and hello.live:
-        hello = replace(hello, total=hello.step)  # its next move may never come
-    return source, hello
-
-
-async def read_clip(
-    source: AnySource,
-    stream: Hello,
-    part: Subscription,
-    most: int,
-    progress: Progress,
-    around: int | None = None,
-) -> Clip:
-    """Read a part of a stream into memory.
-
-    Raises BadRequest, before reading if it can, for more than `most` moves.
-
-    The part that it then suggests lies `around` a step, if one is given.
-    """
-    since = stream.first if part.since is None else part.first_step(stream)
-    count = Subscription(limit=part.limit).count(replace(stream, step=since))
-    if count is not None and count > most:
-        raise _too_long(f"{count:,}", max(since, (around or 0) - most // 2), most)
-    async with source.open(Subscription(since, count, stream.id)) as feed:
-        spans, end = await _read(feed, count, most, progress)
-    wastes = (span.first_wasteful for span in spans)
-    hello = replace(
-        feed.hello,
-        live=False,
-        first_wasteful=feed.hello.first_wasteful or next(filter(None, wastes), None),
-        first_illegal=illegal_in(end),
-    )
-    return Clip(_title(source, hello), narrowed(hello, since, end.step), spans, end)
-
-
-async def _read(
-    feed: Feed, count: int | None, most: int, progress: Progress
-) -> tuple[list[MoveSpan], End]:
-    """Read a feed's moves and its end.
-
-    A running session is waited for, and a paused one is taken as far as it is.
-    """
-    spans: list[MoveSpan] = []
-    since = step = feed.hello.step
-    paused_at = None
-    while True:
-        event = await anext(feed.events)
-        if isinstance(event, End):
-            return spans, event
-        if isinstance(event, Clock):
-            paused_at = event.step if event.paused else None
-        else:
-            spans.append(event)
-            step = event.last_step
-            progress(step - since, count)
-        if step - since > most:
-            raise _too_long("more", since, most)
-        if paused_at is not None and paused_at <= step != feed.hello.total:
-            return spans, End(step, "limit")
-
-
-def _too_long(count: str, since: int, most: int) -> BadRequest:
-    return BadRequest(
-        f"at most {most:,} moves fit, and this has {count}; "
-        f"take a part, such as --since {since} --limit {most}"
-    )
-
-
-def _title(source: AnySource, hello: Hello) -> str:
-    """Return the source's bare name, without its folder or server."""
-    if hello.program:
-        return hello.program.name
-    if source.title == str(hello.puzzle):
-        return "Tower of Hanoi"
-    name = PurePath(source.title).name
-    return printable(unquote(name) if isinstance(source, RemoteSource) else name)

@@ -10,8 +10,9 @@ from anyio.from_thread import start_blocking_portal
 
 from hanoi_stream.errors import BadRequest
 from hanoi_stream.exports import pictures, runs
-from hanoi_stream.exports.clip import Clip, look_at, read_clip
+from hanoi_stream.exports.clip import Clip
 from hanoi_stream.exports.page import MAX_PAGE_MOVES, page
+from hanoi_stream.exports.reading import look_at, read_clip
 from hanoi_stream.host.files import check_free, write_output
 from hanoi_stream.live.sessions.timeline import DEFAULT_RATE
 from hanoi_stream.puzzle.rules import MAX_STEP

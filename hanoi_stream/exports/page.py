@@ -1,8 +1,5 @@
 """A clip as one HTML file: the server's own page, with the moves in it.
 
-The page's modules go into it unchanged. They import each other by names like
-`#web/player/player.js`, and an import map gives each name a `data:` URL.
-
 `web/exported.js` reads the data. Its moves are compact, since there may be 100,000:
 
 - `routes` has two letters for each move. Disks and pegs follow from those.
@@ -14,15 +11,16 @@ The page's modules go into it unchanged. They import each other by names like
 import html
 import re
 from collections.abc import Iterable
-from importlib.resources import files
-from urllib.parse import quote
 
 from hanoi_stream.exports.clip import Clip
+from hanoi_stream.exports.single_file import modules_in, read, single_file
 from hanoi_stream.puzzle.calls import ProgramCall
 from hanoi_stream.puzzle.plan import Call
 from hanoi_stream.puzzle.solver import solution_of
-from hanoi_stream.stream.progress import Progress
-from hanoi_stream.wire.codec import Fields, to_json
+from hanoi_stream.stream.log import MoveLog
+from hanoi_stream.stream.progress import Progress, no_progress
+from hanoi_stream.stream.subscription import Subscription
+from hanoi_stream.wire.codec import Fields
 from hanoi_stream.wire.events import (
     end_fields,
     extra_fields,
@@ -33,12 +31,9 @@ from hanoi_stream.wire.programs import call_fields
 
 MAX_PAGE_MOVES = 100_000
 
-_WEB = files("hanoi_stream") / "web"
 _ENTRY = "exported.js"
 # These need no server, and import from no other folder. .lint/biome.json checks that.
 _FOLDERS = ("shared", "board", "calls", "review", "player", "hand")
-_PLAIN_IN_URL = " !$&'()*+,/:;=>@[]^`{|}"
-_STYLESHEET = re.compile(r'<link rel="stylesheet" href="(.+?)">')
 _SERVER_ONLY = re.compile(
     r'<main id="lobby".*?</main>|<aside .*?</aside>'
     r"|<dialog .*?</dialog>|<script .*?</script>",
@@ -58,52 +53,18 @@ def page(clip: Clip, step: int | None, rate: float | None, progress: Progress) -
         "hello": hello_fields(clip.hello),
         "end": end_fields(clip.end),
     }
-    scripts = [
-        _data("stream", stream),
-        _data("moves", _compact_moves(clip, progress)),
-        f"<script>{_read('old-browser.js')}</script>",
-        f'<script type="importmap">{to_json(_import_map())}</script>',
-        f'<script type="module">import "#web/{_ENTRY}";</script>',
-    ]
+    data = {"stream": stream, "moves": _compact_moves(clip, progress)}
     title = f"<title>{html.escape(clip.title)}</title>"
-    head, _, body = _frame().partition("</head>")
-    head = head.replace("<title>hanoi-stream</title>", title)
-    return "\n".join([head, *scripts, "</head>", body])
+    frame = _SERVER_ONLY.sub("", read("index.html"))
+    frame = frame.replace("<title>hanoi-stream</title>", title)
+    return single_file(frame, modules_in([_ENTRY, *_FOLDERS]), _ENTRY, data)
 
 
-def _import_map() -> Fields:
-    paths = [_ENTRY]
-    for folder in _FOLDERS:
-        names = sorted(file.name for file in (_WEB / folder).iterdir())
-        paths += [f"{folder}/{name}" for name in names if name.endswith(".js")]
-    urls = {f"#web/{path}": _data_url(path, "text/javascript") for path in paths}
-    return {"imports": urls}
-
-
-def _data_url(path: str, media_type: str) -> str:
-    # Escaping only what must be is a quarter shorter than base64.
-    return f"data:{media_type},{quote(_read(path), safe=_PLAIN_IN_URL)}"
-
-
-def _read(path: str) -> str:
-    return _WEB.joinpath(*path.split("/")).read_text(encoding="utf-8")
-
-
-def _data(id: str, fields: Fields) -> str:
-    # Within a script, only "<" could end it or change how it is parsed.
-    text = to_json(fields).replace("<", "\\u003c")
-    return f'<script id="{id}" type="application/json">{text}</script>'
-
-
-def _frame() -> str:
-    """Return index.html with its styles and icon inside, and without its scripts."""
-
-    def inline(link: re.Match[str]) -> str:
-        return f"<style>\n{_read(link[1])}</style>"
-
-    text = _STYLESHEET.sub(inline, _SERVER_ONLY.sub("", _read("index.html")))
-    icon = _data_url("icon.svg", "image/svg+xml")
-    return text.replace('"icon.svg"', f'"{icon}"')
+def page_of_log(title: str, log: MoveLog, step: int | None) -> str:
+    """Return a page that opens at `step`. Of too many moves, it has those up to it."""
+    since = max(0, (step or 0) - MAX_PAGE_MOVES + 1)
+    clip = Clip.of_log(title, log, Subscription(since, MAX_PAGE_MOVES))
+    return page(clip, step, None, no_progress)
 
 
 def _compact_moves(clip: Clip, progress: Progress) -> Fields:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from hanoi_stream.tracing import running
+from hanoi_stream.tracing.analysis import capture
 from tests.support import PATIENCE, refusal, run, started
 from tests.tracing.programs import in_java, saved, textbook, traced
 
@@ -62,7 +62,7 @@ def test_a_compile_error_names_its_line(tmp_path, language, line, why):
     ],
 )
 def test_endless_output_is_stopped(tmp_path, monkeypatch, language, line):
-    monkeypatch.setattr(running, "MAX_LINES", 3000)
+    monkeypatch.setattr(capture, "MAX_LINES", 3000)
     report = traced(tmp_path, language, program(language, line)).fields()
     assert report["legal_moves"] == 2
     assert "its output may be endless" in report["crash"]

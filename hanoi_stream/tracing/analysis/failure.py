@@ -14,6 +14,9 @@ _READS_INPUT = re.compile(
     r"\b(scanf|cin|fgets|Scanner|readLine|ReadLine|readline|prompt)\b"
 )
 _GIVE_INPUT = "give that with --input"
+FIND_THE_MODULE = (
+    "activate the environment that has it, or name its Python with --python"
+)
 
 Problem = Literal[
     "compile-error", "crash", "endless", "needs-input", "no-entry", "no-toolchain"
@@ -75,7 +78,5 @@ def _of_crash(crash: Crash, source: Source) -> Failure:
     if kind == "input":
         return Failure("needs-input", f"waits for input; {_GIVE_INPUT}", line)
     if text.startswith("ModuleNotFoundError"):
-        text += (
-            "; activate the environment that has it, or name its Python with --python"
-        )
+        text += f"; {FIND_THE_MODULE}"
     return Failure("crash", f"raised {text}", line)

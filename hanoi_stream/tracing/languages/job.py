@@ -1,11 +1,14 @@
 """What a language is given to build a traced program, and what it gives back."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from hanoi_stream.tracing.analysis.failure import Failure
+from hanoi_stream.tracing.analysis.result import Run
 from hanoi_stream.tracing.analysis.sources import Source
+from hanoi_stream.tracing.analysis.transcript import Transcript
 
 
 class Compiled(NamedTuple):
@@ -52,3 +55,21 @@ class Language(NamedTuple):
     suffixes: tuple[str, ...]
     needs: Callable[[Path, Callable[[Path], str]], list[Path]]
     build: Callable[[Job], Build]
+
+
+class Built(NamedTuple):
+    """A `command`, and its `run` as yet without output. A failed one has no command."""
+
+    command: list[str]
+    run: Run
+
+
+def built(language: Language, job: Job, name: str, *, has_input: bool) -> Built:
+    """Build the program `name`. In the job's call, `{disks}` stands for its disks."""
+    call = job.call and job.call.replace("{disks}", str(job.disks))
+    run = Run(name, language.name, job.sources, Transcript(), call)
+    try:
+        command, call = language.build(replace(job, call=call))
+    except Failure as failure:
+        return Built([], run._replace(failure=failure))
+    return Built(command, run._replace(call=call, lacks_input=not (has_input or call)))
