@@ -156,6 +156,8 @@ export interface Seat {
 
 /** For a caller that keeps its own record: values to send in place of the Game's. */
 export interface Report {
+  /** The move is illegal if another disk is on top. */
+  disk?: number;
   step?: bigint | number;
   delay?: number;
   refused?: number;

@@ -144,6 +144,7 @@ list_options = with_options(
     ),
     click.option("--encoding", metavar="NAME", help="A move list's, such as gbk."),
 )
+PYODIDE_HELP = "The workbench's Python, in place of that on the internet."
 follow_option = click.option(
     "--follow", is_flag=True, help="Read a move list while it is being written."
 )

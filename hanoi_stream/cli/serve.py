@@ -40,7 +40,7 @@ _GROUPS = {
         "disks start goal pattern pegs first-peg encoding since limit"
     ),
     "The session": "name rate paused resume record open",
-    "Where the server is": "dir host port tls-cert tls-key",
+    "Where the server is": "dir pyodide host port tls-cert tls-key",
     "Who may do what": "token view-token players allow-origin",
     "Limits": "max-clients stall-timeout",
     "A cluster": "nats nats-replicas",

@@ -11,6 +11,7 @@ import click
 
 from hanoi_stream.cli.options import (
     PATH,
+    PYODIDE_HELP,
     Decorator,
     integer,
     number,
@@ -23,6 +24,7 @@ from hanoi_stream.client.server_note import (
     read_note,
 )
 from hanoi_stream.errors import BadRequest
+from hanoi_stream.exports.pyodide import find_pyodide
 from hanoi_stream.live.admission import MAX_PLAYERS
 from hanoi_stream.live.storage.file_store import open_file_store
 from hanoi_stream.live.storage.store import Store
@@ -45,13 +47,14 @@ server_options = with_options(
         type=PATH,
         default=DEFAULT_FOLDER,
     ),
+    _setting("--pyodide", PYODIDE_HELP, metavar="DIR_OR_URL"),
     _setting("--host", "The address to listen on.", default="127.0.0.1"),
     _setting("--port", "0 picks a free one.", type=integer(0, 65535), default=8765),
     _setting("--token", "The token for control; made up if not given.", metavar="T"),
     _setting("--view-token", "A token that viewers then need.", metavar="T"),
     _setting(
         "--players",
-        "Let whoever may watch create games, up to N in all.",
+        "Let up to N players, who may watch, make games.",
         type=integer(0, MAX_PLAYERS),
         default=0,
     ),
@@ -94,6 +97,7 @@ class ServerOptions:
     """The values of `server_options`. Methods raise BadRequest."""
 
     folder: Path
+    pyodide: str | None
     host: str
     port: int
     token: str | None
@@ -112,6 +116,7 @@ class ServerOptions:
         view_token = self.view_token or (self._kept_view_token() if resume else None)
         return Settings(
             folder=self.folder,
+            pyodide=find_pyodide(self.pyodide),
             host=self.host,
             port=self.port,
             record=record,

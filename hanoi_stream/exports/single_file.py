@@ -54,7 +54,6 @@ def data_url(text: str, media_type: str = "text/javascript") -> str:
     return f"data:{media_type},{quote(text, safe=_PLAIN_IN_URL)}"
 
 
-@cache
 def read(path: str) -> str:
     return _WEB.joinpath(*path.split("/")).read_text(encoding="utf-8")
 

@@ -36,6 +36,7 @@ from hanoi_stream.server.settings import Settings
 from hanoi_stream.server.streams import Streams
 from hanoi_stream.server.turns import Turns
 from hanoi_stream.server.watchdog import Watchdog
+from hanoi_stream.server.workbench import Workbench
 from hanoi_stream.stream.tasks import background
 
 _GOODBYE_SECONDS = 1.5
@@ -132,6 +133,7 @@ def _assemble(
         pages=Pages(
             sessions, games, folder, archive, access, metrics, turns, origins.framers
         ),
+        workbench=Workbench(settings.pyodide, origins.framers, capacity),
         control=ControlSockets(control, listener, capacity, refusals, turns),
     )
 

@@ -215,5 +215,6 @@ class Connection(LibraryConnection):
             await self.close(code)
 
     def abort(self) -> None:
-        if self._socket:
+        # asyncio fails to abort a transport that has closed after its last write.
+        if self._socket and not self.connection_lost_waiter.done():
             self.transport.abort()

@@ -1,6 +1,6 @@
-"""A recording's file over HTTP. It is sent in pieces, since it may be very large."""
+"""A file over HTTP. It is sent in pieces, since it may be very large."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from http import HTTPStatus
 
@@ -9,7 +9,6 @@ from websockets import Response
 
 from hanoi_stream.errors import Damaged
 from hanoi_stream.recording.frames import SUFFIX
-from hanoi_stream.recording.index import FrameIndex
 from hanoi_stream.server.capacity import Capacity
 from hanoi_stream.server.connection import Connection, Gone
 from hanoi_stream.server.folder import Folder
@@ -30,19 +29,20 @@ def download_name(query: Query) -> str | None:
 class Download:
     """A file as long as it was when it was opened. `head` has its HTTP headers."""
 
-    def __init__(self, file: FrameIndex) -> None:
-        self._file = file
+    def __init__(self, size: int, read: Callable[[int, int], bytes]) -> None:
+        """`read` takes an offset and a length, and may block."""
+        self._size = size
+        self._read = read
         self.head: Response = response(HTTPStatus.OK, b"", "application/octet-stream")
         del self.head.headers["Content-Length"]
-        self.head.headers["Content-Length"] = str(file.size)
+        self.head.headers["Content-Length"] = str(size)
 
     async def send_body(self, connection: Connection) -> None:
         """Raises Gone, also if the disk fails. The peer then gets too few bytes."""
-        size = self._file.size
-        for offset in range(0, size, _PIECE_BYTES):
-            length = min(_PIECE_BYTES, size - offset)
+        for offset in range(0, self._size, _PIECE_BYTES):
+            length = min(_PIECE_BYTES, self._size - offset)
             try:
-                piece = await anyio.to_thread.run_sync(self._file.read, offset, length)
+                piece = await anyio.to_thread.run_sync(self._read, offset, length)
             except Damaged:
                 raise Gone from None
             await connection.write_http(piece)
@@ -61,4 +61,4 @@ async def open_download(
         capacity.file(),
         closing(await folder.open(name)) as recording,
     ):
-        yield Download(recording.index)
+        yield Download(recording.index.size, recording.index.read)

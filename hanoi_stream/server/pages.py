@@ -54,6 +54,7 @@ _POLICY = (
     "style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
     "form-action 'none'"
 )
+_NEVER_FRAMED = f"{_POLICY}; frame-ancestors 'none'"
 
 
 def _load_assets() -> dict[str, tuple[bytes, str]]:
@@ -96,7 +97,8 @@ class Pages:
     async def get(self, request: Request, query: Query) -> Response:
         """Raises BadRequest, Unauthorized or Unavailable."""
         if query.path in self.assets:
-            return response(HTTPStatus.OK, *self.assets[query.path], self.framers)
+            policy = f"{_POLICY}; frame-ancestors {self.framers}"
+            return response(HTTPStatus.OK, *self.assets[query.path], policy)
         if query.path == "/healthz":
             return self._health()
         token = token_of(request, query)
@@ -169,7 +171,7 @@ def _describe(session: LiveSession) -> Fields:
 
 
 def response(
-    status: HTTPStatus, body: bytes, media_type: str, framers: str = "'none'"
+    status: HTTPStatus, body: bytes, media_type: str, policy: str = _NEVER_FRAMED
 ) -> Response:
     headers = {
         "Date": email.utils.formatdate(usegmt=True),
@@ -177,7 +179,7 @@ def response(
         "Content-Length": str(len(body)),
         "Content-Type": media_type,
         "Cache-Control": "no-store",
-        "Content-Security-Policy": f"{_POLICY}; frame-ancestors {framers}",
+        "Content-Security-Policy": policy,
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }

@@ -1,7 +1,7 @@
 """From a request to whoever answers it, and from a failure to what the peer is told."""
 
 import math
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -25,6 +25,7 @@ from hanoi_stream.server.pages import CLIENT, Pages, text_response, token_of
 from hanoi_stream.server.query import Query
 from hanoi_stream.server.streams import Streams
 from hanoi_stream.server.watchdog import Watchdog
+from hanoi_stream.server.workbench import WORKBENCH, Workbench
 from hanoi_stream.wire.events import error_fields
 
 _CLOSE_CODES = {
@@ -59,6 +60,7 @@ class Router:
     folder: Folder
     streams: Streams
     pages: Pages
+    workbench: Workbench
     control: ControlSockets
 
     async def handle(self, connection: Connection) -> None:
@@ -85,7 +87,7 @@ class Router:
     ) -> Response | None:
         """Return the HTTP answer, or None for a WebSocket request that is allowed.
 
-        A recording's file is sent from here, and then Gone is raised.
+        A large file is sent from here, and then Gone is raised.
         """
         is_upgrade = "websocket" in map(str.lower, request.headers.get_all("Upgrade"))
         is_public = query.path == CLIENT and not is_upgrade
@@ -103,20 +105,27 @@ class Router:
             if request.method not in ("GET", "HEAD"):
                 advice = "Only GET and HEAD are served."
                 return text_response(HTTPStatus.METHOD_NOT_ALLOWED, advice)
-            if name := download_name(query):
-                await self._send_recording(connection, request, query, name)
+            if download_name(query) or query.path in self.workbench.files:
+                await self.access.check_view(token_of(request, query))
+                await self._send_file(connection, request, query)
                 raise Gone
+            if query.path == WORKBENCH:
+                return await self.workbench.page()
             return await self.pages.get(request, query)
         except HanoiError as error:
             self._count(connection, error)
             status = _HTTP_STATUSES.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
             return text_response(status, str(error))
 
-    async def _send_recording(
-        self, connection: Connection, request: Request, query: Query, name: str
+    async def _send_file(
+        self, connection: Connection, request: Request, query: Query
     ) -> None:
-        await self.access.check_view(token_of(request, query))
-        async with open_download(name, self.folder, self.capacity) as download:
+        async with AsyncExitStack() as stack:
+            if name := download_name(query):
+                opening = open_download(name, self.folder, self.capacity)
+                download = await stack.enter_async_context(opening)
+            else:
+                download = stack.enter_context(self.workbench.download(query.path))
             self._share(request, query, download.head)
             with self.listener.admitted(connection), self.watchdog.watching(connection):
                 await connection.write_http(download.head.serialize())

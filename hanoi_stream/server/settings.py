@@ -4,6 +4,8 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hanoi_stream.exports.pyodide import MAKERS_URL, Pyodide
+
 
 def make_token() -> str:
     return secrets.token_hex(16)
@@ -12,6 +14,7 @@ def make_token() -> str:
 @dataclass(frozen=True)
 class Settings:
     folder: Path
+    pyodide: Pyodide = field(default=MAKERS_URL, repr=False)
     host: str = "127.0.0.1"
     port: int = 8765
     record: bool = False

@@ -6,23 +6,20 @@ from hanoi_stream.exports.page import page_of_log
 from hanoi_stream.puzzle.calls import Program
 from hanoi_stream.puzzle.position import Puzzle
 from hanoi_stream.stream.list_log import ListLog
-from hanoi_stream.stream.log import MoveLog
 from hanoi_stream.tracing.analysis.result import Trace
 
 
 def page_of(trace: Trace, program: Program) -> str:
-    """Return a player of a trace, with `program` as its source and its messages."""
-    return _player(trace.log(), program)
+    """Return a player of a trace, with `program` as its source and its messages.
+
+    It opens at the move to blame, if there is one.
+    """
+    step = program.blame.step if program.blame else None
+    return page_of_log(program.name, trace.log(program), step)
 
 
 def page_without_a_run(program: Program, disks: int) -> str:
     log = ListLog(Puzzle.tower(disks), id="")
     log.finish()
-    return _player(log, program)
-
-
-def _player(log: MoveLog, program: Program) -> str:
-    """Return a page that opens at the move to blame, if there is one."""
     log.hello = replace(log.hello, program=program)
-    step = program.blame.step if program.blame else None
-    return page_of_log(program.name, log, step)
+    return page_of_log(program.name, log, None)

@@ -3,6 +3,7 @@
 
 import { tryInPlace } from "#web/hand/in-place.js";
 import { memoryReader } from "#web/player/memory-reader.js";
+import { DEFAULT_RATE } from "#web/player/player.js";
 import { openScreen } from "#web/player/screen.js";
 import { byId } from "#web/shared/dom.js";
 import { parseEvent } from "#web/shared/steps.js";
@@ -70,12 +71,18 @@ function listCalls(innermost, isTraced) {
 const { title, step, rate, hello, end } = parseEvent(byId("stream").textContent ?? "");
 const moves = unpack(JSON.parse(byId("moves").textContent ?? ""), "program" in hello);
 
+const isInWorkbench = document.documentElement.classList.contains("framed");
+
 openTheme();
 byId("home").removeAttribute("href");
 openScreen(
   title,
   memoryReader(hello, moves, end),
-  { step: step ?? hello.step, rate },
+  {
+    step: step ?? hello.step,
+    rate: moves.length > 0 ? rate : DEFAULT_RATE,
+    playing: isInWorkbench && step === null,
+  },
   {
     tryFrom: ({ disks, goal }, pegs) => tryInPlace(disks, pegs, goal),
   },

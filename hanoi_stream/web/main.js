@@ -3,7 +3,7 @@
 import { openLobby } from "#web/lobby/lobby.js";
 import { address } from "#web/net/http.js";
 import { controlToken } from "#web/net/presenter-token.js";
-import { playerName, setPlayerName } from "#web/play/identity.js";
+import { playerName, takeNameFromAddress } from "#web/play/identity.js";
 import { openRoundOffer } from "#web/play/round-offer.js";
 import { find } from "#web/shared/dom.js";
 import { openTheme } from "#web/shared/theme.js";
@@ -17,8 +17,7 @@ for (const link of document.querySelectorAll("a.wall-link")) {
 
 const query = new URLSearchParams(location.search);
 const stream = query.get("stream");
-const name = query.get("name")?.trim();
-if (name) setPlayerName(name.normalize());
+takeNameFromAddress();
 
 if (stream) {
   openViewer(stream, query, controlToken);

@@ -21,6 +21,7 @@ from tests.benchmarks.measure import ROUNDS, missed
 from tests.benchmarks.recordings import recorder, recording
 from tests.benchmarks.streams import broker, fanout, lateness, positions, single
 from tests.benchmarks.tracing import tracing
+from tests.benchmarks.workbench import workbench
 from tests.support import ROOT
 
 CASES = {
@@ -41,6 +42,7 @@ CASES = {
         broker,
         games,
         tracing,
+        workbench,
     )
 }
 

@@ -45,12 +45,20 @@ def formats(folder):
     default = results["default"]
     report("default, MB a second", median(default) / 1e6)
     for name in ENCODINGS:
-        report_ratio(f"{name} / default, in bytes", results[name], default, 0.33)
+        report_ratio(
+            f"{name} / default, in bytes (aim 0.7)", results[name], default, 0.33
+        )
     report_ratio(
-        "a recording of random moves / default", results["walk"], default, 0.17
+        "a recording of random moves / default (aim 0.33)",
+        results["walk"],
+        default,
+        0.17,
     )
     moves = [size / FRAME for size in default]
     for form in ("jsonl", "csv"):
         report_ratio(
-            f"solve --format {form} / default, in moves", results[form], moves, 0.25
+            f"solve --format {form} / default, in moves (aim 0.5)",
+            results[form],
+            moves,
+            0.25,
         )

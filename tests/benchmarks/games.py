@@ -176,7 +176,7 @@ def games(folder):
         report(f"{name}, thousand a second", median(rates) / 1000)
     report_ratio("ours / baseline", results["ours"], results["baseline"], 0.25)
     if run.NATS:
-        report_ratio("ours / JetStream", results["ours"], results["JetStream"])
+        report_ratio("ours / JetStream (aim 1)", results["ours"], results["JetStream"])
 
     print(f"from a move's send to its arrival at {VIEWERS} viewers")
     ours, limit = interleaved(
@@ -184,7 +184,7 @@ def games(folder):
     ).values()
     report("ours, p99 in ms", 1000 * median(ours))
     report("an fsync and a pass over raw sockets, p99 in ms", 1000 * median(limit))
-    report_ratio("ours / that", ours, limit, most=3)
+    report_ratio("ours / that (aim 1.5)", ours, limit, most=3)
 
     print(f"{PLAYERS} players at 2 moves a second, with the wall open")
     many, one = interleaved(
@@ -193,7 +193,7 @@ def games(folder):
     allowed = max(0.05, 5 * median(one))
     report("one player, p99 in ms", 1000 * median(one))
     report("they, p99 in ms", 1000 * median(many), most=1000 * allowed)
-    report_ratio("they / one player", many, one)
+    report_ratio("they / one player (aim 2)", many, one)
 
     print("the server's memory for one game")
     few, many = memory(folder)

@@ -77,7 +77,7 @@ def checking(folder):
         )
         ours, plain = ([seconds for seconds, _ in runs] for runs in results.values())
         report("ours, seconds", median(ours))
-        report_ratio("times as fast as a loop with one regex", plain, ours, 1)
+        report_ratio("times as fast as a loop with one regex (aim 2)", plain, ours, 1)
         report("MB", max(peak for _, peak in results["ours"]) / 1e6, most=100)
     print("check of 1M moves as `moves = [[...]]`")
     path = written(20, "triples")

@@ -9,7 +9,7 @@ from tests.benchmarks.peers import DISKS
 from tests.support import Server
 
 
-def race(count, folder, ours, floors):
+def race(count, folder, ours, floors, aims=()):
     rivals = {
         "baseline": partial(run.baseline, count),
         "Node ws": run.NODE and partial(run.node_ws, count, folder),
@@ -25,7 +25,10 @@ def race(count, folder, ours, floors):
     for name, rates in results.items():
         report(f"{name}, thousand messages a second", median(rates) / 1000)
     for name in list(results)[1:]:
-        report_ratio(f"ours / {name}", results["ours"], results[name], floors[name])
+        aim = f" (aim {aims[name]})" if name in aims else ""
+        report_ratio(
+            f"ours / {name}{aim}", results["ours"], results[name], floors[name]
+        )
 
 
 def single(folder):
@@ -36,6 +39,7 @@ def single(folder):
         folder,
         ours,
         {"baseline": 25, "Node ws": 1, "nats-server": None, "limit": None},
+        aims={"Node ws": 3},
     )
 
 
@@ -61,7 +65,9 @@ def fanout(folder):
             f"from since=0"
         )
         floors = {"baseline": 150, "Node ws": 5, "nats-server": 3, "limit": 0.4}
-        race(count, folder, partial(run.ours_live, count, folder), floors)
+        race(
+            count, folder, partial(run.ours_live, count, folder), floors, {"limit": 0.8}
+        )
 
 
 def p99(steps):
@@ -79,7 +85,10 @@ def lateness(folder):
         report("ours, p99 lateness in ms", 1000 * median(map(p99, ours)))
         report("limit, p99 lateness in ms", 1000 * median(map(p99, results["limit"])))
         report_ratio(
-            "ours / limit", map(p99, ours), map(p99, results["limit"]), most=most
+            "ours / limit (aim 1.1)",
+            map(p99, ours),
+            map(p99, results["limit"]),
+            most=most,
         )
         growth = [
             median(map(median, late[-20:])) / median(map(median, late[:20]))

@@ -45,7 +45,7 @@ def test_any_form_of_import_and_export_works_in_a_file(visit, tmp_path, monkeypa
     (web / "shared/odd.js").write_text(ODD_MODULE, encoding="utf-8")
     with (web / "exported.js").open("a", encoding="utf-8") as entry:
         entry.write(ODD_IMPORTS)
-    monkeypatch.setattr("hanoi_stream.exports.page._WEB", web)
+    monkeypatch.setattr("hanoi_stream.exports.single_file._WEB", web)
     export(Puzzle.tower(2), tmp_path / "odd.html")
     page = visit((tmp_path / "odd.html").as_uri(), offline=True)
     shows(page, step="Step 0 of 3")

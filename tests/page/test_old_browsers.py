@@ -56,8 +56,12 @@ def features(table):
 def only_new(*wanted):
     """Return the names that no old feature of these tables has."""
     named = [pair for table in wanted for pair in features(table)]
-    old = {name for name, feature in named if is_old_enough(feature)}
-    return {name for name, _ in named} - old
+    old = {
+        name.removesuffix("_static")
+        for name, feature in named
+        if is_old_enough(feature)
+    }
+    return {name for name, _ in named if not name.endswith("_static")} - old
 
 
 def too_new_in_styles(text):

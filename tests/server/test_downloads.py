@@ -68,3 +68,13 @@ def test_a_download_that_stalls_holds_a_place_only_until_it_is_dropped(serve, tm
         assert server.events("/solve?disks=1")[0]["code"] == "unavailable"
         wait_for(lambda: server.metric("hanoi_stream_stalls_dropped_total"))
     wait_for(lambda: steps_in(server.events("/solve?disks=1")) == [1])
+
+
+def test_a_file_that_outlasts_the_sockets_buffer_ends_cleanly(serve, tmp_path):
+    output("record", "--disks", 20, "-o", tmp_path / "long.hanoi")
+    server = serve()
+    for _ in range(3):
+        _, body = fetch(f"{server.http}/recordings/long.hanoi")
+        assert len(body) == (tmp_path / "long.hanoi").stat().st_size
+    wait_for(lambda: server.metric("hanoi_stream_subscribers") == 0)
+    assert "ERROR" not in server.log

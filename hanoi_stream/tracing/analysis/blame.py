@@ -11,6 +11,7 @@ from hanoi_stream.lists.options import PuzzleOptions
 from hanoi_stream.lists.peg_names import settled_pegs
 from hanoi_stream.puzzle.position import tower_peg
 from hanoi_stream.puzzle.rules import MAX_DISKS, PEGS
+from hanoi_stream.tracing.analysis.call_tree import CallTree
 from hanoi_stream.tracing.analysis.recursion import Recursion, function_of
 from hanoi_stream.tracing.analysis.roles import (
     UNWRITTEN,
@@ -126,7 +127,7 @@ def _in_order(names: tuple[str, ...], options: PuzzleOptions) -> tuple[str, ...]
 
 
 def find_fault(
-    transcript: Transcript,
+    tree: CallTree,
     task: Task | None,
     places: list[Place],
     moves: MoveList,
@@ -136,8 +137,10 @@ def find_fault(
     _, line = places[-1]
     made = f"{line_in_words(sources, line)} made move {len(places):,}"
     if task is None:
-        why = "no call is blamed, since the roles of the parameters cannot be told"
-        return Fault(line, f"{made}; {why}") if line else None
+        if tree.roots:
+            made += "; no call is blamed, since the parameters' roles cannot be told"
+        return Fault(line, made) if line else None
+    transcript = tree.transcript
     recursion = Recursion(
         transcript,
         function_of(task.label),

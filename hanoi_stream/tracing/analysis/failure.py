@@ -68,7 +68,7 @@ def _of_crash(crash: Crash, source: Source) -> Failure:
         message = "looks like Python 2, and only Python 3 is traced"
         return Failure("compile-error", f"{message} ({text})", line)
     if kind == "compile":
-        return Failure("compile-error", f"does not compile: {text}", line)
+        return Failure("compile-error", f"does not compile: {text.rstrip('.?')}", line)
     if kind == "recursion":
         name = text.partition(":")[0]
         advice = "check the base case, and that each call has one disk fewer"

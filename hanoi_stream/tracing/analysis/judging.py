@@ -44,7 +44,7 @@ def judge_moves(
     task = _task_of(run, root, listing, places, options)
     if task is None:
         places = seen_at
-    trace = _judged(run, listing, places, task, options)
+    trace = _judged(run, tree, listing, places, task, options)
     trace.is_recursive = task is not None or is_printed_within
     return trace
 
@@ -64,7 +64,7 @@ def judge_containers(run: Run, tree: CallTree, options: PuzzleOptions) -> Trace 
     if task is None:
         options = options._replace(pegs=pegs)
     with suppress(Unreadable, BadRequest):
-        trace = _judged(run, listing, places, task, options)
+        trace = _judged(run, tree, listing, places, task, options)
         trace.is_recursive = task is not None or in_tree is not None
         return trace
     return None
@@ -91,6 +91,7 @@ def _task_of(
 
 def _judged(
     run: Run,
+    tree: CallTree,
     listing: Listing,
     places: Places,
     task: Task | None,
@@ -108,7 +109,7 @@ def _judged(
     bad = report.first_wasteful or report.first_illegal
     if bad:
         until_bad = list(islice(places(), bad.step))
-        trace.fault = find_fault(run.transcript, task, until_bad, moves, run.sources)
+        trace.fault = find_fault(tree, task, until_bad, moves, run.sources)
     if task is None:
         return trace
 

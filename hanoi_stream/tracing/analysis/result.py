@@ -125,13 +125,17 @@ class Trace:
         blame = self.program.blame
         return f"{words}. {blame.message}" if blame else f"{words}."
 
-    def log(self) -> MoveLog:
-        """Return its moves with their calls. It has none if none could be read."""
+    def log(self, program: Program | None = None) -> MoveLog:
+        """Return its moves with their calls, and its own program or this one.
+
+        It has no moves if none could be read.
+        """
+        program = program or self.program
         puzzle = Puzzle.tower(self.findings.report.disks or 3)
         moves = ListLog.of(self.moves or MoveList(puzzle, [], array("H")))
         wrong_call = self.fault.call if self.fault else None
         transcript = self.run.transcript
-        return TracedLog(moves, self.program, transcript, self.places(), wrong_call)
+        return TracedLog(moves, program, transcript, self.places(), wrong_call)
 
     def _peg_names(self) -> tuple[tuple[str, str], ...]:
         # Watched containers are known only by keys of our own.

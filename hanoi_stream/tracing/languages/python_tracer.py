@@ -169,7 +169,9 @@ class Watcher:
         """Return the fields of an S record, or none if nothing has changed."""
         if self._searches < _LINES_TO_SEARCH:
             self._searches += 1
-            for found in _lists_in([frame.f_locals, frame.f_globals], depth=5):
+            # From Python 3.13 on, `f_locals` is no dict.
+            variables = [dict(frame.f_locals), frame.f_globals]
+            for found in _lists_in(variables, depth=5):
                 if len(self._lists) < _MOST_WATCHED:
                     self._lists[id(found)] = found
         lists = {

@@ -26,6 +26,7 @@ const PICTURES = {
     pegs: { A: [4], B: [3, 2, 1], C: [] },
     arrow: { from: "A", to: "C", isLegal: true },
   },
+  "way-code": { pegs: { A: [], B: [3, 2, 1], C: [4] }, marked: 4 },
   "way-replay": {
     pegs: { A: [4, 3], B: [1], C: [2] },
     arrow: { from: "A", to: "B", isLegal: false },
@@ -40,6 +41,7 @@ export function openLobby() {
     new Board(figure, { hasLabels: false, isPlayed: true }).show(scene);
   }
   byId("way-play").setAttribute("href", address("./", { play: "new" }).href);
+  byId("way-code").setAttribute("href", address("code.html").href);
   byId("way-watch").setAttribute(
     "href",
     address("./", { stream: "solve", disks: 4 }).href,

@@ -15,6 +15,12 @@ export function setPlayerName(name) {
   remember("localStorage", "player", name);
 }
 
+/** A link may name its player, as `?name=Ada`. */
+export function takeNameFromAddress() {
+  const name = new URLSearchParams(location.search).get("name")?.trim();
+  if (name) setPlayerName(name.normalize());
+}
+
 /** Returns the browser's unfinished game, unless it is another player's, or null. */
 export function ownUnfinishedGame() {
   const game = HandGame.unfinished();

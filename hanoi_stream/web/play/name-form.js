@@ -2,20 +2,12 @@
 
 import { StreamError } from "#client";
 import { LOST } from "#web/net/http.js";
-import { forgetPlayer, playerName, setPlayerName } from "#web/play/identity.js";
+import { playerName, setPlayerName } from "#web/play/identity.js";
+import { explainRefusal } from "#web/play/joining.js";
 import { byId, find, setText } from "#web/shared/dom.js";
 
 /** @import { HandGame } from "#web/hand/game.js" */
 /** @import { Publisher } from "#web/play/publisher.js" */
-
-/** @type {Record<string, string>} Words for a pupil, by the code of the refusal. */
-const TROUBLES = {
-  exists: "That name is taken. Choose another, or add a number to it.",
-  "bad-request":
-    "Begin with a letter or digit. Use letters, digits, spaces and _ . - '",
-  unauthorized: "The presenter has removed you. To join again, give a name.",
-  unavailable: "The server has no room for you now. You can still play by yourself.",
-};
 
 export class NameForm {
   #dialog = find("#name-dialog", HTMLDialogElement);
@@ -55,7 +47,7 @@ export class NameForm {
     if (name === null || this.#game.seat || this.#dialog.open) return false;
     const refusal = await this.#join(name);
     if (refusal?.message === LOST.message) return true;
-    if (refusal) this.#open(explain(refusal));
+    if (refusal) this.#open(explainRefusal(refusal));
     return false;
   }
 
@@ -71,7 +63,7 @@ export class NameForm {
     const refusal = await this.#join(this.#field.value.trim().normalize());
     if (this.#game.seat) this.#dialog.close();
     if (refusal && this.#dialog.open) {
-      this.#showTrouble(explain(refusal));
+      this.#showTrouble(explainRefusal(refusal));
       this.#field.focus();
     }
   }
@@ -89,7 +81,6 @@ export class NameForm {
       return null;
     } catch (error) {
       if (!(error instanceof StreamError)) throw error;
-      if (error.code === "unauthorized") forgetPlayer(name);
       return error;
     } finally {
       this.#setJoining(false);
@@ -107,10 +98,4 @@ export class NameForm {
     setText(byId("name-trouble"), text);
     this.#field.setAttribute("aria-invalid", String(text !== ""));
   }
-}
-
-/** @param {StreamError} refusal */
-function explain({ code, message }) {
-  if (message === LOST.message) return message;
-  return TROUBLES[code] ?? TROUBLES.exists;
 }

@@ -9,9 +9,9 @@
 // moves that the audience has seen, so this tab takes them over.
 
 import { Game, StreamError } from "#client";
-import { insist, LOST, viewToken } from "#web/net/http.js";
+import { insist, LOST } from "#web/net/http.js";
 import { answerTo, ONE_TRY, readAll, SERVER, streamReader } from "#web/net/sockets.js";
-import { keyOf } from "#web/play/identity.js";
+import { createGame } from "#web/play/joining.js";
 import { puzzleFields } from "#web/shared/rules.js";
 
 /** @import { HandGame } from "#web/hand/game.js" */
@@ -58,21 +58,15 @@ export class Publisher {
    */
   async join(player) {
     const game = this.#game;
-    const key = keyOf(player);
     this.#joining = new AbortController();
-    const creation = Game.create(SERVER, player, {
-      ...ONE_TRY,
+    this.#remote = await createGame(player, {
       ...puzzleFields(game.start, game.goal),
-      asPlayer: true,
-      key,
-      token: viewToken ?? undefined,
       ticket: game.id,
       round: game.round?.number ?? 0,
       elapsed: Math.min(Math.max(0, Date.now() - game.startedAt) / 1000, LONGEST_GAME),
       signal: this.#joining.signal,
     });
-    this.#remote = await answerTo(creation);
-    const { name, id } = this.#remote;
+    const { name, key, id } = this.#remote;
     game.seat = { player, name, key, id, sent: 0, hasEnded: false };
     game.save();
     this.#onChange(null);

@@ -24,7 +24,7 @@ import { max, min } from "#web/shared/steps.js";
 
 export const MAX_WAIT = 5;
 const FPS = 30;
-const DEFAULT_RATE = 2;
+export const DEFAULT_RATE = 2;
 const SLOWEST = 1 / 16;
 const FASTEST = 1e9;
 const FETCH_SECONDS = 0.1;

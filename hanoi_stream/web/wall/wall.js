@@ -50,7 +50,8 @@ function standingsOf(games, round) {
   for (const game of [...games].sort((a, b) => a.started - b.started)) {
     const earlier = standings.get(game.player);
     const isInRound = !round || game.round === round.number;
-    const isEmpty = game.step === 0n && earlier?.game.round === game.round;
+    const hasMoved = game.step > 0n || game.ended === "illegal";
+    const isEmpty = !hasMoved && earlier?.game.round === game.round;
     const keepsEarlier =
       earlier?.isInRound && (!isInRound || (isEmpty && earlier.game.step > 0n));
     const standing = keepsEarlier ? earlier : { game, isInRound };

@@ -1,0 +1,79 @@
+// Shows what came of a run: the verdict, what was printed, and the player.
+//
+// The player is an exported page in a frame, so it is the same as everywhere else.
+
+import { Board } from "#web/board/board.js";
+import { byId, element, find, setText } from "#web/shared/dom.js";
+
+/** @import { Phase } from "#web/code/sandbox.js" */
+/** @import { Outcome } from "#web/code/types.js" */
+
+/** @type {Record<Phase, string>} */
+const PHASES = {
+  loading: "Loading Python, which is needed only once…",
+  starting: "Starting Python…",
+  running: "Running…",
+  judging: "Judging…",
+};
+
+/** Until there is a run, the player's place shows the puzzle. */
+export function showPuzzle() {
+  const board = new Board(find("#player figure", HTMLElement));
+  board.show({ pegs: { A: [3, 2, 1], B: [], C: [] } });
+}
+
+/**
+ * @param {Phase} phase
+ * @param {number} [share] How much is loaded.
+ */
+export function showPhase(phase, share) {
+  if (byId("outcome").textContent !== PHASES[phase]) say("soft", PHASES[phase]);
+  const bar = find("#loading", HTMLProgressElement);
+  bar.hidden = phase !== "loading" && phase !== "starting";
+  if (share === undefined) bar.removeAttribute("value");
+  else bar.value = share;
+}
+
+/**
+ * Shows one message in place of a verdict. An older player fades, since it is stale.
+ * @param {string} tone
+ * @param {string} text
+ */
+export function say(tone, text) {
+  byId("outcome").replaceChildren(element("p", { className: tone }, text));
+  byId("loading").hidden = byId("go-to-line").hidden = byId("printed").hidden = true;
+  byId("player").className = "stale";
+}
+
+/** @param {Outcome} outcome */
+export function showOutcome({ tone, headline, facts, notes, printed, page }) {
+  say(tone, headline);
+  byId("outcome").firstElementChild?.classList.add("headline");
+  byId("outcome").append(
+    ...facts.map((fact) => element("p", {}, fact)),
+    ...notes.map((note) => element("p", { className: "soft" }, note)),
+  );
+  const details = find("#printed", HTMLDetailsElement);
+  details.hidden = !printed;
+  details.open = !page;
+  setText(find("pre", HTMLElement, details), printed ?? "");
+  byId("player").className = "";
+  byId("player").replaceChildren(...(page ? [playerOf(page)] : []));
+}
+
+/** A frame cannot see the page's theme, so its player is loaded anew with each. */
+export function followTheme() {
+  const frame = document.querySelector("#player iframe");
+  if (frame instanceof HTMLIFrameElement) frame.replaceWith(playerOf(frame.srcdoc));
+}
+
+/** @param {string} page */
+function playerOf(page) {
+  const { theme } = document.documentElement.dataset;
+  let root = '<html lang="en" class="framed"';
+  if (theme === "dark" || theme === "light") root += ` data-theme="${theme}"`;
+  const frame = element("iframe", { title: "The player" });
+  frame.setAttribute("sandbox", "allow-scripts");
+  frame.srcdoc = page.replace(/<html[^>]*/, root);
+  return frame;
+}

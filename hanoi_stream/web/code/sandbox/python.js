@@ -1,0 +1,30 @@
+// Starts Pyodide from files that are in memory, since the sandbox can fetch nothing.
+
+/** @import { Files } from "#web/code/types.js" */
+
+/**
+ * @param {Files} files
+ * @param {object} options Those of `loadPyodide`.
+ * @returns {Promise<any>}
+ */
+export async function startPython(files, options) {
+  // Pyodide would wait for ever for a module that this browser cannot compile.
+  if (!WebAssembly.validate(files["pyodide.asm.wasm"])) {
+    throw new Error("this browser is too old for it, or its files are damaged");
+  }
+  const headers = { "Content-Type": "application/wasm" };
+  self.fetch = async (url) => {
+    const name = String(url).split("/").at(-1) ?? "";
+    if (!(name in files)) throw new TypeError("there is no network here");
+    return new Response(files[name], { headers });
+  };
+  const { loadPyodide } = await importFrom(files["pyodide.mjs"]);
+  const { default: createPyodideModule } = await importFrom(files["pyodide.asm.mjs"]);
+  const indexURL = "https://pyodide.invalid/";
+  return loadPyodide({ indexURL, createPyodideModule, ...options });
+}
+
+/** @param {ArrayBuffer} source */
+function importFrom(source) {
+  return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+}

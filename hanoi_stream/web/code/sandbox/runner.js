@@ -1,0 +1,69 @@
+// A worker that runs one script in a Python of its own, as a process would.
+//
+// It says "ready", posts each piece of output at once, and then says how it ended. So
+// nothing is lost if the judge has to end it in an endless loop.
+
+import { startPython } from "#web/code/sandbox/python.js";
+
+/** @import { Script } from "#web/code/types.js" */
+
+// The snapshot would give each run the same random numbers. The last two lines are what
+// a process does as it exits.
+const LAUNCH = `
+import atexit, os, random, runpy, sys
+random.seed()
+os.environ.update(script["variables"])
+sys.argv = script["argv"]
+runpy.run_path(sys.argv[0], run_name="__main__")
+atexit._run_exitfuncs()
+if not getattr(sys.stdout, "closed", True): sys.stdout.flush()
+`;
+
+self.onmessage = async ({ data: { pyodide, snapshot } }) => {
+  try {
+    const python = await startPython(pyodide, { _loadSnapshot: snapshot });
+    self.onmessage = ({ data }) => postMessage(run(python, data));
+    postMessage("ready");
+  } catch (error) {
+    reportError(error);
+  }
+};
+
+/**
+ * @param {any} python
+ * @param {Script} script
+ */
+function run(python, script) {
+  for (const [path, text] of Object.entries(script.files)) {
+    python.FS.mkdirTree(python.PATH.dirname(path));
+    python.FS.writeFile(path, text);
+  }
+  python.setStdin({ read: readerOf(script.input) });
+  python.setStdout({ write: sendOutput });
+  python.setStderr({ write: (/** @type {Uint8Array} */ bytes) => bytes.length });
+  try {
+    python.runPython(LAUNCH, { globals: python.toPy({ script }) });
+    return { code: 0, errors: "" };
+  } catch (/** @type {any} */ error) {
+    if (typeof error?.status === "number") return { code: error.status, errors: "" };
+    return { code: 1, errors: String(error?.message) };
+  }
+}
+
+/** @param {string} text */
+function readerOf(text) {
+  let unread = new TextEncoder().encode(text);
+  return (/** @type {Uint8Array} */ buffer) => {
+    const some = unread.subarray(0, buffer.length);
+    buffer.set(some);
+    unread = unread.subarray(some.length);
+    return some.length;
+  };
+}
+
+/** @param {Uint8Array} bytes A view of Python's whole memory, so it is copied. */
+function sendOutput(bytes) {
+  const copy = bytes.slice();
+  postMessage(copy, { transfer: [copy.buffer] });
+  return bytes.length;
+}

@@ -1,0 +1,52 @@
+"""Runs in the workbench, on a class's wall."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.games import results_of
+from tests.page.support import shows
+from tests.page.test_wall import card
+from tests.page.workbench import PHONE, judge, player, pyodide
+from tests.tracing.programs import textbook
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_wall_shows_whose_recursion_works(serve, visit):
+    server = serve("--players", 2, "--pyodide", pyodide())
+    server.control("round", disks=3)
+    wall = visit(f"{server.http}/wall.html")
+    page = visit(f"{server.http}/code.html", viewport=PHONE)
+    shows(page, for_round="Round 1: 3 disks")
+
+    # The name comes after the run, whose very first move is illegal.
+    judge(page, "print('Move disk 3 from A to C')")
+    assert results_of(server) == []
+    page.get_by_label("Name").fill("Ada")
+    page.get_by_label("Name").blur()
+    expect(card(wall, "Ada")).to_contain_text("Illegal move")
+
+    # Its own main has another size, and other pegs.
+    works = textbook("py", disks=5)
+    for _ in range(2):
+        lines = judge(page, works)
+        shows(page, on_wall="This run is on the wall, as Ada.")
+    assert "Assumed: the round has 3 disks." in lines
+    expect(card(wall, "Ada")).to_contain_text("7 moves Solved")
+    shows(wall, tally="1 of 1 began, 1 solved")
+    expect(page.locator("#outcome")).to_be_in_viewport()
+    expect(player(page).locator("#step")).to_contain_text("of 7")
+
+    page.get_by_role("switch").click()
+    assert judge(page, works)[0].endswith("5 disks from A to C")
+    shows(page, on_wall="only for you")
+    games = [(row["player"], row["round"], row["ended"]) for row in results_of(server)]
+    assert sorted(games) == [("Ada", "1", "illegal"), ("Ada", "1", "solved")]
+
+
+def test_a_private_servers_copy_loads_and_a_taken_name_is_explained(serve, visit):
+    server = serve("--players", 1, "--pyodide", pyodide(), "--view-token", "secret")
+    page = visit(f"{server.http}/code.html?token=secret&name=main")
+    shows(page, on_wall="Under a name")
+    assert judge(page, "A->C", "moves")[0].startswith("Solved")
+    shows(page, on_wall="This run is not on the wall. That name is taken.")
