@@ -17,6 +17,7 @@ def shell(*command, cwd):
     return done
 
 
+@pytest.mark.slow
 def test_it_ends_by_itself_even_with_64_disks(tmp_path):
     done = run_process("demo", "--disks", 64, cwd=tmp_path)
     (recording,) = (tmp_path / "recordings").iterdir()

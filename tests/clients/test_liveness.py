@@ -76,6 +76,7 @@ def test_a_restart_is_outlived(clients, serve):
     assert_all(runs, 0, lines(3))
 
 
+@pytest.mark.slow
 def test_a_connection_that_died_in_silence_is_replaced(clients, serve):
     server = serve()
     with forgetful_proxy(server.port) as (url, forget):
@@ -86,6 +87,7 @@ def test_a_connection_that_died_in_silence_is_replaced(clients, serve):
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="there is no SIGSTOP")
+@pytest.mark.slow
 def test_a_frozen_server_is_given_up_on(clients, serve):
     server = serve()
     url = server.url + paused_session(server)
@@ -102,6 +104,7 @@ def test_a_frozen_server_is_given_up_on(clients, serve):
 # What must not be taken for a lost connection
 
 
+@pytest.mark.slow
 def test_quiet_streams_and_slow_readers_keep_their_connections(
     clients, serve, server, cleanup
 ):

@@ -61,6 +61,7 @@ def test_a_request_is_repeated_only_while_the_server_is_unavailable(server, visi
 @pytest.mark.parametrize(
     ("path", "alert"), [("/", "lobby-trouble"), ("/wall.html", "wall-trouble")]
 )
+@pytest.mark.slow
 def test_a_list_comes_back_with_its_server(serve, visit, path, alert):
     server = serve()
     page = visit(server.http + path)

@@ -51,6 +51,7 @@ def routes(server, name):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_each_move_is_made_once_through_a_reload_a_freeze_and_a_crash(serve, visit):
     options = "--players", 1, "--view-token", "sesame"
     server = serve(*options)

@@ -3,12 +3,14 @@
 import os
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.support import button, has_board, press, shows
 from tests.support import SAMPLES, TOKEN, output
 
 
+@pytest.mark.slow
 def test_the_lists_are_refreshed_in_place_with_a_picture_of_each_session(serve, visit):
     server = serve("--disks", 2, "--paused")
     page = visit(server.http)

@@ -93,6 +93,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(server, visit):
     ("scheme", "screen"),
     [("light", SCREENS[3]), pytest.param("dark", SCREENS[1], marks=pytest.mark.slow)],
 )
+@pytest.mark.slow
 def test_axe_finds_nothing_on_any_screen(
     serve, visit, illegal_recording, scheme, screen
 ):

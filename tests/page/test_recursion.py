@@ -1,5 +1,6 @@
 """The source, the call tree, and stepping through calls."""
 
+import pytest
 from playwright.sync_api import expect
 
 from hanoi_stream import Puzzle
@@ -177,6 +178,7 @@ def test_a_faulty_program_has_one_message_and_one_tap_to_its_call(
     assert page.locator("#source .comment").text_content() == "# a comment"
 
 
+@pytest.mark.slow
 def test_only_a_call_that_returned_is_complete(visit, tmp_path):
     whole = programs.trace(tmp_path, "whole", named())
     crashing = programs.trace(tmp_path, "crash", named(more="1 / (n - 4)"))
@@ -203,6 +205,7 @@ def test_the_open_calls_stay_in_sight(server, watch):
         expect(call).to_be_in_viewport(ratio=0.9)
 
 
+@pytest.mark.slow
 def test_the_presenter_leads_a_traced_program(serve, watch, tmp_path):
     programs.trace(tmp_path, "mine", named())
     server = serve("--paused")
@@ -225,6 +228,7 @@ def test_the_presenter_leads_a_traced_program(serve, watch, tmp_path):
     shows(alone, notices="was replaced", source="changed = 1")
 
 
+@pytest.mark.slow
 def test_the_class_is_taken_to_a_wrong_call_past_its_present(serve, watch, tmp_path):
     path = programs.trace(tmp_path, "bad", named("spare, source, target"))
     server = serve(path, "--paused")

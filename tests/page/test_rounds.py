@@ -1,5 +1,6 @@
 """A class that plays round after round."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.games import results_of
@@ -21,6 +22,7 @@ HOST = f"/wall.html#token={TOKEN}"
 IS_CUT = "(name) => name.scrollHeight > name.clientHeight + 1"
 
 
+@pytest.mark.slow
 def test_a_player_keeps_their_name_from_round_to_round(serve, visit):
     server = serve("--players", 1)
     pupil = start_game(visit, server, "disks=1&name=P07")
@@ -61,6 +63,7 @@ def test_a_player_keeps_their_name_from_round_to_round(serve, visit):
     ]
 
 
+@pytest.mark.slow
 def test_the_presenter_sees_who_was_refused_and_makes_room(serve, visit):
     server = serve("--players", 1)
     rude = start_game(visit, server, "disks=2&name=Rude")

@@ -12,6 +12,7 @@ from tests.support import TOKEN, next_event, output
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_frozen_server_is_noticed_and_nothing_takes_effect_later(serve, watch):
     server = serve("--disks", 4, "--paused")
     teacher, pupil = watch(server.http + PRESENTER), watch(server.http + LIVE)
@@ -82,6 +83,7 @@ def test_a_missing_view_token_is_told_from_a_wrong_one(serve, visit):
         assert "token" not in page.inner_text("body")
 
 
+@pytest.mark.slow
 def test_behind_nginx_with_a_prefix_a_view_token_and_a_short_idle_timeout(serve, visit):
     server = serve(
         "--disks", 3, "--paused", "--view-token", "sesame", "--stall-timeout", 1

@@ -135,6 +135,7 @@ def test_200_games_fit_a_projector_and_need_no_socket(serve, visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_an_empty_wall_says_how_to_join_and_a_wrong_link_says_so(server, serve, visit):
     page = visit(server.http + WALL)
     expect(page.get_by_text("This server takes no players")).to_be_visible()

@@ -68,6 +68,7 @@ def test_only_run_asks_another_host_and_a_failure_is_explained(serve, visit):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.slow
 def test_it_fits_a_phone_and_axe_finds_nothing(serve, visit, scheme):
     server = serve("--players", 1)
     server.control("round", disks=4)

@@ -55,6 +55,7 @@ def read(path, since=None):
         return moves, error
 
 
+@pytest.mark.slow
 async def test_every_cut_plays_up_to_the_cut_and_can_be_resumed(small, tmp_path):
     data, ends = small
     path = tmp_path / "cut.hanoi"
@@ -169,6 +170,7 @@ def test_samples_of_format_1_open_for_good(name, puzzle, since, delay):
 
 
 @pytest.mark.parametrize("longer_by", [0, pytest.param(5000, marks=pytest.mark.slow)])
+@pytest.mark.slow
 async def test_zeros_from_any_byte_on_are_a_torn_tail(small, tmp_path, longer_by):
     data, ends = small
     path = tmp_path / "zeros.hanoi"

@@ -325,6 +325,7 @@ def test_a_socks_proxy_that_cannot_be_used_is_named():
 
 
 @pytest.mark.parametrize("answer", [b"HTTP/1.1 403 Forbidden\r\n\r\n", b""])
+@pytest.mark.slow
 def test_a_proxy_that_fails_is_named(answer):
     asked = []
 

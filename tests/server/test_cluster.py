@@ -136,6 +136,7 @@ def test_behind_nginx_a_recorder_outlives_its_node(nats, node, tmp_path):
 
 
 @pytest.mark.parametrize("fault", ["restarted", "frozen"])
+@pytest.mark.slow
 def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     broker = nats()
     server = node(broker.url, "--disks", 30, "--rate", 50, "--record")

@@ -3,8 +3,11 @@
 import socket
 import urllib.request
 
+import anyio
 import pytest
 
+from hanoi_stream.server.connection import Connection
+from tests.server.in_process import serving
 from tests.support import PATIENCE, SAMPLES, output, steps_in, wait_for
 
 SAMPLE = "/recordings/sample-3-disks"
@@ -70,11 +73,22 @@ def test_a_download_that_stalls_holds_a_place_only_until_it_is_dropped(serve, tm
     wait_for(lambda: steps_in(server.events("/solve?disks=1")) == [1])
 
 
-def test_a_file_that_outlasts_the_sockets_buffer_ends_cleanly(serve, tmp_path):
+async def test_a_file_that_is_still_buffered_at_the_close_ends_cleanly(
+    tmp_path, monkeypatch, caplog
+):
     output("record", "--disks", 20, "-o", tmp_path / "long.hanoi")
-    server = serve()
-    for _ in range(3):
-        _, body = fetch(f"{server.http}/recordings/long.hanoi")
-        assert len(body) == (tmp_path / "long.hanoi").stat().st_size
-    wait_for(lambda: server.metric("hanoi_stream_subscribers") == 0)
-    assert "ERROR" not in server.log
+    monkeypatch.setattr(Connection, "drain", lambda _: anyio.lowlevel.checkpoint())
+    closing, wait_closed = anyio.Event(), Connection.wait_closed
+    monkeypatch.setattr(
+        Connection, "wait_closed", lambda self: closing.set() or wait_closed(self)
+    )
+    async with serving(tmp_path) as (join, _):
+        _, port = (await join("/live/main")).remote_address
+        async with await anyio.connect_tcp("127.0.0.1", port) as stream:
+            await stream.send(
+                b"GET /recordings/long.hanoi HTTP/1.1\r\nHost: localhost\r\n\r\n"
+            )
+            await closing.wait()
+            answer = b"".join([piece async for piece in stream])
+    assert answer.endswith((tmp_path / "long.hanoi").read_bytes())
+    assert "a connection failed" not in caplog.text

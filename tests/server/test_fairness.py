@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
 
+import pytest
+
 from hanoi_stream import Puzzle
 from tests.benchmarks.load import audience, upgrade
 from tests.network import narrow_socket
@@ -40,6 +42,7 @@ def test_the_stalled_are_dropped_and_hold_nobody_up(serve):
     assert server.log.count(f"read nothing for {STALL_TIMEOUT} s") == 20
 
 
+@pytest.mark.slow
 def test_a_slow_reader_is_kept_and_misses_nothing(serve):
     server = serve("--disks", 40, "--rate", 10**6, "--stall-timeout", STALL_TIMEOUT)
     # The slowness under test: sixty naps, and three stall timeouts in all.

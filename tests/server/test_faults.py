@@ -133,6 +133,7 @@ def test_the_wall_clock_stepping_back_takes_no_session_back(serve, tmp_path):
         ("overwritten", "damaged", "replaced"),
     ],
 )
+@pytest.mark.slow
 def test_a_recording_that_changes_while_it_is_served(
     serve, tmp_path, fate, ending, afterwards
 ):

@@ -321,6 +321,7 @@ def test_a_recording_that_is_deleted_meanwhile_is_written_again(serve, hand, tmp
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_on_a_full_disk_a_game_waits_for_room(serve, hand, tmp_path):
     server = serve(preexec_fn=small_disk)
     player = hand(server)

@@ -44,6 +44,7 @@ def test_a_full_server_says_so_and_can_still_be_controlled(serve):
     assert server.metric("hanoi_stream_moves_sent_total") >= 1
 
 
+@pytest.mark.slow
 def test_the_file_limit_is_raised_and_then_sets_the_limit_on_clients(serve, tmp_path):
     server = serve("--paused", preexec_fn=files_at_most(32, 128))
     with ExitStack() as stack:
@@ -67,6 +68,7 @@ def test_the_file_limit_is_raised_and_then_sets_the_limit_on_clients(serve, tmp_
     "greeting",
     [b"", b"GET / HTTP/1.1\r\n", upgrade("/control"), upgrade("/solve?disks=1")],
 )
+@pytest.mark.slow
 def test_idle_sockets_cannot_use_up_the_files(serve, greeting):
     server = serve("--paused", preexec_fn=files_at_most(128, 128))
     with ExitStack() as stack:

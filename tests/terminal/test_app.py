@@ -152,6 +152,7 @@ async def test_a_million_moves_a_second_stay_live(serve):
     assert server.metric("hanoi_stream_moves_sent_total") < user.player.step / 1000
 
 
+@pytest.mark.slow
 async def test_a_lost_server_is_resumed_and_a_new_session_followed(serve):
     server = serve("--disks", 4, "--paused")
     async with viewing(server.url) as user:
@@ -198,6 +199,7 @@ async def test_it_follows_the_presenter_back(serve):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 async def test_a_frozen_server_is_noticed(serve):
     server = serve("--disks", 4, "--paused")
     async with viewing(server.url) as user:
