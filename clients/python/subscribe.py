@@ -20,12 +20,13 @@ from websockets import ConnectionClosed, InvalidHandshake, InvalidProxy, Invalid
 from websockets.sync.client import ClientConnection, connect
 
 Event = dict[str, Any]
+Pegs = dict[str, list[int]]
 
 _FIRST_RETRY_SECONDS = 2  # a wrong address should fail soon
 
 
 class StreamError(Exception):
-    """The server's `error` event, or a connection that did not come back."""
+    """The server's `error`, a move that does not follow, or a lost connection."""
 
 
 class _Unavailable(Exception):
@@ -36,7 +37,8 @@ def events(url: str, retry_for: float = 30, timeout: float = 10) -> Iterator[Eve
     """Yield one `hello`, each move once, and `end`, reconnecting as needed.
 
     The server has `timeout` seconds to answer. Raises StreamError at the server's
-    `error`, or after `retry_for` seconds without a connection.
+    `error`, at a gap or an illegal move, or after `retry_for` seconds without a
+    connection.
     """
     cursor = _Cursor(url)
     deadline: float | None = time.monotonic() + min(_FIRST_RETRY_SECONDS, retry_for)
@@ -68,19 +70,44 @@ class _Cursor:
         self._query.pop("encoding", None)
         self._step: int | None = None
         self._last_step: int | None = None
+        self._pegs: Pegs = {}
 
     def advance(self, event: Event) -> bool:
         """Note an event. Return False if it is a repeated `hello`, or unknown."""
         kind = event.get("type")
         if kind == "hello" and self._step is None:
             self._step = event["step"]
+            self._pegs = _copy(event["pegs"])
             self._query["id"] = event["id"]
             if "limit" in self._query:
                 self._last_step = event["step"] + int(self._query["limit"])
             return True
         if kind == "move":
-            self._step = event["step"]
+            self._follow(event)
+        if kind == "end" and event["step"] != self._step:
+            raise StreamError(f"a gap: the end is not at step {self._step}")
         return kind in ("move", "clock", "end")
+
+    def _follow(self, move: Event) -> None:
+        """Make a move on our own pegs, to see that it follows from the last one."""
+        step = move["step"]
+        if self._step is None or step <= self._step:
+            raise StreamError(f"move {step} came out of order")
+        if step > self._step + 1:
+            if "fps" not in self._query:
+                raise StreamError(f"a gap: move {step} came after step {self._step}")
+            self._pegs = _copy(move["before"])
+        if move["before"] != self._pegs:
+            raise StreamError(f"move {step} does not follow from the pegs before it")
+        disk, source, target = move["disk"], move["from"], move["to"]
+        is_on_top = self._pegs.get(source, [])[-1:] == [disk]
+        fits = target in self._pegs and all(disk < d for d in self._pegs[target][-1:])
+        if not (is_on_top and fits):
+            raise StreamError(f"move {step} is illegal")
+        self._pegs[target].append(self._pegs[source].pop())
+        if move["after"] != self._pegs:
+            raise StreamError(f"the pegs after move {step} do not follow from it")
+        self._step = step
 
     def url(self) -> str:
         query = dict(self._query)
@@ -89,6 +116,11 @@ class _Cursor:
             if self._last_step is not None:
                 query["limit"] = self._last_step - self._step
         return self._address._replace(query=urlencode(query)).geturl()
+
+
+def _copy(pegs: Pegs) -> Pegs:
+    """The caller may change an event's lists, so we keep none of them."""
+    return {peg: list(disks) for peg, disks in pegs.items()}
 
 
 def _connection(url: str, timeout: float) -> Iterator[Event]:

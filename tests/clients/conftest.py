@@ -61,9 +61,9 @@ def client(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=in_turn(["node"], ["csharp"]))
+@pytest.fixture(params=in_turn(["python", "node"], ["csharp"]))
 def checking_client(request):
-    """Each client that judges the moves that it gets."""
+    """One client for each language's code that judges moves."""
     return request.getfixturevalue(request.param)
 
 
