@@ -14,12 +14,7 @@ from pathlib import Path
 from hanoi_stream.errors import BadRequest, Exists, Unavailable
 
 if sys.platform == "win32":
-    import ctypes
-    import msvcrt
-    from ctypes import wintypes
-
-    _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
-    _kernel32.CreateFileW.restype = wintypes.HANDLE
+    from hanoi_stream.host import windows
 else:
     import fcntl
     import resource
@@ -27,6 +22,7 @@ else:
 
 MAX_NAME_BYTES = 255
 _FAR_BYTE = 2**62
+"""A byte to lock that no file reaches, as Windows lets nobody read a locked one."""
 _MOUNTS = Path("/proc/self/mountinfo")
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -34,7 +30,7 @@ _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNOR
 def open_to_read(path: Path) -> FileIO:
     """Open without buffering. The file can still be deleted or replaced meanwhile."""
     if sys.platform == "win32":
-        return FileIO(_open_shared(path))
+        return FileIO(windows.open_shared(path))
     else:
         return FileIO(os.fspath(path), opener=_open_without_waiting)
 
@@ -61,9 +57,7 @@ def close_and_delete(file: FileIO, path: Path) -> None:
 def try_lock(file: FileIO, *, shared: bool = False) -> bool:
     """Lock a file until it is closed. The lock keeps nobody from reading it."""
     if sys.platform == "win32":
-        fail_at_once, exclusive = 1, 2
-        flags = fail_at_once if shared else fail_at_once | exclusive
-        return bool(_kernel32.LockFileEx(_handle(file), flags, 0, 1, 0, _far_byte()))
+        return windows.try_lock(file, _FAR_BYTE, shared=shared)
     elif _is_on_smb(file):
         return _lock_far_byte(file, fcntl.F_RDLCK if shared else fcntl.F_WRLCK)
     else:
@@ -80,7 +74,7 @@ def is_locked(file: FileIO) -> bool:
     if not try_lock(file, shared=True):
         return True
     if sys.platform == "win32":
-        _kernel32.UnlockFileEx(_handle(file), 0, 1, 0, _far_byte())
+        windows.unlock(file, _FAR_BYTE)
     elif _is_on_smb(file):
         _lock_far_byte(file, fcntl.F_UNLCK)
     else:
@@ -155,11 +149,11 @@ def write_output(path: Path, data: bytes) -> None:
 
 
 def write_privately(path: Path, data: bytes) -> None:
-    """As `write_whole`, for its owner alone to read, where files have modes."""
-    write_whole(path, data, mode=0o600)
+    """As `write_whole`, for its owner alone to read."""
+    write_whole(path, data, is_private=True)
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+def write_whole(path: Path, data: bytes, *, is_private: bool = False) -> None:
     """Replace a file in one step, so that a crash leaves the old one or the new.
 
     Raises OSError.
@@ -167,7 +161,10 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
-        draft.touch(mode, exist_ok=False)
+        if is_private and sys.platform == "win32":
+            windows.create_private(draft)
+        else:
+            draft.touch(0o600 if is_private else 0o666, exist_ok=False)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
@@ -195,35 +192,7 @@ def raise_file_limit() -> int:
         return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
-if sys.platform == "win32":
-
-    def _open_shared(path: Path) -> int:
-        """Open a file so that others may delete or rename it, unlike `open`."""
-        read, share_all, existing, folders_too = 0x80000000, 7, 3, 0x02000000
-        handle = _kernel32.CreateFileW(
-            str(path),
-            wintypes.DWORD(read),
-            share_all,
-            None,
-            existing,
-            folders_too,
-            None,
-        )
-        if handle == wintypes.HANDLE(-1).value:
-            raise ctypes.WinError(ctypes.get_last_error())
-        return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
-
-    def _handle(file: FileIO) -> wintypes.HANDLE:
-        return wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
-
-    def _far_byte() -> ctypes.Array[ctypes.c_char]:
-        """Return a byte to lock that no file reaches, as locked bytes cannot be read.
-
-        This is an OVERLAPPED structure, which holds that byte's offset.
-        """
-        return ctypes.create_string_buffer(struct.pack("PPQP", 0, 0, _FAR_BYTE, 0))
-
-else:
+if sys.platform != "win32":
 
     def _open_without_waiting(name: str, flags: int) -> int:
         """Open a file without blocking, since a named pipe would hang."""

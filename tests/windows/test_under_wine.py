@@ -55,6 +55,14 @@ def test_ctrl_c_shuts_a_server_down_cleanly(serve_on_windows, tmp_path):
     )
 
 
+def test_other_users_cannot_read_the_control_token(serve_on_windows, tmp_path):
+    serve_on_windows("--disks", 3)
+    note = tmp_path / ".sessions/server"
+    wait_for(note.exists)
+    # Wine shows a file's access list as a mode, with administrators as the group.
+    assert note.stat().st_mode & 0o007 == 0
+
+
 def test_ctrl_c_leaves_a_recording_that_resumes(windows, server, tmp_path):
     path, url = tmp_path / "r.hanoi", f"{server.url}/solve?disks=12"
     with process([*windows, "record", f"{url}&rate=100", "-o", path]) as recorder:
