@@ -10,6 +10,8 @@ import socket
 import socketserver
 import ssl
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from websockets import Headers, InvalidStatus
@@ -19,7 +21,7 @@ from hanoi_stream.client.server_note import ServerNote, write_note
 from hanoi_stream.server.access import Access
 from hanoi_stream.server.metrics import LINES_A_MINUTE, Counts, Refusals
 from hanoi_stream.server.origins import Origins
-from tests.network import running
+from tests.network import nginx, running
 from tests.puzzles import expected_moves
 from tests.support import (
     SAMPLES,
@@ -31,6 +33,7 @@ from tests.support import (
     run,
     steps_in,
     tool,
+    wait_for,
 )
 
 VIEW = "viewer-secret"
@@ -215,6 +218,21 @@ def test_the_log_has_a_line_for_a_refusal_and_none_for_leaving(serve):
     (line,) = server.log.splitlines()
     assert line.isprintable()
     assert "INFO refused 127.0.0.1: not-found" in line
+
+
+def test_the_documented_nginx_logs_no_token_when_the_server_is_down(tmp_path):
+    changes = {
+        "127.0.0.1:8765": f"127.0.0.1:{free_port()}",
+        "access_log /var/log/nginx": f"error_log {tmp_path}/e; access_log {tmp_path}",
+    }
+    with (
+        nginx("operating.md", changes) as port,
+        closing(HTTPConnection("127.0.0.1", port)) as client,
+    ):
+        client.request("GET", "/hanoi/api/streams?token=sesame")
+        assert client.getresponse().status == 502
+        wait_for(lambda: "502" in (tmp_path / "hanoi.log").read_text())
+    assert not any("sesame" in log.read_text() for log in tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
