@@ -1,6 +1,7 @@
 """`make fuzz`, or `make fuzz TARGETS="query moves"`.
 
-Whatever the bytes, only a HanoiError may escape.
+Whatever the bytes, only a HanoiError may escape. Each target runs for FUZZ_SECONDS.
+With 0 it only reads its seeds, which shows that it still fits the code.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import anyio
 import atheris
 import zstandard
 
@@ -36,12 +38,14 @@ with atheris.instrument_imports(include=["hanoi_stream"]):
     from hanoi_stream.server.access import Access
     from hanoi_stream.server.control import Control
     from hanoi_stream.server.control_socket import batches
+    from hanoi_stream.server.folder import Folder
     from hanoi_stream.server.query import Query, parse_puzzle
     from hanoi_stream.sources.local import open_log
     from hanoi_stream.stream.game_log import GameLog
     from hanoi_stream.stream.log import SolveLog, read_log
     from hanoi_stream.stream.subscriber import subscribe
     from hanoi_stream.stream.tasks import background
+    from hanoi_stream.tracing.analysis.failure import failure_of
     from hanoi_stream.tracing.analysis.puzzles import judged
     from hanoi_stream.tracing.analysis.result import Run
     from hanoi_stream.tracing.analysis.sources import Source
@@ -97,9 +101,17 @@ PLAYS = [
             },
         ),
         (1, {"type": "move", "from": "A", "to": "B", "disk": 1}),
-        (2, {"type": "undo"}),
+        (1, {"type": "note", "refused": 1, "hints": 1}),
+        (2, {"type": "undo", "delay": 0.5, "hints": 1}),
         (2, {"type": "end"}),
     )
+]
+CLASS = [
+    {"type": "round", "token": "t", "disks": 2, "hints": False},
+    {"type": "create", "game": True, "player": "p", "key": "k" * 16, "disks": 2}
+    | {"ticket": "a", "elapsed": 1.0, "round": 1},
+    {"type": "remove", "token": "t", "player": "p"},
+    {"type": "round", "token": "t", "end": True},
 ]
 CHANGES = {"version": 2, "after": 0, "illegal_moves": 0, "end": END | {"step": 2}}
 CHANGES["moves"] = [["A", "B", False, 0.5], ["B", "A", True, 0.0]]
@@ -162,10 +174,16 @@ def control(data):
         store = FileStore(FolderLock(folder))
         journals = FileJournals(folder, folder, lambda guest: nullcontext())
         async with background() as tasks:
-            follow = partial(open_game, store=store, journals=journals, tasks=tasks)
+            follow = partial(
+                open_game,
+                store=store,
+                journals=journals,
+                tasks=tasks,
+                first_reads=anyio.CapacityLimiter(1),
+            )
             sessions = Sessions(store, lambda t: SolveLog(t.puzzle), follow)
             games = Games(sessions, journals, players=1, reserved="main")
-            server = Control(sessions, games, Access("t", None))
+            server = Control(sessions, games, Access("t", None), Folder(folder))
             for batch in batches(list(map(as_message, data.split(PART)))):
                 with suppress(HanoiError):
                     for reply in await server.answer(
@@ -195,6 +213,14 @@ def moves(data):
         list(islice(read_log(log, log.hello.first), 10))
 
 
+def pattern(data):
+    """The first line is the pattern, and the rest is the list."""
+    first, _, rest = data.partition(b"\n")
+    Path("input").write_bytes(rest)
+    options = PuzzleOptions(pattern=first.decode(errors="replace"))
+    to_json(report_fields(examine_file("input", options).report))
+
+
 def following(data):
     follower = Follower(PuzzleOptions(3))
     for line in data.decode(errors="replace").split("\n"):
@@ -217,8 +243,24 @@ def program_output(data):
         arguments = [field for text in texts for field in ("a", text, "")]
         call = "\x1f".join(map(str, ["C", number, parent, 2, "f", *arguments]))
         transcript.feed(f"\x1e{call}\x1d\x1eA\x1f{number}\x1f3\x1d{printed}".encode())
+    judge_program(transcript)
+
+
+def tracer_records(data):
+    """A program's bytes as they come, in two reads. It may print any record itself."""
+    transcript = Transcript()
+    for part in (data[: len(data) // 2], data[len(data) // 2 :]):
+        if part:
+            transcript.feed(part)
+    transcript.feed(b"")
+    judge_program(transcript)
+
+
+def judge_program(transcript):
     sources = [Source("a.py", "a.py", PROGRAM["source"])]
-    found = judged(Run("a.py", "python", sources, transcript), PuzzleOptions())
+    failure = failure_of(transcript, 0, "", False, sources)
+    run = Run("a.py", "python", sources, transcript)._replace(failure=failure)
+    found = judged(run, PuzzleOptions())
     to_json(found.fields())
     if found.log():
         list(map(encode_span, filter(is_span, islice(read_log(found.log(), 0), 9))))
@@ -232,6 +274,11 @@ def both_ways(*maps):
     return [pack(fields) for fields in maps] + [
         to_json(fields).encode() for fields in maps
     ]
+
+
+def as_records(text):
+    """Write `[C|1|0]` as a tracer would."""
+    return text.translate({ord("["): 0x1E, ord("|"): 0x1F, ord("]"): 0x1D}).encode()
 
 
 STREAM = [pack(HELLO), b"".join(map(pack, MOVES)), pack(END)]
@@ -250,11 +297,23 @@ SEEDS = {
         b'/solve?start=3//2,1&goal={"A":[3],"B":[2,1]}&since=first&speed=2&max_wait=1&id=x',
     ],
     control: [PART.join(both_ways(*REQUESTS)[half : half + 6]) for half in (0, 6)]
-    + [PART.join(both_ways(*PLAYS))],
+    + [PART.join(both_ways(*PLAYS)), PART.join(both_ways(*CLASS))],
     journal: [pack(CHANGES)],
     following: list(map(str.encode, WITH_DISKS + WITHOUT_DISKS)),
     dataset: [b'{"a": "A->C", "n": 1}\n', b'a,n\n"A->B\nA->C",2\n'],
     program_output: [b"3;A;C;B;|2;A;B;C;|1;A;C;B;A->C\n|2;A;B;C;A->B\n|1;C;A;B;C->A\n"],
+    tracer_records: [
+        as_records(
+            "[B][R|0]Disks? [N][C|1|0|9|f|n|2||a|'A'||b|'C'||c|'B'|]"
+            "[C|2|1|3|f|n|1||a|'A'||b|'B'||c|'C'|][A|2|4]A -> B\n[A|1|4]A -> C\n"
+            "[C|3|1|5|f|n|1||a|'B'||b|'C'||c|'A'|][A|3|4]B -> C\n[X|exception|4|m]"
+        ),
+        as_records(
+            "[B][C|1|0|9|f|n|2||a|2,1|7|b||8|c||9][A|1|4][S|7:2,1|8:|9:][S|7:2|8:|9:]"
+            "[S|7:2|8:|9:1][S|7:|8:2|9:1][S|7:|8:2,1|9:]"
+        ),
+    ],
+    pattern: [b"{step}. {from} {to} {disk} {}\n1. A B 1 x\n2. A C 2 y\n3. B C 1 z\n"],
     moves: [
         b"".join(STREAM),
         b"\n".join(both_ways(HELLO, *MOVES)[8:]),
@@ -271,10 +330,10 @@ def fuzz(target):
     Path("corpus").mkdir()
     for number, seed in enumerate(SEEDS[target]):
         Path("corpus", str(number)).write_bytes(seed)
-    seconds = os.environ.get("FUZZ_SECONDS", 180)
+    seconds = int(os.environ.get("FUZZ_SECONDS", 180))
+    length = f"-max_total_time={seconds}" if seconds else "-runs=0"
     limits = (
-        f"-max_total_time={seconds} -rss_limit_mb=1024 -timeout=10 "
-        "-verbosity=0 -print_final_stats=1"
+        f"{length} -rss_limit_mb=1024 -timeout=10 -verbosity=0 -print_final_stats=1"
     )
     atheris.Setup(
         [target.__name__, *limits.split(), f"-artifact_prefix={ROOT}/.fuzz-", "corpus"],

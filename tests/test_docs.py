@@ -116,6 +116,7 @@ def test_rounds_players_and_leading_fit_the_schema(serve):
         {"type": "round", "disks": 2, "hints": False},
         {"type": "create", "game": True, "disks": 2, "player": "Ada", "ticket": "t1"},
         {"type": "create", "game": True, "disks": 2, "player": "Ada", "elapsed": 1.5},
+        {"type": "note", "session": "Ada (2)", "refused": 1, "hints": 0, "step": 0},
         {"type": "end", "session": "Ada (2)", "refused": 1, "hints": 2},
         {"type": "remove", "player": "Ada"},
         {"type": "round", "end": True},

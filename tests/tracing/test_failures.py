@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 
 from hanoi_stream.tracing.analysis import capture
+from hanoi_stream.tracing.analysis.transcript import Transcript
 from tests.support import PATIENCE, refusal, run, started
 from tests.tracing.programs import in_java, saved, textbook, traced
 
@@ -161,3 +162,9 @@ def test_a_last_question_after_the_solve_is_no_failure(tmp_path):
 def test_the_pegs_may_be_printed_as_a_dictionary(tmp_path):
     source = "print({'A': [1], 'B': [], 'C': []})\nprint('A->C')"
     assert traced(tmp_path, "py", source).fields()["verdict"] == "optimal"
+
+
+def test_a_torn_record_of_a_call_is_left_out():
+    transcript = Transcript()
+    transcript.feed(b"\x1eC\x1f1\x1f0\x1f9\x1fmove\x1fn\x1d\x1eA\x1f1\x1f4\x1dA->C\n")
+    assert (transcript.pieces, transcript.places) == (["A->C\n"], [(0, 4)])

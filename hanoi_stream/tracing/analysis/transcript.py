@@ -145,6 +145,8 @@ class Transcript:
 
     def _add_label(self, words: str) -> Label:
         function, *fields = words.split(_FIELD)[: 1 + 3 * MAX_ARGS]
+        if len(fields) % 3:
+            raise ValueError("a parameter lacks a field")
         names, texts = (tuple(map(clean, fields[at::3])) for at in (0, 1))
         pairs = zip(texts, fields[2::3], strict=True)
         keys = tuple(f"@{identity}" if identity else text for text, identity in pairs)
