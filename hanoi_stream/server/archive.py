@@ -21,7 +21,14 @@ import anyio
 from anyio.abc import TaskGroup
 
 from hanoi_stream.client.server_note import STATE_FOLDER
-from hanoi_stream.errors import Damaged, Exists, HanoiError, Unavailable
+from hanoi_stream.errors import (
+    Damaged,
+    Exists,
+    HanoiError,
+    NotFound,
+    Replaced,
+    Unavailable,
+)
 from hanoi_stream.host.files import write_whole
 from hanoi_stream.live.games.live_game import LiveGame
 from hanoi_stream.live.live_stream import LiveStream
@@ -38,6 +45,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.25, 5.0
 _LOOK_SECONDS = 1.0
+_DELETED = (NotFound, Replaced)
 
 
 class Archive:
@@ -70,9 +78,19 @@ class Archive:
         return sorted({r.problem for r in self._recorders if r.problem})
 
     async def catch_up(self, patience: float) -> None:
-        """Wait until each working recorder has all that is due."""
+        """Wait until each working recorder has all that is due.
+
+        `patience` is for those that would go on after a restart. A deleted session
+        does not come back, so its recorder gets all the time that it needs.
+        """
+        for recorder in list(self._recorders):
+            if recorder.is_behind and isinstance(recorder.session.closed, _DELETED):
+                message = "finishing %s first; delete that file to stop now"
+                log.warning(message, recorder.path)
+                while recorder.is_behind and recorder in self._recorders:
+                    await anyio.sleep(0.01)
         with anyio.move_on_after(patience):
-            while any(r.lag and not r.problem for r in self._recorders):
+            while any(recorder.is_behind for recorder in self._recorders):
                 await anyio.sleep(0.01)
         for name, lag in self.lags().items():
             if lag:
@@ -148,6 +166,7 @@ class _SessionRecorder:
 
     def __init__(self, session: LiveStream, path: Path, capacity: Capacity) -> None:
         self.session = session
+        self.path = path
         self.problem: str | None = None
         self._capacity = capacity
         self._recorder = Recorder(self, path, self._on_progress, self._on_sync)
@@ -158,9 +177,14 @@ class _SessionRecorder:
     def lag(self) -> int:
         return max(0, self.session.moves_made - self._recorded)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether it lacks moves that waiting would bring."""
+        return self.lag > 0 and not self.problem
+
     async def run(self) -> bool:
         """Record for as long as it is wanted. Returns whether the file is complete."""
-        log.info("recording session %s to %s", self.session.name, self._recorder.path)
+        log.info("recording session %s to %s", self.session.name, self.path)
         while self._is_wanted():
             try:
                 with self._capacity.recorder():
@@ -198,7 +222,7 @@ class _SessionRecorder:
             return False
         if isinstance(self.session, LiveGame) and not self.session.log.state.end:
             return False  # the archive reads it afresh
-        file_was_deleted = self._recorded and not os.path.lexists(self._recorder.path)
+        file_was_deleted = self._recorded and not os.path.lexists(self.path)
         return not file_was_deleted
 
     def _on_progress(self, done: int, total: int | None) -> None:

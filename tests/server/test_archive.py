@@ -11,6 +11,7 @@ from hanoi_stream.client.server_note import read_note
 from tests.games import Hand, games_of
 from tests.puzzles import expected_moves
 from tests.support import (
+    PATIENCE,
     moves_in,
     next_event,
     refusal,
@@ -106,8 +107,8 @@ def test_a_folder_that_is_deleted_under_an_idle_server_loses_nothing(serve, tmp_
     assert server.sessions()["main"]["step"] == games_of(server)["team"]["step"] == 1
 
 
-def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
-    server = serve("--record", "--paused")
+def delete_ahead_of_its_recorder(server, tmp_path, moves):
+    """Returns the recording's path, and the step at which the session was deleted."""
     server.control("create", "fast", disks=64, rate=10**6, paused=True)
     (path,) = wait_for(lambda: list(tmp_path.glob("fast-*")))
     # A file that cannot be resumed keeps the recorder behind for as long as needed.
@@ -115,12 +116,33 @@ def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
     (tmp_path / "notes").replace(path)
     wait_for(lambda: "recording failed: damaged" in health(server))
     server.control("resume", "fast")
+    wait_for(lambda: server.sessions()["fast"]["step"] >= moves)
     step = server.control("pause", "fast")["step"]
     assert server.control("delete", "fast")["type"] == "ok"
     path.unlink()
+    return path, step
+
+
+def test_a_deleted_session_is_recorded_up_to_where_it_was(serve, tmp_path):
+    server = serve("--record", "--paused")
+    path, step = delete_ahead_of_its_recorder(server, tmp_path, 1)
     wait_for(lambda: recorded(tmp_path, "fast") == step and not health(server))
     last = moves_in(server.events(f"/recordings/{path.stem}?rate=0&since={step - 1}"))
     assert last == expected_moves(Puzzle.tower(64), step - 1, 1, 1e-6)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_a_stop_waits_for_the_recorder_of_a_deleted_session(serve, tmp_path, is_wanted):
+    server = serve("--record", "--paused")
+    path, step = delete_ahead_of_its_recorder(server, tmp_path, 8_000_000)
+    wait_for(lambda: not health(server))
+    server.process.terminate()
+    wait_for(lambda: f"finishing {path}" in server.log)
+    if not is_wanted:
+        path.unlink()
+    assert server.process.wait(3 * PATIENCE) == 0
+    assert recorded(tmp_path, "fast") == (step if is_wanted else 0)
 
 
 def test_deleting_a_session_and_its_file_ends_a_recorder_that_fails(serve, tmp_path):
