@@ -33,7 +33,7 @@ bench: .venv/.test tests/benchmarks/node_modules/.ready
 fuzz: .venv/.test .venv/.fuzz
 	$(BIN)/python -m tests.fuzz $(TARGETS)
 
-pictures: .venv/.test
+pictures: .venv/.test .lint/node_modules/.ready
 	$(BIN)/python -m docs.pictures
 
 $(BIN)/python:

@@ -15,6 +15,7 @@ from rich.text import Text
 from hanoi_stream import Puzzle, export
 from tests.browsers import launch
 from tests.page.support import PRESENTER, has_state, shows
+from tests.page.workbench import judge, player, pyodide
 from tests.support import Server
 from tests.tmux import Terminal
 
@@ -36,6 +37,7 @@ def main() -> None:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = launch(playwright)
         photograph_page(browser, Path(folder))
+        photograph_workbench(browser, Path(folder))
         photograph_terminal(browser, terminal_screen(Path(folder)))
 
 
@@ -50,6 +52,18 @@ def photograph_page(browser: Browser, folder: Path) -> None:
         shows(page, step=f"Step {STEP} of")
         page.get_by_text(f"Move {STEP}:").first.wait_for()
         page.screenshot(path=DOCS / "browser.png", animations="disabled")
+        page.close()
+
+
+def photograph_workbench(browser: Browser, folder: Path) -> None:
+    with Server("--pyodide", pyodide(), folder=folder) as server:
+        page = browser.new_page(
+            viewport={"width": 1440, "height": 800}, color_scheme="dark"
+        )
+        page.goto(f"{server.http}/code.html")
+        judge(page, (DOCS / "examples/swapped.py").read_text())
+        player(page).locator("#calls .wrong").first.wait_for()
+        page.screenshot(path=DOCS / "workbench.png", animations="disabled")
         page.close()
 
 
