@@ -1,3 +1,22 @@
+"""The shared fixtures. `tests/` mirrors the package.
+
+Tests wait for conditions and assert no times. HANOI_TEST_SLOWNESS=3 triples their
+patience. Make a test cheap before you mark it `slow`, and leave one case of each matrix
+quick. Browser tests use `chromium-headless-shell` if it is installed, and otherwise
+`chromium`, which takes three times the CPU.
+
+| To test                        | Use                      | Which is                 |
+| A command                      | `run`, `output`          | A call in this process.  |
+| Signals, pipes, encodings      | `run_process`, `started` | A new process.           |
+| A server that you only read    | `server`                 | Shared by many tests.    |
+| One that you change or kill    | `serve`                  | A fork of your own.      |
+| Its inner work, a shorter wait | `serving`                | In this process.         |
+| The page                       | `visit`                  | A fresh browser context. |
+
+The Python and the JavaScript player both answer to `players/cases.txt`, so a fault in
+either becomes a case there. `test_docs.py` runs the docs' examples.
+"""
+
 import asyncio
 import gc
 import json

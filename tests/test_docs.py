@@ -205,19 +205,12 @@ def examples_with_output():
 def readers_files(tmp_path):
     """The files that the examples take for granted."""
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
-    answers = {"ada.txt": "A->B\nA->C\nB->C\n", "bob.txt": "A->B\nA->B\n"}
-    (tmp_path / "homework").mkdir()
+    answers = {"m1": "A->B\nA->C\nB->C\n", "m2": "A->B\nA->B\n"}
     with (tmp_path / "answers.jsonl").open("w") as dataset:
-        for number, (name, answer) in enumerate(answers.items(), 1):
-            (tmp_path / "homework" / name).write_text(answer)
-            row = {"model": f"m{number}", "n": 2, "answer": answer}
-            print(json.dumps(row), file=dataset)
-    for name, args in {
-        "grades.csv": "homework/ada.txt homework/bob.txt --disks 2",
-        "models.csv": "--dataset answers.jsonl --text-field answer --disks-field n",
-    }.items():
-        table = run("check", *args.split(), "--csv", cwd=tmp_path).stdout
-        (tmp_path / name).write_text(table)
+        for model, answer in answers.items():
+            print(json.dumps({"model": model, "n": 2, "answer": answer}), file=dataset)
+    args = "--dataset answers.jsonl --text-field answer --disks-field n --csv"
+    run("check", *args.split(), "-o", "models.csv", cwd=tmp_path)
 
 
 @pytest.mark.usefixtures("readers_files")

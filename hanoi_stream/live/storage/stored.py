@@ -1,4 +1,41 @@
-"""What stores keep, as versioned maps: timelines, games' setups, and their changes."""
+"""What stores keep, as versioned maps: timelines, games' setups, and their changes.
+
+Each is JSON, in `DIR/.sessions/NAME.json`. Where NAME is no safe file name on some
+system, the file is `~HASH.json` and holds the `name`. In a cluster the key is NAME,
+with `=XX` for each byte other than an ASCII letter, a digit, `_` or `-`.
+
+Version 1 is a session:
+
+| id, created   | The run's id, and when it was made, in Unix time.                    |
+| start, goal   | The puzzle.                                                          |
+| first, last   | The steps that it spans.                                             |
+| segments      | Each {step, at, rate, paused, waited}: from time `at` it stands at   |
+|               | `step`, as it has for `waited` seconds. One may have the `focus`     |
+|               | that is shown, a `moment` between two moves, or `shows_illegal`.     |
+|               | One segment at the mean rate stands for all before the newest 1,000. |
+| ends_illegal  | Whether an illegal move follows `last`. It may be missing.           |
+| waits_for     | What starts a clock that nobody paused: subscriber, restart or null. |
+| broadcast     | Null, or {path, id, first_peg, pegs, encoding, pattern} of the file  |
+|               | that it plays. The last three may be missing.                        |
+
+Version 2 is a game, stored once. It has id, created, start, goal, strict, guest (made
+without the control token) and key_hash (the key's SHA-256), and may have player, ticket
+and round. On one server its moves are its recording, and the file `ID.illegal` counts
+its refused moves and may have a note. In a cluster they are msgpack messages, also of
+version 2:
+
+| after         | The sequence number of the game's last valid message, or 0. With any |
+|               | other, the message is void.                                          |
+| moves         | Each [from, to, undo, delay].                                        |
+| illegal_moves | The count so far.                                                    |
+| end           | Null, or the `end` event.                                            |
+| counts        | [refused, hints] for each move, unless all are 0.                    |
+| note          | [step, refused, hints] since the last move, unless all are 0.        |
+
+Version 3 is the class, under the name `-classroom`. It has the number of rounds, the
+present round or null, who was refused, and as `removed` the key hashes of removed
+players.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
