@@ -133,8 +133,8 @@ def _by_the_moves(
     ]
     start, goal = (str(end).strip().upper() if is_peg_name(end) else "" for end in ends)
     why = f"its pegs are called {listed(names)}, which have no order"
-    letters = "XYZ" if set(names) <= set("XYZ") else "".join(sorted(names))
-    if len(letters) == 3 and ord(letters[2]) - ord(letters[0]) == 2:
+    letters = _letters_in_a_row(names)
+    if letters:
         # In S, T and U, a whole solve may well go from the source to the target.
         is_whole = is_final and len(listing.codes) + 1 == 2 ** (options.disks or 0)
         is_other = (start, goal) != (letters[0], letters[2])
@@ -148,6 +148,16 @@ def _by_the_moves(
     others = sorted((name for name in names if name != start), key=goal.__eq__)
     pegs = {start: "A"} | dict(zip(reversed(others), "CB", strict=False))
     return pegs, not options.goal
+
+
+def _letters_in_a_row(names: list[str]) -> str:
+    """Return the three neighbours in the alphabet that the names are, or else ""."""
+    if set(names) <= set("XYZ"):
+        return "XYZ"
+    if list(map(len, names)) != [1, 1, 1]:
+        return ""
+    first, second, third = sorted(names)
+    return first + second + third if ord(third) - ord(first) == 2 else ""
 
 
 def _needs_pegs(why: str, names: list[str], options: PuzzleOptions) -> Ambiguous:

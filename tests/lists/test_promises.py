@@ -154,6 +154,12 @@ def test_a_move_after_a_solve_and_an_ellipsis_is_not_dropped():
     assert outcome(text, pattern=patterns_in(report.error)[0]) == ("illegal", 7)
 
 
+@pytest.mark.parametrize("text", ["P->QR", "R->PP"])
+def test_two_names_are_not_taken_for_three_letters(text):
+    report = check(text=text)
+    assert (report.verdict, report.start, report.goal) == ("optimal", "A", "C")
+
+
 def test_a_goal_needs_the_order_of_strange_names():
     names = ("red", "blue", "green")
     for goal in (1, 2):
