@@ -147,8 +147,12 @@ class Tokenizer:
 
 
 def any_of(names: Iterable[str]) -> str:
-    """Return a regular expression for any of these names, the longest first."""
-    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    """Return a regular expression for any of these names, the longest first.
+
+    It never matches the empty text, or a reader would find moves there for ever.
+    """
+    longest_first = sorted(filter(None, names), key=len, reverse=True)
+    return "|".join(map(re.escape, longest_first)) or "(?!)"
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from hanoi_stream.lists.pattern import Pattern
+from hanoi_stream.lists.tokens import Tokenizer
 from tests.lists.wordings import printed, solution
 from tests.support import execute
 
@@ -53,3 +55,9 @@ def test_a_line_past_the_limit_is_refused(tmp_path):
         for _ in range(300):
             file.write("x" * MB)
     assert checked(tmp_path / "list")["problem"] == "too-large"
+
+
+def test_a_peg_with_an_empty_name_is_not_found_everywhere():
+    """A traced call may name its peg so."""
+    assert Pattern.parse("{from}{to}", ["A", "C", ""]).read("") == ([], "")
+    assert Tokenizer([""]).split("1 + 2") == Tokenizer().split("1 + 2")
