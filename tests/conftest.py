@@ -36,6 +36,11 @@ from tests.network import Nats
 from tests.support import NO_REFERENCE, PATIENCE, RELEASE, Server
 from tests.tmux import Terminal
 
+# Firefox reports a socket or a request that fails as an error of the page.
+FAILED_CONNECTION = re.compile(
+    "^Firefox can.t establish|^The connection to ws|CORS request did not succeed"
+)
+
 # Hundreds of processes are started, and none should compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A shell's background job ignores SIGINT, and the processes that tests interrupt would
@@ -160,8 +165,7 @@ def visit(browser):
     faults = []
 
     def note_error(error):
-        # Firefox reports a socket that fails as an error of the page.
-        if not re.match("Firefox can.t establish|The connection to ws", error.message):
+        if not FAILED_CONNECTION.search(error.message):
             faults.append(error)
 
     def note_violation(line):

@@ -14,24 +14,28 @@ const GATHER_MS = 20;
 const FOR_THE_TRACER = "import ast, json, pathlib, random, runpy, threading, typing";
 
 class Runner {
-  #worker;
+  #port;
+  #control;
   /** @type {Promise<unknown>} */
   #ready;
   /** @type {(ending: Ending) => void} */
   #end = () => {};
 
   /**
-   * @param {string} url
    * @param {Files} pyodide
    * @param {Uint8Array} snapshot
    */
-  constructor(url, pyodide, snapshot) {
-    this.#worker = new Worker(url, { type: "module" });
+  constructor(pyodide, snapshot) {
+    const toRunner = new MessageChannel();
+    const toFrame = new MessageChannel();
+    postMessage("start a runner", { transfer: [toRunner.port2, toFrame.port2] });
+    this.#port = toRunner.port1;
+    this.#control = toFrame.port1;
     this.#ready = new Promise((resolve, reject) => {
-      this.#worker.onmessage = resolve;
-      this.#worker.onerror = ({ message }) => reject(new Error(message));
+      this.#port.onmessage = resolve;
+      this.#control.onmessage = ({ data }) => reject(new Error(data));
     });
-    this.#worker.postMessage({ pyodide, snapshot });
+    this.#port.postMessage({ pyodide, snapshot });
   }
 
   /**
@@ -49,15 +53,14 @@ class Runner {
       this.#end = resolve;
     });
     // The program can post messages too, so nothing in them is trusted.
-    this.#worker.onmessage = ({ data }) => {
+    this.#port.onmessage = ({ data }) => {
       if (data instanceof Uint8Array) output.push(data);
       else this.#end({ code: data?.code | 0, errors: `${data?.errors}`, stopper: "" });
     };
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      this.#end({ code: 1, errors: event.message, stopper: "" });
+    this.#control.onmessage = ({ data }) => {
+      this.#end({ code: 1, errors: `${data}`, stopper: "" });
     };
-    this.#worker.postMessage(script);
+    this.#port.postMessage(script);
     onStart();
 
     // A call into Python for each print would be slower than the program.
@@ -66,7 +69,8 @@ class Runner {
     const limit = `the limit of ${MOST_SECONDS} seconds`;
     const timer = setTimeout(() => this.stop(limit), 1000 * MOST_SECONDS);
     const ending = await ended;
-    this.#worker.terminate();
+    this.#control.postMessage("end the runner");
+    this.#port.close();
     clearInterval(gathering);
     clearTimeout(timer);
     isWanted();
@@ -99,7 +103,7 @@ async function start(setup, page) {
   const python = await startPython(setup.pyodide, { _makeSnapshot: true });
   python.runPython(FOR_THE_TRACER);
   const snapshot = python.makeMemorySnapshot();
-  const newRunner = () => new Runner(setup.runner, setup.pyodide, snapshot);
+  const newRunner = () => new Runner(setup.pyodide, snapshot);
   /** @type {Runner | null} It starts while the learner reads and edits. */
   let spare = newRunner();
   /** @type {Runner | null} */

@@ -19,27 +19,30 @@ atexit._run_exitfuncs()
 if not getattr(sys.stdout, "closed", True): sys.stdout.flush()
 `;
 
-self.onmessage = async ({ data: { pyodide, snapshot } }) => {
-  try {
-    const python = await startPython(pyodide, { _loadSnapshot: snapshot });
-    self.onmessage = ({ data }) => postMessage(run(python, data));
-    postMessage("ready");
-  } catch (error) {
-    reportError(error);
-  }
+self.onmessage = ({ ports: [judge] }) => {
+  judge.onmessage = async ({ data: { pyodide, snapshot } }) => {
+    try {
+      const python = await startPython(pyodide, { _loadSnapshot: snapshot });
+      judge.onmessage = ({ data }) => judge.postMessage(run(python, data, judge));
+      judge.postMessage("ready");
+    } catch (error) {
+      reportError(error);
+    }
+  };
 };
 
 /**
  * @param {any} python
  * @param {Script} script
+ * @param {MessagePort} judge
  */
-function run(python, script) {
+function run(python, script, judge) {
   for (const [path, text] of Object.entries(script.files)) {
     python.FS.mkdirTree(python.PATH.dirname(path));
     python.FS.writeFile(path, text);
   }
   python.setStdin({ read: readerOf(script.input) });
-  python.setStdout({ write: sendOutput });
+  python.setStdout({ write: writerTo(judge) });
   python.setStderr({ write: (/** @type {Uint8Array} */ bytes) => bytes.length });
   try {
     python.runPython(LAUNCH, { globals: python.toPy({ script }) });
@@ -61,9 +64,12 @@ function readerOf(text) {
   };
 }
 
-/** @param {Uint8Array} bytes A view of Python's whole memory, so it is copied. */
-function sendOutput(bytes) {
-  const copy = bytes.slice();
-  postMessage(copy, { transfer: [copy.buffer] });
-  return bytes.length;
+/** @param {MessagePort} port */
+function writerTo(port) {
+  return (/** @type {Uint8Array} */ bytes) => {
+    // The bytes are a view of Python's whole memory, so they are copied.
+    const copy = bytes.slice();
+    port.postMessage(copy, [copy.buffer]);
+    return bytes.length;
+  };
 }
