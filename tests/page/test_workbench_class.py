@@ -22,8 +22,9 @@ def test_the_wall_shows_whose_recursion_works(serve, visit):
     # The name comes after the run, whose very first move is illegal.
     judge(page, "print('Move disk 3 from A to C')")
     assert results_of(server) == []
-    page.get_by_label("Name").fill("Ada")
-    page.get_by_label("Name").blur()
+    # The name is typed, because in Firefox `fill` causes no change event.
+    page.get_by_label("Name").press_sequentially("Ada")
+    page.get_by_label("Name").press("Tab")
     expect(card(wall, "Ada")).to_contain_text("Illegal move")
 
     # Its own main has another size, and other pegs.
