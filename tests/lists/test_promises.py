@@ -33,10 +33,16 @@ def as_pattern(wording):
     return wording.format(n="{step}", d="{disk}", s="{from}", t="{to}")
 
 
-@pytest.mark.parametrize("count", [100, pytest.param(2000, marks=pytest.mark.slow)])
-def test_a_right_solve_is_optimal_or_refused_with_a_way_out(count):
+@pytest.mark.parametrize(
+    ("first", "count"),
+    [
+        (0, 100),
+        *(pytest.param(n, 400, marks=pytest.mark.slow) for n in range(0, 2000, 400)),
+    ],
+)
+def test_a_right_solve_is_optimal_or_refused_with_a_way_out(first, count):
     unread = []
-    for _, style, disks in cases(count):
+    for _, style, disks in cases(count, first):
         text = printed(style.wording, solution(disks), style.names)
         whole = ("optimal", 2**disks - 1)
         assert outcome(text, None) in (whole, ("unreadable", 0)), text
