@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import signal
 import socket
 import socketserver
 import subprocess
@@ -190,6 +192,14 @@ class Nats:
     def start(self):
         self.process = subprocess.Popen(self._command, stderr=subprocess.DEVNULL)
         wait_for(lambda: listens(self.port) and listens(self._monitor))
+
+    def freeze(self):
+        """Waits for the stop, because the broker's threads run on after the signal."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
 
     def close(self):
         self.process.kill()

@@ -1,7 +1,5 @@
 """Games on several nodes, with real brokers."""
 
-import signal
-
 import msgpack
 import pytest
 
@@ -87,9 +85,9 @@ def test_a_frozen_broker_answers_no_move_and_doubles_none(cluster, hand):
     player.create(disks=3)
     routes = shuttle(2)
     player.move(routes[0], step=1)
-    broker.process.send_signal(signal.SIGSTOP)
+    broker.freeze()
     refused = player.move(routes[1], step=2)
-    broker.process.send_signal(signal.SIGCONT)
+    broker.thaw()
     assert (refused["code"], broker.url in refused["message"]) == ("unavailable", False)
     wait_for(lambda: player.move(routes[1], step=2)["type"] == "ok")
     wait_for(lambda: player.ask("end")["type"] == "ok")
