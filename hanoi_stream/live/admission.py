@@ -66,8 +66,14 @@ class Admission:
                 await self._sessions.refresh()
                 if name := self._made_before(order):
                     return name
-                await self._check(order)
+                games = self._sessions.roster.games_of(order.name)
                 name = await self._free_name(order)
+                is_taken = await self._is_taken(order)
+                # Asking the store may bring news of a game that another node has
+                # just made for this player, perhaps for this very order.
+                if games != self._sessions.roster.games_of(order.name):
+                    continue
+                await self._check(order, is_taken)
                 with suppress(Exists):  # another node has just taken that name
                     await self._add(name, order)
                     return name
@@ -81,12 +87,12 @@ class Admission:
                 return name
         return None
 
-    async def _check(self, order: Order) -> None:
+    async def _check(self, order: Order, is_taken: bool) -> None:
         """Raise if the game may not be made. The presenter learns of a guest's."""
         sessions = self._sessions
         if order.guest and hash_key(order.key) in sessions.classroom.removed:
             raise Unauthorized("the presenter has removed this player")
-        if await self._is_taken(order):
+        if is_taken:
             await self._note_refusal(order, "taken")
             if order.guest or order.ticket:
                 raise Exists(f"the name {order.name} is taken; choose another")

@@ -1,5 +1,7 @@
 """Games on several nodes, with real brokers."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import msgpack
 import pytest
 
@@ -37,6 +39,28 @@ def test_a_game_is_played_through_any_node_and_watched_on_any(cluster, node, han
     wait_for(lambda: written(path) == (4, True))
     assert replayed(path)[1:-1] == moves
     assert not list(one.folder.glob("*.hanoi"))
+
+
+@pytest.mark.parametrize(
+    ("tickets", "games_each"), [((None, None), 1), (("1", "1"), 1), (("1", "2"), 2)]
+)
+def test_a_player_who_asks_two_nodes_at_once_gets_one_game_for_each_order(
+    cluster, hand, tickets, games_each
+):
+    _, one, two = cluster
+    names = [f"team{number}" for number in range(150)]
+
+    def ask_for_all(player, ticket):
+        """Whichever node is behind catches up, so the two meet at many moments."""
+        for name in names:
+            order = {"player": name, "ticket": ticket} if ticket else {}
+            player.name = None if ticket else name
+            yield player.create(disks=1, **order).get("message")
+
+    with ThreadPoolExecutor() as pool:
+        askers = map(ask_for_all, (hand(one), hand(two)), tickets)
+        assert list(pool.map(set, askers)) == [{None}, {None}]
+    assert len(games_of(one)) == games_each * len(names)
 
 
 def test_of_two_moves_for_one_step_one_wins(cluster, hand):
