@@ -142,7 +142,10 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     server = node(broker.url, "--disks", 30, "--rate", 50, "--record")
     with server.connect("/", max_queue=None) as client:
         hello = next_event(client)
-        broker.close() if fault == "restarted" else broker.freeze()
+        if fault == "restarted":
+            broker.close()
+        else:
+            broker.freeze()
         wait_for(lambda: failing(server))
         assert (
             server.control("pause")["code"]
@@ -156,7 +159,10 @@ def test_a_node_that_is_cut_off_says_so_and_recovers(nats, node, fault):
     assert server.events("/")[0]["code"] == "unavailable"
     assert steps_in(server.events("/solve?disks=1")) == [1]
 
-    broker.start() if fault == "restarted" else broker.thaw()
+    if fault == "restarted":
+        broker.start()
+    else:
+        broker.thaw()
     wait_for(lambda: not failing(server))
     events += server.events(
         f"/?id={hello['id']}&since={len(moves_in(events))}&limit=20"

@@ -52,14 +52,18 @@ def test_a_player_who_asks_two_nodes_at_once_gets_one_game_for_each_order(
 
     def ask_for_all(player, ticket):
         """Whichever node is behind catches up, so the two meet at many moments."""
+        replies = []
         for name in names:
-            order = {"player": name, "ticket": ticket} if ticket else {}
-            player.name = None if ticket else name
-            yield player.create(disks=1, **order).get("message")
+            if ticket:
+                order = {"session": None, "player": name, "ticket": ticket}
+            else:
+                order = {"session": name}
+            replies.append(player.create(disks=1, **order))
+        return {reply.get("message") for reply in replies}
 
     with ThreadPoolExecutor() as pool:
-        askers = map(ask_for_all, (hand(one), hand(two)), tickets)
-        assert list(pool.map(set, askers)) == [{None}, {None}]
+        messages_by_node = pool.map(ask_for_all, (hand(one), hand(two)), tickets)
+    assert list(messages_by_node) == [{None}, {None}]
     assert len(games_of(one)) == games_each * len(names)
 
 

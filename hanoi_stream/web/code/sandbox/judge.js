@@ -14,8 +14,9 @@ const GATHER_MS = 20;
 const FOR_THE_TRACER = "import ast, json, pathlib, random, runpy, threading, typing";
 
 class Runner {
-  #port;
-  #control;
+  #toRunner;
+  /** The frame reports the runner's errors here, and ends it on request. */
+  #toFrame;
   /** @type {Promise<unknown>} */
   #ready;
   /** @type {(ending: Ending) => void} */
@@ -29,13 +30,13 @@ class Runner {
     const toRunner = new MessageChannel();
     const toFrame = new MessageChannel();
     postMessage("start a runner", { transfer: [toRunner.port2, toFrame.port2] });
-    this.#port = toRunner.port1;
-    this.#control = toFrame.port1;
+    this.#toRunner = toRunner.port1;
+    this.#toFrame = toFrame.port1;
     this.#ready = new Promise((resolve, reject) => {
-      this.#port.onmessage = resolve;
-      this.#control.onmessage = ({ data }) => reject(new Error(data));
+      this.#toRunner.onmessage = resolve;
+      this.#toFrame.onmessage = ({ data }) => reject(new Error(data));
     });
-    this.#port.postMessage({ pyodide, snapshot });
+    this.#toRunner.postMessage({ pyodide, snapshot });
   }
 
   /**
@@ -53,14 +54,14 @@ class Runner {
       this.#end = resolve;
     });
     // The program can post messages too, so nothing in them is trusted.
-    this.#port.onmessage = ({ data }) => {
+    this.#toRunner.onmessage = ({ data }) => {
       if (data instanceof Uint8Array) output.push(data);
       else this.#end({ code: data?.code | 0, errors: `${data?.errors}`, stopper: "" });
     };
-    this.#control.onmessage = ({ data }) => {
+    this.#toFrame.onmessage = ({ data }) => {
       this.#end({ code: 1, errors: `${data}`, stopper: "" });
     };
-    this.#port.postMessage(script);
+    this.#toRunner.postMessage(script);
     onStart();
 
     // A call into Python for each print would be slower than the program.
@@ -69,8 +70,8 @@ class Runner {
     const limit = `the limit of ${MOST_SECONDS} seconds`;
     const timer = setTimeout(() => this.stop(limit), 1000 * MOST_SECONDS);
     const ending = await ended;
-    this.#control.postMessage("end the runner");
-    this.#port.close();
+    this.#toFrame.postMessage("end the runner");
+    this.#toRunner.close();
     clearInterval(gathering);
     clearTimeout(timer);
     isWanted();
