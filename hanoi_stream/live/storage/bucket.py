@@ -11,11 +11,12 @@ import logging
 import math
 import time
 from contextlib import suppress
+from functools import partial
 from urllib.parse import quote, unquote
 
 from nats.aio.client import Client
 from nats.js import JetStreamContext
-from nats.js.errors import APIError, BucketNotFoundError, NotFoundError
+from nats.js.errors import APIError, NotFoundError
 from nats.js.kv import KeyValue
 
 from hanoi_stream.errors import BadRequest, Damaged, Unavailable
@@ -24,6 +25,7 @@ from hanoi_stream.live.names import check_name
 from hanoi_stream.live.sessions.timeline import Timeline
 from hanoi_stream.live.storage.broker import Busy, says_full
 from hanoi_stream.live.storage.nats_messages import (
+    find_or_make,
     jetstream_of,
     last_message,
     publish_after,
@@ -58,11 +60,9 @@ class Bucket:
     @classmethod
     async def open(cls, client: Client, replicas: int) -> "Bucket":
         jetstream = jetstream_of(client)
-        try:
-            values = await jetstream.key_value(BUCKET)
-        except BucketNotFoundError:
-            values = await jetstream.create_key_value(bucket=BUCKET, replicas=replicas)
-        return cls(jetstream, values)
+        find = partial(jetstream.key_value, BUCKET)
+        make = partial(jetstream.create_key_value, bucket=BUCKET, replicas=replicas)
+        return cls(jetstream, await find_or_make(find, make))
 
     async def put(self, name: str, stored: Stored, revision: int | None) -> int | None:
         """The new revision, or None if `name` is not at `revision` any more."""

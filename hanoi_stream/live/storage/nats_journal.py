@@ -33,6 +33,7 @@ from hanoi_stream.live.storage.bucket import BUCKET, SPARE_KEY
 from hanoi_stream.live.storage.nats_messages import (
     count_messages,
     erase,
+    find_or_make,
     jetstream_of,
     publish_after,
 )
@@ -82,15 +83,15 @@ class NatsJournals:
     ) -> None:
         """Make a stream, unless it is there."""
         with self.jetstream() as jetstream:
-            try:
-                await jetstream.stream_info(name)
-            except NotFoundError:
-                await jetstream.add_stream(
-                    name=name,
-                    subjects=[subjects],
-                    num_replicas=self._replicas,
-                    max_msgs_per_subject=max_msgs_per_subject,
-                )
+            find = partial(jetstream.stream_info, name)
+            make = partial(
+                jetstream.add_stream,
+                name=name,
+                subjects=[subjects],
+                num_replicas=self._replicas,
+                max_msgs_per_subject=max_msgs_per_subject,
+            )
+            await find_or_make(find, make)
 
     async def purge(self, stream: str, subject: str) -> None:
         with self.connected() as client:

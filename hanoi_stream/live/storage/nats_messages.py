@@ -1,9 +1,11 @@
-"""Reading and writing one subject of a JetStream stream, with compare-and-set.
+"""Steps on a JetStream stream that are safe while other nodes take them too.
 
 Each function raises the NATS library's errors.
 """
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeVar
 
 import anyio
 from nats.aio.client import Client
@@ -18,9 +20,26 @@ _WRONG_SEQUENCE, _WRITE_IN_FLIGHT = 10071, 10164
 _DELETED_ALREADY = (10043, 10057)
 _PAUSE_SECONDS = 0.01
 
+_Found = TypeVar("_Found")
+
 
 def jetstream_of(client: Client) -> JetStreamContext:
     return client.jetstream(timeout=TIMEOUT)
+
+
+async def find_or_make(
+    find: Callable[[], Awaitable[_Found]], make: Callable[[], Awaitable[_Found]]
+) -> _Found:
+    """Return a stream or a bucket, and make it if it is not there."""
+    with suppress(NotFoundError):
+        return await find()
+    try:
+        return await make()
+    except APIError:
+        # The broker can refuse the second of two nodes that make it at once.
+        with suppress(NotFoundError):
+            return await find()
+        raise
 
 
 async def count_messages(
